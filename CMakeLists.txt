@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.20)
+project(frodosim VERSION 0.1.0 LANGUAGES C CXX)
+
+option(FRODOSIM_TESTS "Build the GoogleTest suite" ${PROJECT_IS_TOP_LEVEL})
+option(FRODOSIM_PYTHON "Build the Python extension" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(SystemC REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+
+add_subdirectory(model)
+if(FRODOSIM_PYTHON)
+  add_subdirectory(pybind)
+endif()
+if(FRODOSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests/model)
+endif()

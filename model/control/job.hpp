@@ -1,0 +1,21 @@
+// What an accelerator is asked to do.
+#pragma once
+
+#include <cstdint>
+
+#include "frodo/parameter_set.hpp"
+#include "sim/recording.hpp"
+
+namespace frodosim {
+
+struct Job {
+  const ParameterSet* set = nullptr;
+  Operation operation = Operation::Keygen;
+  Bytes randomness;             // keygen: s || seedSE || z. encaps: u || salt.
+  Bytes pk;                     // encaps
+  Bytes sk, ct;                 // decaps
+  std::uint64_t mask_seed = 0;  // of the shares in a masked decryption
+  Recording recording;
+};
+
+}  // namespace frodosim
