@@ -18,6 +18,7 @@ find_package(SystemC REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 
 add_subdirectory(model)
+add_subdirectory(firmware)
 if(FRODOSIM_PYTHON)
   add_subdirectory(pybind)
 endif()
