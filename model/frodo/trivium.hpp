@@ -17,7 +17,21 @@ class Trivium {
   std::uint64_t next();
 
  private:
-  std::array<std::uint64_t, 6> state_{};
+  // The last 128 bits shifted into one of the three registers, the latest at the top.
+  struct Register {
+    std::uint64_t older = 0;
+    std::uint64_t newer = 0;
+
+    void load(const Seed& seed);
+    void shift_in(std::uint64_t bits);
+
+    // What the register's cell, counted from 1, holds in each of the next 64 steps.
+    std::uint64_t tap(int cell) const { return older >> (128 - cell) | newer << (cell - 64); }
+  };
+
+  Register a_;
+  Register b_;
+  Register c_;
 };
 
 }  // namespace frodosim
