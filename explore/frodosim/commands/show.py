@@ -1,0 +1,24 @@
+"""`frodosim show`: prints a design in full, as TOML that loads again."""
+
+import argparse
+
+from frodosim.commands.options import add_design, design_from
+from frodosim.commands.printing import print_json, printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_design(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    design = design_from(args)
+    notes = [{"knob": note.knob, "kind": note.kind, "text": note.text} for note in design.notes()]
+    if args.json:
+        about = {"name": design.name, "description": design.description}
+        print_json(about | {"knobs": design.knobs, "notes": notes})
+        return 0
+    remarks = [design.label, *(f"{note['kind']}: {note['text']}" for note in notes)]
+    for remark in remarks:
+        print("#", printable(" ".join(remark.split())))
+    print(design.to_toml(), end="")
+    return 0

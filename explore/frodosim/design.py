@@ -1,0 +1,117 @@
+"""A design: one checked value for every knob, with a name."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from frodosim import _core, names
+from frodosim.design_files import FORMAT, read_design
+from frodosim.errors import DesignError
+from frodosim.files import StrPath
+from frodosim.knobs import find_knob, normalise, toml_value
+
+if TYPE_CHECKING:
+    from frodosim._core import KnobValue
+
+
+class Design:
+    """Immutable. Two designs are equal when their knobs are, whatever they are called."""
+
+    __slots__ = ("_core", "_description", "_knobs", "_name", "_overrides")
+
+    def __init__(
+        self,
+        name: str,
+        description: str,
+        knobs: Mapping[str, object],
+        overrides: "Mapping[str, KnobValue] | None" = None,
+    ) -> None:
+        self._name, self._description, self._overrides = name, description, dict(overrides or {})
+        self._core = _core.Design({**knobs, **self._overrides})
+        self._knobs = self._core.values()
+
+    @property
+    def name(self) -> str:
+        """The preset's name, or the file's without its suffix."""
+        return self._name
+
+    @property
+    def label(self) -> str:
+        """The name, and any overrides: "dls26-t16 (matrix.lanes=24)"."""
+        changes = (f"{name}={toml_value(value)}" for name, value in self._overrides.items())
+        listed = ", ".join(changes).replace('"', "")
+        return f"{self._name} ({listed})" if listed else self._name
+
+    @property
+    def description(self) -> str:
+        return self._description
+
+    @property
+    def knobs(self) -> "Mapping[str, KnobValue]":
+        """Every knob by its dotted name, as set: `auto` stays "auto"."""
+        return MappingProxyType(self._core.values())
+
+    @property
+    def hardware(self) -> _core.Hardware:
+        """What the design builds, once its caps and its supported sets are applied."""
+        return self._core.hardware()
+
+    @property
+    def core(self) -> _core.Design:
+        return self._core
+
+    def notes(self, parameter_set: str | _core.ParameterSet | None = None) -> list[_core.Note]:
+        """Which knobs are idealised, calibrated, outside the standard, capped or unused."""
+        name = None if parameter_set is None else names.parameter_set(parameter_set).name
+        return self._core.notes(name)
+
+    def replace(self, overrides: Mapping[str, object]) -> "Design":
+        """This design with some knobs changed."""
+        changes = self._overrides | normalise(overrides)
+        return Design(self._name, self._description, self._knobs, changes)
+
+    def to_toml(self) -> str:
+        """A design file that sets every knob, and so depends on no other."""
+        lines = [f"format = {FORMAT}", f"description = {toml_value(self._description)}"]
+        sections = [name.partition(".")[0] for name in self._knobs]
+        ordered = sorted(self._knobs, key=lambda name: sections.index(name.partition(".")[0]))
+        for section, members in groupby(ordered, lambda name: name.partition(".")[0]):
+            lines += ["", f"[{section}]"]
+            lines += [f"{name.partition('.')[2]} = {toml_value(self[name])}" for name in members]
+        return "\n".join(lines) + "\n"
+
+    def __getitem__(self, name: str) -> Any:
+        value = self._knobs[name if name in self._knobs else find_knob(name).name]
+        return list(value) if isinstance(value, list) else value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Design) and self._knobs == other._knobs
+
+    def __hash__(self) -> int:
+        return hash(tuple(tuple(v) if isinstance(v, list) else v for v in self._knobs.values()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Design, (self._name, self._description, self._knobs, self._overrides)
+
+    def __repr__(self) -> str:
+        return f"<Design {self.label}>"
+
+
+def load_design(
+    source: StrPath | Design, overrides: Mapping[str, object] | None = None
+) -> Design:
+    """The design of a preset's name or a TOML file, with `overrides` such as {"aes.cores": 2}."""
+    if overrides is not None and not isinstance(overrides, Mapping):
+        raise DesignError('overrides must be a mapping, such as {"matrix.lanes": 32}.')
+    if isinstance(source, Design):
+        return source.replace(overrides) if overrides else source
+    written = read_design(source)
+    changes = normalise(overrides or {})
+    try:
+        return Design(written.name, written.description, written.knobs, changes)
+    except DesignError as error:
+        named = [knob for knob in [*changes, *written.origins] if knob in str(error)]
+        if named and named[0] in changes:
+            raise
+        raise DesignError(f"{written.origins[named[0]] if named else source}: {error}") from None

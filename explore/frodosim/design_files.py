@@ -1,0 +1,100 @@
+"""Finds presets and design files, and follows their `extends`."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from frodosim.configs import CONFIGS
+from frodosim.errors import DesignError, InputError
+from frodosim.files import StrPath, read_toml
+from frodosim.knobs import KNOBS, normalise
+from frodosim.names import quoted, suggest
+
+if TYPE_CHECKING:
+    from frodosim._core import KnobValue
+
+FORMAT = 1
+MAX_EXTENDS_DEPTH = 64
+_PRESETS = CONFIGS / "designs"
+_HEADER_KEYS = ("format", "extends", "description")
+
+
+class WrittenDesign(NamedTuple):
+    name: str
+    description: str
+    knobs: "dict[str, KnobValue]"
+    origins: dict[str, Path]  # the file that sets each knob, the nearest file's first
+
+
+def preset_names() -> list[str]:
+    """The bundled designs, with numbers in their natural order."""
+    found = (path.stem for path in _PRESETS.glob("*.toml"))
+    return sorted(found, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))
+
+
+def locate_design(source: StrPath, folder: StrPath = "") -> Path:
+    """The file of a preset, or a path. `folder` is that of the file that names it."""
+    if not isinstance(source, str | os.PathLike):
+        raise DesignError(f"a design is a preset's name or a path, not {quoted(source)}.")
+    text, presets = os.fspath(source), preset_names()
+    if text.strip().lower() in presets:
+        return _PRESETS / f"{text.strip().lower()}.toml"
+    for spelling in (text, text.replace("\\", "/")):
+        path = Path(folder, os.path.expanduser(spelling))  # noqa: PTH111 (this one never raises)
+        if os.path.exists(path) and not path.is_dir():  # noqa: PTH110 (nor does this)
+            return path
+    if text.lower().endswith(".toml") or "/" in text:
+        raise DesignError(f"there is no design file {path}.{suggest(text, presets)}")
+    hint = suggest(text, [*presets, *(each.name for each in Path(folder).glob("*.toml"))])
+    raise DesignError(f"unknown design {quoted(text)}.{hint} The presets: {', '.join(presets)}.")
+
+
+def read_design(source: StrPath) -> WrittenDesign:
+    """What a file and its ancestors set. Only the whole need be a valid design."""
+    chain = [locate_design(source)]
+    knobs: dict[str, KnobValue] = {}
+    origins: dict[str, Path] = {}
+    descriptions = []
+    while True:
+        path = chain[-1]
+        try:
+            table = read_toml(path)
+        except InputError as error:
+            raise DesignError(str(error)) from None
+        try:
+            parent, description = _take_header(table)
+            own = normalise(table)
+            following = None if parent is None else locate_design(parent, path.parent)
+        except DesignError as error:
+            raise DesignError(f"{path}: {error}") from None
+        descriptions.append(description)
+        origins |= {name: path for name in own if name not in knobs}
+        knobs = own | knobs
+        if following is None:
+            return WrittenDesign(chain[0].stem, descriptions[0], knobs, origins)
+        if any(following.samefile(earlier) for earlier in chain):
+            route = " → ".join(each.name for each in [*chain, following])
+            raise DesignError(f"{chain[0]}: extends is circular: {route}.")
+        if len(chain) > MAX_EXTENDS_DEPTH:
+            raise DesignError(f"{chain[0]}: extends is over the limit of {MAX_EXTENDS_DEPTH} deep.")
+        chain.append(following)
+
+
+def _take_header(table: dict[str, Any]) -> tuple[str | None, str]:
+    """Removes the keys that are not knobs, and returns `extends` and `description`."""
+    header = {key.lower(): table.pop(key) for key in list(table) if key.lower() in _HEADER_KEYS}
+    if header.get("format", FORMAT) != FORMAT:
+        raise DesignError(
+            f"format = {quoted(header['format'])}, but this frodosim reads format {FORMAT}."
+        )
+    for key in ("extends", "description"):
+        if not isinstance(header.get(key, ""), str):
+            raise DesignError(f"{key} must be text in quotes, not {quoted(header[key])}.")
+    for key, value in table.items():
+        if isinstance(value, dict):
+            if misplaced := [each for each in _HEADER_KEYS if each in value]:
+                raise DesignError(f"{misplaced[0]} must come before the first [section].")
+        elif "." not in key and (hint := suggest(key, [*_HEADER_KEYS, *KNOBS])):
+            raise DesignError(f"unknown key {key}.{hint}")
+    return header.get("extends"), header.get("description", "")

@@ -1,0 +1,91 @@
+"""The model's knobs as Python sees them: their names, and their values to and from text."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from frodosim import _core, names
+from frodosim.errors import DesignError, InputError
+
+if TYPE_CHECKING:
+    from frodosim._core import KnobValue
+
+KNOBS = {knob.name: knob for knob in _core.knobs()}
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
+_BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
+
+
+def find_knob(name: str) -> _core.Knob:
+    """The knob of that name, in any letter case."""
+    if knob := KNOBS.get(name) or KNOBS.get(str(name).strip().lower().replace("-", "_")):
+        return knob
+    section = [each for each in KNOBS if each.startswith(f"{name}.")]
+    hint = f" Its knobs are {', '.join(section)}." if section else names.suggest(str(name), KNOBS)
+    raise DesignError(f"unknown key {names.quoted(name).strip(chr(39))}.{hint}")
+
+
+def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The dotted names and the values in nested tables."""
+    for key, value in table.items():
+        if isinstance(value, Mapping) and not prefix:
+            yield from flatten(value, f"{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def normalise(table: Mapping[str, Any]) -> "dict[str, KnobValue]":
+    """Knobs under their own names, with values of their own types. The model checks the ranges."""
+    values: dict[str, KnobValue] = {}
+    for name, value in flatten(table):
+        knob = find_knob(name)
+        if knob.name in values:
+            raise DesignError(f"{knob.name} is given twice.")
+        values[knob.name] = _typed(knob, value)
+    return values
+
+
+def parse_knob(name: str, text: str) -> "KnobValue":
+    """A knob's value from plain text, as in `--set` or a cell of a table."""
+    knob, word = find_knob(name), text.strip().strip("\"'")
+    if knob.kind == "boolean":
+        return _typed(knob, _BOOLEANS.get(word.lower(), word))
+    if knob.kind == "sets":
+        words = re.findall(r"""[^\s,;\[\]"']+""", text)
+        return _typed(knob, words[0] if len(words) == 1 else words)
+    number = re.fullmatch(r"([+-]?[0-9]{1,18})(\.0{1,2})?", word)
+    return _typed(knob, int(number[1]) if number else word)
+
+
+def toml_value(value: "KnobValue") -> str:
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _typed(knob: _core.Knob, value: Any) -> "KnobValue":
+    if hasattr(value, "tolist"):  # from numpy or pandas
+        value = value.tolist()
+    if isinstance(value, str):
+        word = value.strip().lower()
+        if knob.kind == "sets":
+            return _set_names(knob, list(_core.parameter_sets()) if word == "all" else [value])
+        if word in knob.choices or (word == "auto" and knob.allows_auto):
+            return word
+    elif isinstance(value, bool):
+        if knob.kind == "boolean":
+            return value
+    elif isinstance(value, int | float) and knob.kind == "integer":
+        if abs(value) < 1 << 31 and value == int(value):
+            return int(value)
+    elif isinstance(value, list | tuple) and knob.kind == "sets":
+        return _set_names(knob, list(value))
+    shown = str(value).lower() if isinstance(value, bool) else names.quoted(value)
+    raise DesignError(f"{knob.name} cannot be {shown}. Use {knob.values}.")
+
+
+def _set_names(knob: _core.Knob, given: list[Any]) -> list[str]:
+    try:
+        wanted = {names.parameter_set(each).name for each in given}
+    except InputError as error:
+        raise DesignError(f"{knob.name}: {error}") from None
+    return [each.name for each in _core.parameter_sets() if each.name in wanted]
