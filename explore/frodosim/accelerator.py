@@ -55,7 +55,9 @@ class Accelerator:
         self._simulator = _core.Simulator(self.design.core, resolution)
         self._one_at_a_time = threading.Lock()
 
-    def keygen(self, randomness: Buffer | None = None, *, record: Recording | None = None) -> Result:
+    def keygen(
+        self, randomness: Buffer | None = None, *, record: Recording | None = None
+    ) -> Result:
         """Makes `.pk` and `.sk` from s ‖ seedSE ‖ z, or else from the system's randomness."""
         if randomness is None:
             randomness = os.urandom(self.parameter_set.keygen_random_bytes)

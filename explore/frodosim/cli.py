@@ -35,7 +35,9 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if mistyped := message.partition("unrecognized arguments: ")[2]:
             message += "." + suggest(mistyped.partition(" ")[0], self._option_string_actions)
-        raise InputError(f"{message.rstrip('.')}{'.' * (message[-1] != '?')} See {self.prog} --help.")
+        raise InputError(
+            f"{message.rstrip('.')}{'.' * (message[-1] != '?')} See {self.prog} --help."
+        )
 
 
 def main(argv: Sequence[str] | None = None) -> int:

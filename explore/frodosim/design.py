@@ -98,9 +98,7 @@ class Design:
         return f"<Design {self.label}>"
 
 
-def load_design(
-    source: StrPath | Design, overrides: Mapping[str, object] | None = None
-) -> Design:
+def load_design(source: StrPath | Design, overrides: Mapping[str, object] | None = None) -> Design:
     """The design of a preset's name or a TOML file, with `overrides` such as {"aes.cores": 2}."""
     if overrides is not None and not isinstance(overrides, Mapping):
         raise DesignError('overrides must be a mapping, such as {"matrix.lanes": 32}.')

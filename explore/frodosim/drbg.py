@@ -29,7 +29,9 @@ class Drbg:
     def _next(self, size: int) -> bytes:
         first = self._counter + 1
         self._counter += -(-size // _BLOCK_BYTES)
-        counters = ((v % (1 << 128)).to_bytes(_BLOCK_BYTES) for v in range(first, self._counter + 1))
+        counters = (
+            (v % (1 << 128)).to_bytes(_BLOCK_BYTES) for v in range(first, self._counter + 1)
+        )
         return _core.aes256_encrypt(self._key, b"".join(counters))[:size]
 
     def _update(self, data: bytes) -> None:

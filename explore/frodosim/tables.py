@@ -76,7 +76,7 @@ def parse_count(text: str) -> int:
 
 
 def safe_cell(value: object) -> object:
-    """Marks text that a spreadsheet would run as a formula, with the apostrophe that keeps it text."""
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if is_formula else value
 

@@ -12,7 +12,9 @@ from frodosim.knobs import find_knob, parse_knob
 DESIGN_HELP = "a preset's name (see `frodosim designs`) or a TOML file"
 
 
-def add_design(parser: argparse.ArgumentParser, flag: str = "design", default: str | None = None) -> None:
+def add_design(
+    parser: argparse.ArgumentParser, flag: str = "design", default: str | None = None
+) -> None:
     """DESIGN and --set. For an option instead: add_design(parser, "--design", default=NAME)."""
     parser.add_argument(flag, metavar="DESIGN", help=DESIGN_HELP, default=default)
     add_set(parser)
@@ -64,7 +66,9 @@ def whole_number(minimum: int, maximum: int | None = None) -> Callable[[str], in
         except ValueError:
             number = minimum - 1
         if number < minimum or (maximum is not None and number > maximum):
-            bounds = f"of {minimum:,} or more" if maximum is None else f"from {minimum} to {maximum}"
+            bounds = (
+                f"of {minimum:,} or more" if maximum is None else f"from {minimum} to {maximum}"
+            )
             raise argparse.ArgumentTypeError(f"{names.quoted(text)} is not a whole number {bounds}")
         return number
 
