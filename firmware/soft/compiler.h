@@ -1,5 +1,4 @@
-// What the code asks of its compiler beyond C11. Without these it is as right, but slower and
-// deeper.
+// What the code asks of its compiler beyond C11. Without these its results are the same.
 #pragma once
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -18,4 +17,10 @@
 #define SOFT_INLINE static inline
 #define SOFT_UNROLL
 #define SOFT_OWN_FRAME static
+#endif
+
+#if defined(__GNUC__) && __GNUC__ >= 11
+#define SOFT_CLEARS_REGISTERS __attribute__((zero_call_used_regs("all-gpr")))
+#else
+#define SOFT_CLEARS_REGISTERS
 #endif

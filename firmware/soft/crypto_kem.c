@@ -1,7 +1,8 @@
 // The crypto_kem_* calls, at the fastest settings that fit the budget they were compiled for.
+#include "crypto_kem.h"
+
 #include <limits.h>
 
-#include "kem.h"
 #include "soft.h"
 
 // The whole program's peak stack plus writable static data.
@@ -24,6 +25,9 @@ enum { kNoRandomness = -1, kUnknownSet = -2, kOverBudget = -3, kNoSet = -4 };
 
 static SoftScheme scheme;  // Its n is 0 while no set is chosen.
 static SoftSettings settings[3];
+
+const SoftScheme* soft_chosen_scheme(void) { return &scheme; }
+const SoftSettings* soft_chosen_settings(SoftOperation operation) { return &settings[operation]; }
 
 int crypto_kem_select(unsigned set) {
   int status = soft_scheme(&scheme, set, SOFT_TWEAKED) ? 0 : kUnknownSet;

@@ -5,11 +5,11 @@
 
 // RV32IM instructions, counted in the compiled loops.
 enum {
-  kPermutation = 12900,
-  kAesEntry = 88,
-  kSample = 90,
+  kPermutation = 13200,
+  kAesEntry = 89,
+  kSample = 110,
   kColumnOfBytes = 28,  // Keygen: one entry of A times eight of S.
-  kColumnPacked = 52,
+  kColumnPacked = 46,
   kTallProduct = 3,  // Encryption: one entry of A times one of S'.
   kFlatProduct = 5,
   kChunkSetUp = 250,

@@ -113,7 +113,7 @@ SOFT_OWN_FRAME void decaps(const SoftScheme* scheme, const SoftSettings* setting
 }
 
 // Clears the frames that an operation has just left, with the registers that were spilled in them.
-SOFT_OWN_FRAME void wipe_stack(int bytes) {
+SOFT_CLEARS_REGISTERS SOFT_OWN_FRAME void wipe_stack(int bytes) {
   const int words = (bytes + SOFT_WIPE_MARGIN_BYTES) / 4;
   volatile uint32_t dead[words];
   for (volatile uint32_t* word = dead; word != dead + words; ++word) *word = 0;
