@@ -1,0 +1,130 @@
+"""The smallest change of knobs that relieves each cause of lost time. Empty where none would."""
+
+from math import ceil
+
+from frodosim import _core
+from frodosim.design import Design
+from frodosim.result import Result
+
+Changes = dict[str, bool | int | str]
+
+_KNOBS = {knob.name: knob for knob in _core.knobs()}
+_SHAKE_BLOCK_ELEMENTS, _AES_BLOCK_ELEMENTS, _KECCAK_ROUNDS, _S_ROWS = 84, 8, 24, 8
+
+
+class Remedies:
+    """For one operation, as one design ran it."""
+
+    def __init__(self, design: Design, parameter_set: _core.ParameterSet, result: Result) -> None:
+        self.design, self.n, self.operation = design, parameter_set.n, result.operation
+        outcome, kind = result.outcome, design["generator.kind"]
+        self.lanes = outcome.lanes
+        self.make, self.use = outcome.row_make_cycles, outcome.row_use_cycles
+        self.buffers: int = design["rows.buffers"]
+        self.passes: int = _S_ROWS // design["schedule.s_rows_per_pass"]
+        by_aes = kind == "standard" and parameter_set.uses_aes
+        self.maker = "trivium" if kind == "trivium" else "aes" if by_aes else "shake"
+        cores = min(design["shake.cores"], max(self.buffers, 1))
+        self.makers: int = cores if self.maker == "shake" else 1
+
+    def multiplier(self) -> Changes:
+        """More lanes, and a generator that keeps up with them where this one would not."""
+        wider = self._more_lanes()
+        if wider and self.make > self.makers * self.use / 2:
+            return wider | self.generator(self.use // 2)
+        return wider
+
+    def generator(self, period: int) -> Changes:
+        """Towards a row of A in each `period` cycles."""
+        if self.maker == "aes":
+            return self._faster_aes()
+        if self.maker == "shake":
+            return self._faster_shake(period)
+        return self._unless_set("distributor.mode", "continuous")
+
+    def row_buffers(self) -> Changes:
+        return {"rows.buffers": max(2, 2 * self.makers)}
+
+    def small_products(self) -> Changes:
+        if self.design["matrix.small_product_lanes"] < self.lanes:
+            return {"matrix.small_product_lanes": self.lanes}
+        wider = self._more_lanes()
+        return wider and {"matrix.small_product_lanes": self._doubled_lanes(), **wider}
+
+    def stall(self, reason: str) -> Changes:
+        design = self.design
+        match reason:
+            case "row_gap":
+                return self._unless_set("matrix.row_gap_cycles", 0)
+            case "result_port":
+                return self._unless_set("memory.result_ram", "two-single-port")
+            case "sampling" if design.hardware.sampler_lanes < self.lanes:
+                return {"sampler.lanes": "auto"}
+            case "sampling" if self.lanes * design.hardware.block_cycles < _SHAKE_BLOCK_ELEMENTS:
+                return self._more_lanes()
+            case "sampling":
+                return self._faster_keccak(design.hardware.block_cycles // 2)
+            case "hashing" if self.operation == "decaps" and design["schedule.rehash_pk"]:
+                return {"schedule.rehash_pk": False}
+            case "hashing" if self.operation != "keygen" and not design["schedule.overlap_hashing"]:
+                return {"schedule.overlap_hashing": True}
+            case "hashing":
+                return self._faster_keccak(design.hardware.block_cycles // 2)
+            case "pipeline":
+                stages = self._unless_set("matrix.adder_stages", 0)
+                return stages | self._unless_set("memory.read_latency", 1)
+        return {}
+
+    def _unless_set(self, knob: str, value: bool | int | str) -> Changes:
+        return {} if self.design[knob] == value else {knob: value}
+
+    def _doubled(self, knob: str) -> Changes:
+        return self._unless_set(knob, min(2 * self.design[knob], _KNOBS[knob].maximum))
+
+    def _doubled_lanes(self) -> int:
+        return min(2 * self.lanes, _KNOBS["matrix.lanes"].maximum)
+
+    def _more_lanes(self) -> Changes:
+        lanes, own = self._doubled_lanes(), f"matrix.{self.operation}_lanes"
+        padded = self.design["matrix.packing"] == "padded" or self.buffers == 0
+        row = self.n if padded else self.n * _S_ROWS // self.passes
+        if ceil(row / lanes) == ceil(row / self.lanes):
+            return {}
+        changes: Changes = {"matrix.lanes": lanes} if self.design["matrix.lanes"] < lanes else {}
+        capped = self.design[own] != "auto" and self.design[own] < lanes
+        return changes | ({own: lanes} if capped else {})
+
+    def _faster_aes(self) -> Changes:
+        design, words = self.design, ceil(self.n / self.lanes)
+        blocks = ceil(self.n / _AES_BLOCK_ELEMENTS / design["aes.cores"])
+        latency: int = design["aes.latency_cycles"]
+        if design["aes.feed"] == "chunked":
+            if latency + max(blocks, words) + 3 < self.make:
+                return {"aes.feed": "streaming"}
+            return self._unless_set("aes.chunk_cycles", ceil(design["aes.chunk_cycles"] / 2))
+        if design["aes.feed"] == "blocking":
+            return {"aes.feed": "streaming"}
+        if blocks > max(words, latency) and (cores := self._doubled("aes.cores")):
+            return cores
+        return self._unless_set("distributor.mode", "continuous") or self._doubled("aes.cores")
+
+    def _faster_shake(self, period: int) -> Changes:
+        block_cycles = self.design.hardware.block_cycles
+        if self.lanes * (block_cycles - 1) > _SHAKE_BLOCK_ELEMENTS and (
+            faster := self._faster_keccak(block_cycles * period * self.makers // self.make)
+        ):
+            return faster
+        cores = min(2 * self.makers, _KNOBS["shake.cores"].maximum)
+        more: Changes = {"shake.cores": cores} if self.design["shake.cores"] < cores else {}
+        return more | ({"rows.buffers": 2 * cores} if self.buffers < 2 * cores else {})
+
+    def _faster_keccak(self, block_cycles: int) -> Changes:
+        """The least unroll that reaches this block period, or else the most."""
+        now = self.design.hardware.block_cycles
+        wanted = max(min(block_cycles, now - 1), _KNOBS["shake.block_cycles"].minimum)
+        if wanted == now:
+            return {}
+        if self.design["shake.block_cycles"] != "auto":
+            return {"shake.block_cycles": wanted}
+        unrolls = map(int, _KNOBS["shake.unroll"].choices)
+        return {"shake.unroll": min(u for u in unrolls if _KECCAK_ROUNDS // u + 1 <= wanted)}
