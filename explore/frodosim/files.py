@@ -78,15 +78,18 @@ def read_key(path: StrPath, size: int, what: str) -> bytes:
     raise InputError(f"{path} holds {len(value):,} {form}, but {what} has {size:,}.")
 
 
-def write_atomic(path: StrPath, content: str | bytes) -> None:
+def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) -> None:
     """Writes a whole file, or leaves what was there. Makes its folder if need be."""
-    with open_atomic(path) as file:
+    with open_atomic(path, private=private) as file:
         file.write(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 @contextmanager
-def open_atomic(path: StrPath) -> Iterator[BinaryIO]:
-    """A binary file that takes the place of `path` only once the block has ended well."""
+def open_atomic(path: StrPath, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only once the block has ended well.
+
+    Only its owner can ever open a `private` one.
+    """
     target = Path(path).expanduser()
     try:
         if target.exists() and not target.is_file():  # a pipe or a device is not to be replaced
@@ -97,8 +100,9 @@ def open_atomic(path: StrPath) -> Iterator[BinaryIO]:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
         try:
-            with draft.open("xb") as file:
-                if target.exists():
+            draft.touch(0o600 if private else 0o666, exist_ok=False)
+            with draft.open("wb") as file:
+                if target.exists() and not private:
                     draft.chmod(target.stat().st_mode)
                 yield file
             draft.replace(target)
