@@ -1,0 +1,114 @@
+// The checks on each knob's value, and across knobs.
+#include "design/check.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "design/hardware.hpp"
+#include "design/knobs.hpp"
+#include "frodo/errors.hpp"
+#include "frodo/parameter_set.hpp"
+
+namespace frodosim {
+namespace {
+
+using Names = std::vector<std::string>;
+
+std::string text(const KnobValue& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+  if (const auto* number = std::get_if<std::int64_t>(&value)) return std::to_string(*number);
+  if (const auto* word = std::get_if<std::string>(&value)) return '"' + *word + '"';
+  std::string list;
+  for (const std::string& name : std::get<Names>(value)) {
+    list += (list.empty() ? "" : ", ") + text(name);
+  }
+  return '[' + list + ']';
+}
+
+KnobValue lowered(KnobValue value) {
+  if (auto* word = std::get_if<std::string>(&value)) {
+    for (char& c : *word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  }
+  return value;
+}
+
+// The sets that a value names, once each and in their usual order.
+KnobValue named_sets(const Knob& knob, const KnobValue& value) {
+  if (lowered(value) == KnobValue{std::string{"all"}}) return knob.initial;
+  Names given;
+  if (const auto* one = std::get_if<std::string>(&value)) given = {*one};
+  if (const auto* many = std::get_if<Names>(&value)) given = *many;
+  if (given.empty()) return value;
+  try {
+    for (std::string& name : given) name = find_parameter_set(name).name;
+  } catch (const InputError& error) {
+    throw DesignError(knob.name + ": " + error.what());
+  }
+  Names names;
+  for (const ParameterSet& set : parameter_sets()) {
+    if (std::count(given.begin(), given.end(), set.name) > 0) names.push_back(set.name);
+  }
+  return names;
+}
+
+bool allows(const Knob& knob, const KnobValue& value) {
+  if (!knob.choices.empty()) return std::count(knob.choices.begin(), knob.choices.end(), value) > 0;
+  if (knob.kind == Knob::Kind::Boolean) return std::holds_alternative<bool>(value);
+  if (knob.kind == Knob::Kind::Sets) {
+    return std::holds_alternative<Names>(value) && !std::get<Names>(value).empty();
+  }
+  if (knob.allows_auto && value == KnobValue{std::string{"auto"}}) return true;
+  const auto* number = std::get_if<std::int64_t>(&value);
+  return number != nullptr && *number >= knob.minimum && *number <= knob.maximum;
+}
+
+}  // namespace
+
+std::string Knob::values() const {
+  if (kind == Kind::Boolean) return "true or false";
+  if (kind == Kind::Sets) return "a list of one or more parameter sets";
+  if (choices.empty()) {
+    return (allows_auto ? "\"auto\", or " : "") + std::to_string(minimum) + " to " +
+           std::to_string(maximum);
+  }
+  std::string list = text(choices.front());
+  for (std::size_t i = 1; i < choices.size(); ++i) {
+    list += (i + 1 == choices.size() ? " or " : ", ") + text(choices[i]);
+  }
+  return list;
+}
+
+void Knob::set(Design& design, const KnobValue& value) const {
+  const KnobValue plain = kind == Kind::Sets ? named_sets(*this, value) : lowered(value);
+  if (!allows(*this, plain)) {
+    throw DesignError(name + " = " + text(value) + " is not allowed. Use " + values() + ".");
+  }
+  store(design, plain);
+}
+
+const Knob& find_knob(std::string_view name) {
+  for (const Knob& knob : knobs()) {
+    if (knob.name == name) return knob;
+  }
+  throw DesignError("unknown key " + std::string(name) + ".");
+}
+
+void check(const Design& design) {
+  Design copy = design;
+  for (const Knob& knob : knobs()) knob.set(copy, knob.get(design));
+
+  if (design.masked_decrypt && design.multiplier_bits < kElementBits) {
+    throw DesignError(
+        "matrix.masked_decrypt = true needs matrix.multiplier_bits = 16, because a random share "
+        "of S is as wide as q.");
+  }
+  if (const int levels = Hardware(design).adder_levels; design.adder_stages > levels) {
+    throw DesignError("matrix.adder_stages = " + std::to_string(design.adder_stages) +
+                      " is more than the " + std::to_string(levels) +
+                      " levels that matrix.adder has at matrix.lanes = " +
+                      std::to_string(design.lanes) + ". Use " + std::to_string(levels) +
+                      " or fewer.");
+  }
+}
+
+}  // namespace frodosim

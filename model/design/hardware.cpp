@@ -1,0 +1,121 @@
+#include "design/hardware.hpp"
+
+#include <algorithm>
+
+#include "design/shape.hpp"
+#include "sim/cycle.hpp"
+
+namespace frodosim {
+namespace {
+
+constexpr int kKeccakRounds = 24;
+constexpr int kShakeBlockElements = kShake128RateBytes / 2;
+constexpr int kAesBlockElements = 8;
+constexpr int kTriviumElements = 2;  // 32 bits a cycle (HMOR21, section 3.1)
+
+// The most that any supported operation asks for.
+struct Demand {
+  int shake_makers = 0;
+  bool aes = false, trivium = false, overlap_sampling = false, hash_b_by_rows = false;
+  int sampler_lanes = 0, small_lanes = 0;
+  int row_words = 0, held_words = 0, matrix_words = 0, n = 0;
+};
+
+Demand demand_of(const Design& design) {
+  Demand most;
+  const auto raise = [](int& value, int to) { value = std::max(value, to); };
+  for (const std::string& name : design.parameter_sets) {
+    const ParameterSet& set = find_parameter_set(name);
+    for (const Operation operation : {Operation::Keygen, Operation::Encaps, Operation::Decaps}) {
+      const Shape shape(design, set, operation);
+      if (shape.maker == Maker::Shake) raise(most.shake_makers, shape.row_makers);
+      most.aes |= shape.maker == Maker::Aes;
+      most.trivium |= shape.maker == Maker::Trivium;
+      most.overlap_sampling |= shape.overlap_sampling;
+      most.hash_b_by_rows |= shape.hash_b_by_rows;
+      raise(most.sampler_lanes, shape.sampler_lanes);
+      raise(most.small_lanes, shape.small_lanes);
+      raise(most.row_words, ceil_div(shape.stride, shape.lanes));
+      raise(most.held_words, ceil_div(shape.held_rows * shape.stride, shape.lanes));
+      raise(most.matrix_words, ceil_div(kNbar * shape.stride, shape.lanes));
+      raise(most.n, shape.n);
+    }
+  }
+  return most;
+}
+
+std::vector<Memory> memories_of(const Design& design, const Demand& most) {
+  std::vector<Memory> list;
+  const auto add = [&](Mem id, const std::string& name, const char* role, int words, int ports) {
+    list.push_back({id, name, role, 1, design.lanes, words, ports});
+  };
+  const auto add_io = [&](Mem id, const char* name, int elements) {
+    const int width = std::max(kNbar, design.lanes);
+    list.push_back({id, name, "io", kNbar, width, ceil_div(elements, width), 1});
+  };
+
+  if (design.row_buffers == 0) add(Mem::RowBuffer, "row_fifo", "rows", kFifoWords, 2);
+  for (int i = 0; i < design.row_buffers; ++i) {
+    add(Mem::RowBuffer + i, "row_buffer" + std::to_string(i), "rows", most.row_words, 1);
+  }
+  add(Mem::S0, "s", "secret", most.held_words, 1);
+  if (most.overlap_sampling && design.s_rows_per_pass < kNbar) {
+    add(Mem::S1, "s_next", "secret", most.held_words, 1);
+  }
+  add(Mem::Result0, "result0", "result", most.matrix_words,
+      design.result_ram == ResultRam::DualPort ? 2 : 1);
+  if (design.result_ram == ResultRam::TwoSinglePort) {
+    add(Mem::Result1, "result1", "result", most.held_words, 1);
+  }
+  add(Mem::E, "e", "working", most.matrix_words, 1);
+  add(Mem::BPrime, "b_prime", "working", most.matrix_words, most.hash_b_by_rows ? 2 : 1);
+  list.push_back({Mem::EDouble, "e_double_prime", "working", kNbar, kNbar, kNbar, 1});
+  add_io(Mem::PublicKey, "public_key", kNbar * most.n);
+  add_io(Mem::SecretKey, "secret_key", kNbar * most.n);
+  add_io(Mem::Ciphertext, "ciphertext", kNbar * (most.n + kNbar));
+  return list;
+}
+
+int levels_of(const Design& design) {
+  if (design.adder == Adder::Cascade) return design.lanes - 1;
+  int levels = 0;
+  while ((1 << levels) < design.lanes) ++levels;
+  return levels;
+}
+
+}  // namespace
+
+int aes_block_elements(const Design& design) {
+  return design.aes_cores *
+         (design.aes_feed == AesFeed::Chunked ? kShakeBlockElements : kAesBlockElements);
+}
+
+// One Keccak permutation, plus a cycle for the output register (DLS26, equation 3).
+Hardware::Hardware(const Design& design)
+    : adder_levels(levels_of(design)),
+      block_cycles(design.block_cycles.value_or(kKeccakRounds / design.unroll + 1)) {
+  const Demand most = demand_of(design);
+  sampler_lanes = most.sampler_lanes;
+  small_product_lanes = most.small_lanes;
+  aes_cores = most.aes ? design.aes_cores : 0;
+  trivium_cores = most.trivium ? ceil_div(design.lanes, kTriviumElements) : 0;
+
+  const bool separate = design.hash_core == HashCore::Separate;
+  hash_core = separate ? most.shake_makers : 0;
+  shake_cores = std::max(most.shake_makers, hash_core + 1);
+
+  // AES and Trivium feed distributor 0. The sampler shares it, unless it has a core of its own or
+  // must run while A is made.
+  const int makers = std::max(most.shake_makers, 1);
+  sampler_distributor = hash_core > 0 || most.overlap_sampling ? makers : 0;
+  std::vector<int> blocks(std::max(makers, sampler_distributor + 1), kShakeBlockElements);
+  const bool shake_feeds_first = most.shake_makers > 0 || sampler_distributor == 0;
+  blocks[0] = std::max({shake_feeds_first ? kShakeBlockElements : 0,
+                        most.aes ? aes_block_elements(design) : 0,
+                        trivium_cores * kTriviumElements});
+  for (const int block : blocks) distributor_bits.push_back((block + design.lanes) * kElementBits);
+
+  memories = memories_of(design, most);
+}
+
+}  // namespace frodosim

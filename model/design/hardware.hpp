@@ -1,0 +1,63 @@
+// What a design builds: enough for every operation of every set that it supports. The model is
+// elaborated from this list, and the cost models price the same one.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "design/design.hpp"
+
+namespace frodosim {
+
+// Row buffer i is RowBuffer + i. A FIFO takes the place of row buffer 0.
+enum class Mem {
+  None = -1,
+  S0,
+  S1,
+  Result0,
+  Result1,
+  E,
+  BPrime,
+  EDouble,  // E''
+  PublicKey,
+  SecretKey,
+  Ciphertext,
+  RowBuffer
+};
+
+constexpr Mem operator+(Mem first, int index) {
+  return static_cast<Mem>(static_cast<int>(first) + index);
+}
+
+constexpr int kFifoWords = 2;
+
+struct Memory {
+  Mem id;
+  std::string name;
+  std::string role;  // rows, secret, result, working or io
+  int least_width;   // elements in a word, however few lanes are in use
+  int width;         // elements
+  int depth;         // words
+  int ports;
+};
+
+struct Hardware {
+  explicit Hardware(const Design& design);
+
+  int adder_levels;
+  int block_cycles;
+  int sampler_lanes = 0;
+  int small_product_lanes = 0;
+  int shake_cores = 1;  // the last hashes and samples, if it does not make A; else core 0 does
+  int hash_core = 0;
+  int aes_cores = 0;
+  int trivium_cores = 0;
+  int sampler_distributor = 0;
+  std::vector<int> distributor_bits;  // each one's shift register: a block and a word
+  std::vector<Memory> memories;
+};
+
+// The elements that all the AES cores offer at once.
+int aes_block_elements(const Design& design);
+
+}  // namespace frodosim

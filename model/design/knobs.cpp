@@ -1,0 +1,199 @@
+// The one table of knobs.
+#include "design/knobs.hpp"
+
+#include <algorithm>
+
+#include "frodo/parameter_set.hpp"
+
+namespace frodosim {
+namespace {
+
+constexpr int kMostLanes = 512;
+
+Knob declare(const char* name, Knob::Kind kind, KnobValue initial, const char* meaning) {
+  Knob knob;
+  knob.name = name;
+  knob.kind = kind;
+  knob.initial = std::move(initial);
+  knob.meaning = meaning;
+  return knob;
+}
+
+Knob integer(const char* name, int Design::*field, int initial, int minimum, int maximum,
+             const char* meaning, const char* source = "") {
+  Knob knob = declare(name, Knob::Kind::Integer, std::int64_t{initial}, meaning);
+  knob.minimum = minimum;
+  knob.maximum = maximum;
+  knob.source = source;
+  knob.get = [field](const Design& d) { return KnobValue{std::int64_t{d.*field}}; };
+  knob.store = [field](Design& d, const KnobValue& value) {
+    d.*field = static_cast<int>(std::get<std::int64_t>(value));
+  };
+  return knob;
+}
+
+// The first value is the default.
+Knob one_of(const char* name, int Design::*field, const std::vector<int>& values,
+            const char* meaning) {
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  Knob knob = integer(name, field, values.front(), *least, *most, meaning);
+  for (const int value : values) knob.choices.emplace_back(std::int64_t{value});
+  return knob;
+}
+
+Knob automatic(const char* name, AutoInt Design::*field, int minimum, int maximum,
+               const char* meaning) {
+  Knob knob = declare(name, Knob::Kind::Integer, std::string{"auto"}, meaning);
+  knob.allows_auto = true;
+  knob.minimum = minimum;
+  knob.maximum = maximum;
+  knob.get = [field](const Design& d) {
+    const AutoInt& value = d.*field;
+    return value ? KnobValue{std::int64_t{*value}} : KnobValue{std::string{"auto"}};
+  };
+  knob.store = [field](Design& d, const KnobValue& value) {
+    const auto* number = std::get_if<std::int64_t>(&value);
+    d.*field = number != nullptr ? AutoInt{static_cast<int>(*number)} : AutoInt{};
+  };
+  return knob;
+}
+
+Knob flag(const char* name, bool Design::*field, bool initial, const char* meaning) {
+  Knob knob = declare(name, Knob::Kind::Boolean, initial, meaning);
+  knob.get = [field](const Design& d) { return KnobValue{d.*field}; };
+  knob.store = [field](Design& d, const KnobValue& value) { d.*field = std::get<bool>(value); };
+  return knob;
+}
+
+// The words are in the enumeration's order, and the first is the default.
+template <class Enum>
+Knob choice(const char* name, Enum Design::*field, const std::vector<std::string>& words,
+            const char* meaning, const char* source = "") {
+  Knob knob = declare(name, Knob::Kind::Choice, words.front(), meaning);
+  knob.choices.assign(words.begin(), words.end());
+  knob.source = source;
+  knob.get = [field, words](const Design& d) {
+    return KnobValue{words.at(static_cast<std::size_t>(d.*field))};
+  };
+  knob.store = [field, words](Design& d, const KnobValue& value) {
+    const auto found = std::find(words.begin(), words.end(), std::get<std::string>(value));
+    d.*field = static_cast<Enum>(found - words.begin());
+  };
+  return knob;
+}
+
+Knob sets(const char* name, std::vector<std::string> Design::*field, const char* meaning) {
+  std::vector<std::string> all;
+  for (const ParameterSet& set : parameter_sets()) all.push_back(set.name);
+  Knob knob = declare(name, Knob::Kind::Sets, all, meaning);
+  knob.get = [field](const Design& d) { return KnobValue{d.*field}; };
+  knob.store = [field](Design& d, const KnobValue& value) {
+    d.*field = std::get<std::vector<std::string>>(value);
+  };
+  return knob;
+}
+
+std::vector<Knob> make_table() {
+  using D = Design;
+  return {
+      integer("matrix.lanes", &D::lanes, 16, 1, kMostLanes,
+              "T: the products a cycle, and the elements in a memory word."),
+      automatic("matrix.keygen_lanes", &D::keygen_lanes, 1, kMostLanes,
+                "Lanes, T at most, that key generation uses. auto is T."),
+      automatic("matrix.encaps_lanes", &D::encaps_lanes, 1, kMostLanes,
+                "Lanes, T at most, that encapsulation uses. auto is T."),
+      automatic("matrix.decaps_lanes", &D::decaps_lanes, 1, kMostLanes,
+                "Lanes, T at most, that decapsulation uses. auto is T."),
+      choice("matrix.packing", &D::packing, {"packed", "padded"},
+             "Where T does not divide n: ceil(8n/T) cycles a row of A, as published, or "
+             "8 ceil(n/T) with rows padded by zeros."),
+      integer("matrix.row_gap_cycles", &D::row_gap_cycles, 1, 0, 64,
+              "The multiplier's pause between rows of A.",
+              "DLS26's Tables 5 and 6 need 1; its published RTL has 0."),
+      integer("matrix.small_product_lanes", &D::small_product_lanes, 8, 1, kMostLanes,
+              "Lanes, T at most, that B'S and S'B use."),
+      choice("matrix.adder", &D::adder, {"tree", "cascade"},
+             "How a dot product is summed: in ceil(log2 T) levels, or in T - 1."),
+      integer("matrix.adder_stages", &D::adder_stages, 0, 0, kMostLanes - 1,
+              "Pipeline registers in the adder, one a level at most: latency at the end of each "
+              "product, for a faster clock."),
+      one_of("matrix.multiplier_bits", &D::multiplier_bits, {16, 5},
+             "Width of the secret operand. With 5, a key with an entry of S outside -16 to 15 is "
+             "refused."),
+      flag("matrix.masked_decrypt", &D::masked_decrypt, false,
+           "B'S on two random shares of S. The second share takes idle lanes, or else cycles."),
+
+      one_of("shake.unroll", &D::unroll, {1, 2, 3, 4, 6, 8, 12, 24},
+             "Keccak rounds a cycle: a divisor of its 24."),
+      automatic("shake.block_cycles", &D::block_cycles, 2, 1000,
+                "P, the cycles a Keccak block. auto is 24/unroll + 1; a number stands for someone "
+                "else's core."),
+      integer("shake.cores", &D::shake_cores, 1, 1, 16,
+              "Cores, each with its distributor, that make different rows of A at once, as far as "
+              "there are row buffers."),
+      choice("shake.absorb", &D::absorb, {"ideal", "blocking"},
+             "Hashing takes a word a cycle, as published, or waits for each permutation."),
+      choice("shake.hash_core", &D::hash_core, {"shared", "separate"},
+             "Whether hashing and sampling share a core with A or have their own."),
+
+      integer("aes.cores", &D::aes_cores, 1, 1, 16, "Cores that share out the blocks of a row."),
+      choice("aes.feed", &D::aes_feed, {"chunked", "streaming", "blocking"},
+             "A core gives 1344 bits every aes.chunk_cycles; or a block every cycle, as DLS26's "
+             "text says; or has one block in flight, as its published RTL does.",
+             "Only the chunked feed explains the AES rows of DLS26's Tables 5 and 6."),
+      integer("aes.chunk_cycles", &D::aes_chunk_cycles, 26, 1, 1000,
+              "The period of the chunked feed.",
+              "Fitted to the AES rows of DLS26's Tables 5 and 6."),
+      integer("aes.latency_cycles", &D::aes_latency_cycles, 10, 1, 1000,
+              "Depth of the AES pipeline, for the streaming and blocking feeds."),
+
+      choice("generator.kind", &D::generator, {"standard", "trivium", "shake-chunked"},
+             "Where A comes from. The last two are HMOR21's and BBC23's, outside the standard."),
+      choice("distributor.mode", &D::distributor, {"alternating", "continuous"},
+             "The distributor of A either loads or emits in a cycle, and asks for each row anew; "
+             "or it loads while it emits, and its core runs on across rows."),
+      integer("rows.buffers", &D::row_buffers, 2, 0, 32,
+              "Buffers for rows of A. 2 is ping-pong, 1 makes and uses rows in turn, and 0 is a "
+              "FIFO, whose each word meets all held rows of S before the next."),
+      automatic("sampler.lanes", &D::sampler_lanes, 1, kMostLanes,
+                "Samples a cycle, T at most. auto is T."),
+
+      choice("memory.result_ram", &D::result_ram, {"two-single-port", "dual-port", "single-port"},
+             "Where partial sums live. One single port makes an accumulation's read and write "
+             "take turns."),
+      integer("memory.read_latency", &D::read_latency, 1, 1, 8, "Cycles from address to data."),
+
+      one_of("schedule.s_rows_per_pass", &D::s_rows_per_pass, {8, 4, 2, 1},
+             "Rows of S held at once. With fewer than 8, A is made again for each pass."),
+      flag("schedule.overlap_sampling", &D::overlap_sampling, false,
+           "Sample the errors, and the next rows of S, beside the multiplier, where the sampler's "
+           "core does not make A."),
+      flag("schedule.overlap_hashing", &D::overlap_hashing, false,
+           "Hash the public key and the ciphertext beside the multiplier, as far as their data "
+           "and their core allow."),
+      flag("schedule.rehash_pk", &D::rehash_pk, true,
+           "Decapsulation spends a hash on the public key, as published, though the standard does "
+           "not need it."),
+
+      sets("supports.parameter_sets", &D::parameter_sets,
+           "Sizes the memories and drops an unused core. Other sets are refused."),
+
+      one_of("bus.width_bits", &D::bus_width_bits, {32, 64, 128, 256, 512, 1024},
+             "Width of the peripheral's DMA port."),
+      integer("bus.latency_cycles", &D::bus_latency_cycles, 4, 0, 1000,
+              "Cycles before the first beat of each DMA burst."),
+  };
+}
+
+}  // namespace
+
+const std::vector<Knob>& knobs() {
+  static const std::vector<Knob> table = make_table();
+  return table;
+}
+
+Design::Design() {
+  for (const Knob& knob : knobs()) knob.store(*this, knob.initial);
+}
+
+}  // namespace frodosim

@@ -1,0 +1,24 @@
+// The parts of the extension module, one to a file.
+#pragma once
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <string_view>
+
+#include "frodo/parameter_set.hpp"
+
+namespace frodosim {
+
+namespace py = pybind11;
+
+void bind_scheme(py::module_& module);
+void bind_design(py::module_& module);
+
+inline py::bytes to_python(const Bytes& bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline Bytes to_bytes(std::string_view bytes) { return {bytes.begin(), bytes.end()}; }
+
+}  // namespace frodosim
