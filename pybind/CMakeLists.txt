@@ -10,3 +10,15 @@ if(SKBUILD)
   install(TARGETS _core DESTINATION frodosim COMPONENT python)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs/ DESTINATION frodosim/_configs COMPONENT python)
 endif()
+
+# Stored sweeps tell a changed model by this digest. Only module.cpp is rebuilt when it changes.
+set(model ${PROJECT_SOURCE_DIR}/model)
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS ${model}/*.cpp ${model}/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model_sources})
+foreach(source IN LISTS model_sources)
+  file(SHA256 ${source} digest)
+  string(APPEND digests ${digest})
+endforeach()
+string(SHA256 digest "${digests}")
+set_source_files_properties(module.cpp PROPERTIES
+                            COMPILE_DEFINITIONS FRODOSIM_MODEL_DIGEST="${digest}")
