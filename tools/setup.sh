@@ -31,7 +31,9 @@ stamped() {
   mv "$stamp.new" "$stamp"
 }
 
-group_is_current() { [[ -x $venv/bin/python ]] && is_current "$venv/$1.stamp" pyproject.toml tools; }
+group_is_current() {
+  [[ -x $venv/bin/python ]] && is_current "$venv/$1.stamp" pyproject.toml tools
+}
 
 extension_is_current() {
   compgen -G "$root/explore/frodosim/_core.*.so" >/dev/null &&
@@ -68,7 +70,6 @@ extras = toml["project"]["optional-dependencies"]
 print(*{
     "core": toml["project"]["dependencies"] + toml["build-system"]["requires"],
     "vp": extras["vp"],
-    "dask": extras["dask"],
     "dev": toml["dependency-groups"]["dev"] + extras["dask"],
 }[sys.argv[2]], sep="\n")
 PYTHON

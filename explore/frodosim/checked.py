@@ -64,7 +64,7 @@ def run_checked(
 
 def check_known(result: Result, count: int = 0) -> None:
     """Raises CheckError unless the result has the bytes of known answer number `count`."""
-    expected = _digests(result.parameter_set)[count]
+    expected = known_rows("records", result.parameter_set)[count]
     for field in OUTPUTS[result.operation]:
         if not hashlib.sha256(getattr(result, field)).hexdigest().startswith(expected[field]):
             raise CheckError(
@@ -74,7 +74,8 @@ def check_known(result: Result, count: int = 0) -> None:
 
 
 @cache
-def _digests(set_name: str) -> list[dict[str, str]]:
-    header, *lines = (CONFIGS / "known_answers" / "records.csv").read_text().splitlines()
+def known_rows(table: str, set_name: str) -> list[dict[str, str]]:
+    """One set's rows of a table in configs/known_answers."""
+    header, *lines = (CONFIGS / "known_answers" / f"{table}.csv").read_text().splitlines()
     rows = (line.split(",") for line in lines if line.startswith(f"{set_name},"))
     return [dict(zip(header.split(","), row, strict=True)) for row in rows]

@@ -38,10 +38,11 @@ def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
     """The content of a file or a pipe, refused past `limit` bytes."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            data = file.read(limit + 1)
+            is_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if is_large else file.read(limit + 1)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"cannot read {path}: {_cause(error)}.") from None
-    if len(data) > limit:
+    if is_large or len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit / MIB:g} MiB.")
     return data
 
@@ -69,13 +70,17 @@ def read_toml(path: StrPath) -> dict[str, Any]:
 def read_key(path: StrPath, size: int, what: str) -> bytes:
     """`size` bytes, given raw or as hex. `what` names them, as in "a FrodoKEM-640-AES pk"."""
     data = read_bytes(path, MAX_KEY_FILE_BYTES)
-    spelled = _from_hex(data)
-    # Hex of half the length has the right size too, but real keys never look like hex.
-    value = data if spelled is None or (len(data) == size and len(set(data)) == 1) else spelled
-    if len(value) == size:
-        return value
-    form = "bytes" if spelled is None else "bytes in hex"
-    raise InputError(f"{path} holds {len(value):,} {form}, but {what} has {size:,}.")
+    digits = _hex_digits(data)
+    # Hex of half the length has the right size too, and is refused rather than taken as raw.
+    if not digits or (len(data) == size and len(digits) < size // 2):
+        value, form = data, "bytes"
+    elif len(digits) % 2:
+        raise InputError(f"{path} holds an odd number of hex digits, {len(digits):,}.")
+    else:
+        value, form = bytes.fromhex(digits), "bytes in hex"
+    if len(value) != size:
+        raise InputError(f"{path} holds {len(value):,} {form}, but {what} has {size:,}.")
+    return value
 
 
 def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) -> None:
@@ -152,11 +157,11 @@ def _toml_hint(text: str, error: ValueError) -> str:
     return ""
 
 
-def _from_hex(data: bytes) -> bytes | None:
-    """The bytes that a hex dump, a `pk = ...` line or a C array spells; None for anything else."""
+def _hex_digits(data: bytes) -> str:
+    """The digits of a hex dump, a `pk = ...` line or a C array; empty for anything else."""
     try:
-        text = _decode(data, "")
-        text = re.sub(r"(?m)(#|//).*$", "", text).rpartition("=")[2]
-        return bytes.fromhex(re.sub(r"0[xX]|[\s,:;{}]", "", text)) or None
-    except ValueError:
-        return None
+        text = re.sub(r"(?m)(#|//).*$", "", _decode(data, ""))
+    except InputError:
+        return ""
+    digits = re.sub(r"0[xX]|[\s,:;{}]", "", text.split("=", 1)[-1])
+    return digits if re.fullmatch("[0-9A-Fa-f]+", digits) else ""

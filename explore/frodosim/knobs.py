@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from frodosim._core import KnobValue
 
 KNOBS = {knob.name: knob for knob in _core.knobs()}
+_SECTIONS = {name.partition(".")[0] for name in KNOBS}
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
@@ -29,7 +30,7 @@ def find_knob(name: str) -> _core.Knob:
 def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """The dotted names and the values in nested tables."""
     for key, value in table.items():
-        if isinstance(value, Mapping) and not prefix:
+        if isinstance(value, Mapping) and not prefix and (value or str(key).lower() in _SECTIONS):
             yield from flatten(value, f"{key}.")
         else:
             yield f"{prefix}{key}", value
@@ -59,7 +60,8 @@ def parse_knob(name: str, text: str) -> "KnobValue":
 
 
 def toml_value(value: "KnobValue") -> str:
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    spelled = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028-\u202e]", lambda match: f"\\u{ord(match[0]):04x}", spelled)
 
 
 def _typed(knob: _core.Knob, value: Any) -> "KnobValue":

@@ -44,6 +44,8 @@ def read_table(path: StrPath, required: Iterable[str] = ()) -> Table:
         for line, cells in _records(text, delimiter):
             if line <= header_line or _is_header(cells, header):
                 continue
+            if any(cell.count(delimiter) >= len(columns) and "\n" in cell for cell in cells):
+                raise InputError(f"{path}: a quote that opens before line {line} swallows rows.")
             if any(cells[len(header) :]):
                 raise InputError(
                     f"{path}, line {line}: {len(cells)} cells under {len(header)} columns. "

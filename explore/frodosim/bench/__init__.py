@@ -1,0 +1,14 @@
+"""The simulator's speed and memory. Times are ratios to a yardstick measured in the same run."""
+
+from collections.abc import Callable
+
+from frodosim.bench import operations, processes
+from frodosim.bench.yardstick import Figure
+
+__all__ = ["BENCHMARKS", "Figure"]
+
+BENCHMARKS: dict[str, Callable[[], list[Figure]]] = {
+    "speed": operations.speed,
+    "start-up": processes.start_up,
+    "memory": operations.memory,
+}

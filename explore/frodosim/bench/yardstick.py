@@ -1,0 +1,55 @@
+"""The unit of time: hashlib squeezing the 640 rows of FrodoKEM-640's A."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from statistics import median
+from time import perf_counter
+from typing import NamedTuple
+
+_ROWS = 640
+_ROW_BYTES = 1280
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    unit: str
+    at_most: float | None  # the project's target
+    seconds: float | None = None  # the time behind a ratio
+
+    @property
+    def met(self) -> bool | None:
+        return None if self.at_most is None else self.value <= self.at_most
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def yardstick(repeats: int = 1) -> float:
+    """Its median time in seconds, now."""
+    seed = os.urandom(16)
+    inputs = [row.to_bytes(2, "little") + seed for row in range(_ROWS)]
+
+    def squeeze() -> None:
+        for message in inputs:
+            hashlib.shake_128(message).digest(_ROW_BYTES)
+
+    return median(timed(squeeze) for _ in range(repeats))
+
+
+def ratio(
+    name: str,
+    at_most: float,
+    subject: Callable[[], float],
+    repeats: int,
+    reference: Callable[[], float] = yardstick,
+    unit: str = "yardsticks",
+) -> Figure:
+    """The ratio of two median times. They take turns, so that a busy machine slows both."""
+    pairs = [(subject(), reference()) for _ in range(repeats + 1)][1:]  # the first warms up
+    ours, theirs = map(median, zip(*pairs, strict=True))
+    return Figure(name, ours / theirs, unit, at_most, ours)

@@ -1,0 +1,47 @@
+"""One record of a known-answer file, computed on the model."""
+
+from typing import NamedTuple
+
+from frodosim.accelerator import Accelerator
+from frodosim.checked import is_standard
+from frodosim.design import Design, load_design
+from frodosim.drbg import seeded_randomness
+from frodosim.errors import CheckError, DesignError
+from frodosim.files import StrPath
+from frodosim.result import Result
+
+FIELDS = ("seed", "pk", "sk", "ct", "ss")
+
+
+class Answer(NamedTuple):
+    keygen: Result
+    encaps: Result
+    decaps: Result
+
+    def outputs(self) -> dict[str, bytes]:
+        keys, sent = self.keygen, self.encaps
+        return {"pk": keys.pk, "sk": keys.sk, "ct": sent.ct, "ss": sent.ss}
+
+
+def standard_design(source: Design | StrPath) -> Design:
+    """The design, if it can be expected to give the known answers."""
+    design = load_design(source)
+    if not is_standard(design):
+        raise DesignError(
+            f'{design.name} has generator.kind = "{design["generator.kind"]}", which makes A in a '
+            "way that is outside the standard, so the known answers do not apply to it. "
+            "`frodosim run` checks it against the other party's secret."
+        )
+    return design
+
+
+def answer(accelerator: Accelerator, seed: bytes) -> Answer:
+    """All three operations, on the randomness that NIST's generator draws from the seed."""
+    parameter_set = accelerator.parameter_set
+    randomness = seeded_randomness(parameter_set, seed)
+    keys = accelerator.keygen(randomness.keygen)
+    sent = accelerator.encaps(keys.pk, randomness.encaps)
+    got = accelerator.decaps(keys.sk, sent.ct)
+    if got.ss != sent.ss:
+        raise CheckError(f"{parameter_set.name}: the secrets differ for seed {seed.hex()}.")
+    return Answer(keys, sent, got)

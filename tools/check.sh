@@ -1,0 +1,86 @@
+# `./run test [--full]`: runs every check, side by side, and shows the output of those that fail.
+set -euo pipefail
+
+root=$(dirname -- "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")")
+source "$root/tools/setup.sh"
+cd "$root"
+
+case "$*" in
+  "") full=() ;;
+  --full) full=(--full) ;;
+  *) fail "usage: ./run test [--full]. For some tests only: .venv/bin/pytest -k WORD" ;;
+esac
+
+# Prints the C and C++ files whose names match a pattern.
+sources() { find . \( -path './.*' -o -path './build*' \) -prune -o -type f -regex "$1" -print; }
+
+check_ruff() {
+  "$venv/bin/ruff" check .
+  "$venv/bin/ruff" format --check .
+}
+
+check_mypy() { "$venv/bin/mypy"; }
+
+check_clang-format() { sources '.*\.[ch]\(pp\)?' | xargs clang-format --dry-run --Werror; }
+
+tidy() {
+  local each=(xargs -n 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option)
+  sources '.*\.cpp' | "${each[@]}" -p "$build" 2>&1 | sed '/ warnings\? generated\.$/d'
+}
+
+check_clang-tidy() {
+  is_current "$build/tidy.stamp" .clang-tidy tools examples firmware model pybind tests/model ||
+    stamped "$build/tidy.stamp" tidy
+}
+
+check_model-tests() {
+  (lock && compile "$build")
+  ctest --test-dir "$build" --output-on-failure --no-tests=error
+}
+
+check_python-tests() { "$venv/bin/pytest" --quiet --numprocesses "$(nproc)" "${full[@]}"; }
+
+check_sanitizers() {
+  local flags="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+  configure "$build/sanitized" -DCMAKE_BUILD_TYPE=None "-DCMAKE_CXX_FLAGS=$flags" \
+    "-DCMAKE_C_FLAGS=$flags"
+  compile "$build/sanitized"
+  ctest --test-dir "$build/sanitized" --output-on-failure --no-tests=error
+}
+
+# On a new machine, the other tools download while the model builds.
+(lock && install_groups core)
+install_system_packages vp dev &
+tools_installing=$!
+set_up core
+wait $tools_installing
+set_up core vp dev
+(lock && configure_with_python ON)
+
+checks=(ruff clang-format mypy model-tests python-tests clang-tidy "${full[@]/--full/sanitizers}")
+logs=$build/logs
+mkdir -p "$logs"
+say "checking, with logs in build/logs"
+
+# Each check has a process group of its own, so that Ctrl-C can end all that it started.
+set -m
+jobs_started=()
+trap 'kill -- "${jobs_started[@]/#/-}" 2>/dev/null; exit 130' INT TERM HUP
+for check in "${checks[@]}"; do
+  (
+    set +m
+    trap 'printf "%-14s%-8s%4d s\n" $check $verdict $SECONDS >&3' EXIT
+    SECONDS=0 verdict=FAILED
+    "check_$check"
+    verdict=passed
+  ) </dev/null 3>&1 &>"$logs/$check.log" &
+  jobs_started+=($!)
+done
+set +m
+
+failed=()
+for i in "${!checks[@]}"; do wait "${jobs_started[i]}" || failed+=("${checks[i]}"); done
+for check in "${failed[@]}"; do printf '\n── %s ──\n' "$check" && cat "$logs/$check.log"; done
+echo && tail -n 1 "$logs/python-tests.log"
+((${#failed[@]} == 0)) || { say "failed: ${failed[*]}" && exit 1; }
+echo "All checks passed."
