@@ -38,7 +38,7 @@ check_model-tests() {
   ctest --test-dir "$build" --output-on-failure --no-tests=error
 }
 
-check_python-tests() { "$venv/bin/pytest" --quiet --numprocesses "$(nproc)" "${full[@]}"; }
+check_python-tests() { "$venv/bin/pytest" --quiet --numprocesses "$(nproc)" --dist loadgroup "${full[@]}"; }
 
 check_sanitizers() {
   local flags="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
