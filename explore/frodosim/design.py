@@ -78,7 +78,7 @@ class Design:
         ordered = sorted(self._knobs, key=lambda name: sections.index(name.partition(".")[0]))
         for section, members in groupby(ordered, lambda name: name.partition(".")[0]):
             lines += ["", f"[{section}]"]
-            lines += [f"{name.partition('.')[2]} = {toml_value(self[name])}" for name in members]
+            lines += [f"{name.partition('.')[2]} = {_spread(self[name])}" for name in members]
         return "\n".join(lines) + "\n"
 
     def __getitem__(self, name: str) -> Any:
@@ -96,6 +96,13 @@ class Design:
 
     def __repr__(self) -> str:
         return f"<Design {self.label}>"
+
+
+def _spread(value: "KnobValue") -> str:
+    """A value in TOML, with a list one item to a line."""
+    if isinstance(value, list):
+        return "[\n" + "".join(f"  {toml_value(each)},\n" for each in value) + "]"
+    return toml_value(value)
 
 
 def load_design(source: StrPath | Design, overrides: Mapping[str, object] | None = None) -> Design:

@@ -49,14 +49,7 @@ def normalise(table: Mapping[str, Any]) -> "dict[str, KnobValue]":
 
 def parse_knob(name: str, text: str) -> "KnobValue":
     """A knob's value from plain text, as in `--set` or a cell of a table."""
-    knob, word = find_knob(name), text.strip().strip("\"'")
-    if knob.kind == "boolean":
-        return _typed(knob, _BOOLEANS.get(word.lower(), word))
-    if knob.kind == "sets":
-        words = re.findall(r"""[^\s,;\[\]"']+""", text)
-        return _typed(knob, words[0] if len(words) == 1 else words)
-    number = re.fullmatch(r"([+-]?[0-9]{1,18})(\.0{1,2})?", word)
-    return _typed(knob, int(number[1]) if number else word)
+    return _typed(find_knob(name), text.strip().strip("\"'"))
 
 
 def toml_value(value: "KnobValue") -> str:
@@ -70,9 +63,14 @@ def _typed(knob: _core.Knob, value: Any) -> "KnobValue":
     if isinstance(value, str):
         word = value.strip().lower()
         if knob.kind == "sets":
-            return _set_names(knob, list(_core.parameter_sets()) if word == "all" else [value])
+            listed = re.findall(r"""[^\s,;\[\]"']+""", value)
+            return _set_names(knob, list(_core.parameter_sets()) if word == "all" else listed)
         if word in knob.choices or (word == "auto" and knob.allows_auto):
             return word
+        if knob.kind == "boolean" and word in _BOOLEANS:
+            return _BOOLEANS[word]
+        if knob.kind == "integer" and (whole := re.fullmatch(r"([+-]?[0-9]{1,9})(\.00?)?", word)):
+            return int(whole[1])
     elif isinstance(value, bool):
         if knob.kind == "boolean":
             return value
@@ -82,7 +80,7 @@ def _typed(knob: _core.Knob, value: Any) -> "KnobValue":
     elif isinstance(value, list | tuple) and knob.kind == "sets":
         return _set_names(knob, list(value))
     shown = str(value).lower() if isinstance(value, bool) else names.quoted(value)
-    raise DesignError(f"{knob.name} cannot be {shown}. Use {knob.values}.")
+    raise DesignError(f"{knob.name} = {shown} is not allowed. Use {knob.values}.")
 
 
 def _set_names(knob: _core.Knob, given: list[Any]) -> list[str]:

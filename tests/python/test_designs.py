@@ -91,6 +91,7 @@ def test_set_reads_every_kind_of_knob(cli):
         FAST.replace("\n", "\r"),
         FAST.replace(" = ", "\xa0=\xa0"),
         FAST.replace("[aes]", "[AES]").replace("streaming", "Streaming"),
+        FAST.replace("= 2", '= "2"'),
         "format = 1\n" + FAST,
     ],
 )

@@ -17,7 +17,9 @@ import pytest
 pytestmark = [pytest.mark.full, pytest.mark.xdist_group("install")]
 
 NOBODY = 65534
-SWEEP = 'base = "dls26-t16"\nparameter_sets = ["FrodoKEM-640-AES"]\n[axes]\nmatrix.lanes = [8, 16]\n'
+SWEEP = (
+    'base = "dls26-t16"\nparameter_sets = ["FrodoKEM-640-AES"]\n[axes]\nmatrix.lanes = [8, 16]\n'
+)
 NOTEBOOK = """
 import nbclient, nbformat.v4 as v4
 cells = ["import frodosim", "frodosim.Accelerator('dls26-t16', 'FrodoKEM-640-AES').keygen()",

@@ -17,7 +17,7 @@ def execute(args: argparse.Namespace) -> int:
         about = {"name": design.name, "description": design.description}
         print_json(about | {"knobs": design.knobs, "notes": notes})
         return 0
-    remarks = [design.label, *(f"{note['kind']}: {note['text']}" for note in notes)]
+    remarks = [design.label, *("{knob} ({kind}): {text}".format(**note) for note in notes)]
     for remark in remarks:
         print("#", printable(" ".join(remark.split())))
     print(design.to_toml(), end="")
