@@ -103,11 +103,10 @@ void check(const Design& design) {
         "of S is as wide as q.");
   }
   if (const int levels = Hardware(design).adder_levels; design.adder_stages > levels) {
-    throw DesignError("matrix.adder_stages = " + std::to_string(design.adder_stages) +
-                      " is more than the " + std::to_string(levels) +
-                      " levels that matrix.adder has at matrix.lanes = " +
-                      std::to_string(design.lanes) + ". Use " + std::to_string(levels) +
-                      " or fewer.");
+    throw DesignError(
+        "matrix.adder_stages = " + std::to_string(design.adder_stages) + " is more than the " +
+        std::to_string(levels) + " levels that matrix.adder has at matrix.lanes = " +
+        std::to_string(design.lanes) + ". Use " + std::to_string(levels) + " or fewer.");
   }
 }
 

@@ -11,7 +11,6 @@ namespace {
 constexpr int kKeccakRounds = 24;
 constexpr int kShakeBlockElements = kShake128RateBytes / 2;
 constexpr int kAesBlockElements = 8;
-constexpr int kTriviumElements = 2;  // 32 bits a cycle (HMOR21, section 3.1)
 
 // The most that any supported operation asks for.
 struct Demand {
@@ -93,7 +92,8 @@ int aes_block_elements(const Design& design) {
 // One Keccak permutation, plus a cycle for the output register (DLS26, equation 3).
 Hardware::Hardware(const Design& design)
     : adder_levels(levels_of(design)),
-      block_cycles(design.block_cycles.value_or(kKeccakRounds / design.unroll + 1)) {
+      block_cycles(design.block_cycles.value_or(kKeccakRounds / design.unroll + 1)),
+      row_fifo(design.row_buffers == 0) {
   const Demand most = demand_of(design);
   sampler_lanes = most.sampler_lanes;
   small_product_lanes = most.small_lanes;
@@ -110,9 +110,9 @@ Hardware::Hardware(const Design& design)
   sampler_distributor = hash_core > 0 || most.overlap_sampling ? makers : 0;
   std::vector<int> blocks(std::max(makers, sampler_distributor + 1), kShakeBlockElements);
   const bool shake_feeds_first = most.shake_makers > 0 || sampler_distributor == 0;
-  blocks[0] = std::max({shake_feeds_first ? kShakeBlockElements : 0,
-                        most.aes ? aes_block_elements(design) : 0,
-                        trivium_cores * kTriviumElements});
+  blocks[0] =
+      std::max({shake_feeds_first ? kShakeBlockElements : 0,
+                most.aes ? aes_block_elements(design) : 0, trivium_cores * kTriviumElements});
   for (const int block : blocks) distributor_bits.push_back((block + design.lanes) * kElementBits);
 
   memories = memories_of(design, most);

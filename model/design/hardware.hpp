@@ -30,6 +30,7 @@ constexpr Mem operator+(Mem first, int index) {
 }
 
 constexpr int kFifoWords = 2;
+constexpr int kTriviumElements = 2;  // 32 bits a cycle from each core (HMOR21, section 3.1)
 
 struct Memory {
   Mem id;
@@ -52,6 +53,7 @@ struct Hardware {
   int hash_core = 0;
   int aes_cores = 0;
   int trivium_cores = 0;
+  bool row_fifo;
   int sampler_distributor = 0;
   std::vector<int> distributor_bits;  // each one's shift register: a block and a word
   std::vector<Memory> memories;

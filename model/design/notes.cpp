@@ -72,7 +72,8 @@ class Reviewer {
     unrolled.block_cycles.reset();
     const int period = Hardware(d).block_cycles;
     const int own_period = Hardware(unrolled).block_cycles;
-    say(period != own_period, "shake.block_cycles", period < own_period ? "idealised" : "calibrated",
+    say(period != own_period, "shake.block_cycles",
+        period < own_period ? "idealised" : "calibrated",
         "The block period is set outright to " + std::to_string(period) +
             " cycles, where shake.unroll gives " + std::to_string(own_period) + ".");
 

@@ -15,4 +15,10 @@ struct Recording {
   Cycle end = kNever;
 };
 
+struct LoggedAccess {
+  std::int32_t cycle;
+  std::int32_t word;
+  std::int32_t write;
+};
+
 }  // namespace frodosim
