@@ -1,0 +1,61 @@
+// The distributor: a shift register that cuts a core's blocks into words, for the row store or for
+// the sampler. With a word in hand it emits it; with less, it loads the block on offer.
+#pragma once
+
+#include "blocks/core.hpp"
+#include "blocks/sampler.hpp"
+#include "blocks/unit.hpp"
+
+namespace frodosim {
+
+class Distributor : public Unit {
+ public:
+  Distributor(const sc_core::sc_module_name& name, Fabric& fabric, Sampler& sampler);
+
+  void reset() override;
+
+  // The mean cycles to a row of A, leaving out those spent waiting for room in the row store.
+  Cycles row_cycles() const { return rows_made_ > 0 ? making_ / rows_made_ : 0; }
+
+ private:
+  // Words emitted in one go, not always in adjacent cycles.
+  struct Cut {
+    Cycle first = 0;
+    int words = 0;
+    int elements = 0;
+  };
+
+  void start(const Task& task) override;
+  Cycle ready_at() const override;
+  void act(Cycle now, Cycles most) override;
+
+  void request(Cycle now);
+  Cut cut(Cycle until, Cycle open, int room, Track* sampling);
+  void fill_rows(Cycle until);
+  void end_row();
+  void feed_sampler(Cycle until);
+
+  Sampler& sampler_;
+  Track& ready_;
+
+  Core* core_ = nullptr;
+  const Element* source_ = nullptr;  // the next element to emit
+  bool requested_ = false;
+  bool concurrent_ = false;  // it loads in the cycle of a word
+  int held_ = 0;             // elements in the shift register
+  Cycle load_from_ = 0, emit_from_ = 0;
+  Walk walk_;
+
+  const Sample* sample_ = nullptr;
+  std::size_t part_ = 0;
+
+  const MakeRows* rows_ = nullptr;
+  int row_ = 0;
+  RowStore::Place place_;
+  int filled_ = 0;  // elements of this piece
+  Cycle piece_began_ = 0, row_began_ = 0;
+  Cycles making_ = 0;
+  int rows_made_ = 0;
+};
+
+}  // namespace frodosim

@@ -1,0 +1,116 @@
+#include "blocks/matrix_unit.hpp"
+
+namespace frodosim {
+namespace {
+
+// After the read: the operand registers, the product registers and the write.
+constexpr Cycles kPipelineCycles = 3;
+
+Cycles drain_cycles(const Design& design) {
+  return design.read_latency + kPipelineCycles + design.adder_stages;
+}
+
+}  // namespace
+
+MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, Fabric& fabric)
+    : Unit(name, fabric, Stall::RowWait),
+      ready_(fabric.tracks.signal(std::string(basename()) + ".ready")),
+      as_(fabric, rams_),
+      small_(fabric, rams_) {}
+
+void MatrixUnit::reset() {
+  Unit::reset();
+  activity_.clear();
+  matrix_a_.clear();
+}
+
+void MatrixUnit::start(const Task& task) {
+  task_ = std::get_if<MultiplyA>(&task);
+  period_ = task_ != nullptr && task_->a_on_left ? 1 : accumulation_period(fabric_.design);
+  if (task_ == nullptr) {
+    beats_left_ = piece_beats_ = small_.start(std::get<MultiplySmall>(task));
+    return;
+  }
+  const Shape& shape = fabric_.shape;
+  const RowStore& store = fabric_.rows;
+  beats_left_ = piece_beats_ = ceil_div(shape.held_rows * store.piece_elements(), shape.lanes);
+  row_cycles_ = period_ * piece_beats_ * store.pieces_per_row() + fabric_.design.row_gap_cycles;
+  stretch_ = {};
+  stretch_.place = store.place(task_->pass * shape.n * store.pieces_per_row());
+}
+
+Cycle MatrixUnit::ready_at() const {
+  const bool needs_piece = task_ != nullptr && beats_left_ == piece_beats_;
+  return needs_piece ? std::max(at_, fabric_.rows.readable_at(stretch_.place)) : at_;
+}
+
+void MatrixUnit::act(Cycle now, Cycles most) {
+  const Cycles fit = period_ == 1 ? most : (most + 1) / 2;
+  const Beats beats{now, static_cast<int>(std::min<Cycles>(fit, beats_left_))};
+  task_ != nullptr ? multiply_a(beats) : small_.run(beats);
+  beats_left_ -= beats.count;
+
+  if (period_ == 1) {
+    spend(Activity::Multiplying, now, beats.count);
+    busy_.mark(now, at_);
+  } else {
+    spend(Activity::TakingTurns, now, period_ * beats.count);
+    busy_.mark_every_other(now, beats.count);
+  }
+  if (beats_left_ == 0) task_ != nullptr ? end_piece() : drain();
+}
+
+void MatrixUnit::multiply_a(Beats beats) {
+  const Shape& shape = fabric_.shape;
+  const int piece = fabric_.rows.piece_elements();
+  if (beats_left_ == piece_beats_) {
+    piece_began_ = beats.cycle;
+    ready_.mark(at_, beats.cycle + 1);
+    if (fabric_.recording.golden && task_->pass == 0) keep_piece(beats.cycle);
+    if (task_->a_on_left && stretch_.first_column == 0)
+      as_.fetch(*task_, stretch_.row, beats.cycle);
+  }
+
+  const int left = (shape.held_rows - stretch_.held_row) * piece - stretch_.column;
+  stretch_.products = std::min(beats.count * shape.lanes, left);
+  stretch_.beats = beats;
+  task_->a_on_left ? as_.run(*task_, stretch_) : run_sa(fabric_, rams_, *task_, stretch_);
+  for (stretch_.column += stretch_.products; stretch_.column >= piece; stretch_.column -= piece) {
+    ++stretch_.held_row;
+  }
+}
+
+void MatrixUnit::end_piece() {
+  RowStore& store = fabric_.rows;
+  store.release(stretch_.place, stretch_.row, piece_began_, at_);
+  beats_left_ = piece_beats_;
+  stretch_.place = store.after(stretch_.place);
+  stretch_.held_row = 0;
+  stretch_.first_column += store.piece_elements();
+  if (stretch_.first_column < fabric_.shape.stride) return;
+
+  if (task_->a_on_left) as_.store(*task_, stretch_.row, at_ - 1, drain_cycles(fabric_.design));
+  stretch_.first_column = 0;
+  if (++stretch_.row == fabric_.shape.n) return drain();
+  spend(Activity::RowGap, at_, fabric_.design.row_gap_cycles);
+}
+
+void MatrixUnit::keep_piece(Cycle now) {
+  const RowStore& store = fabric_.rows;
+  const int count = std::min(store.piece_elements(), fabric_.shape.n - stretch_.first_column);
+  const Element* piece =
+      rams_.read(store.ram(stretch_.place), store.offset(stretch_.place), count, {now, 0});
+  matrix_a_.insert(matrix_a_.end(), piece, piece + count);
+}
+
+void MatrixUnit::spend(Activity activity, Cycle from, Cycles cycles) {
+  at_ = from + cycles;
+  append(activity_, {from, at_, static_cast<int>(activity)});
+}
+
+void MatrixUnit::drain() {
+  spend(Activity::Draining, at_, drain_cycles(fabric_.design));
+  finish(at_);
+}
+
+}  // namespace frodosim

@@ -1,0 +1,126 @@
+#include "blocks/ram.hpp"
+
+#include <algorithm>
+
+#include "sim/fault.hpp"
+#include "sim/track.hpp"
+
+namespace frodosim {
+namespace {
+
+// Real cells do not power up as zeros, and nothing may rely on it.
+constexpr Element kPowerUpPattern = 0xA5C3;
+
+}  // namespace
+
+Ram::Ram(const sc_core::sc_module_name& name, const Memory& memory)
+    : sc_module(name),
+      socket("socket"),
+      id_(memory.id),
+      ports_(memory.ports),
+      least_width_(memory.least_width),
+      cells_(static_cast<std::size_t>(memory.width) * memory.depth, kPowerUpPattern) {
+  socket.bind(*this);
+}
+
+void Ram::restart(int lanes, const Recording& recording) {
+  word_ = id_ == Mem::EDouble ? kNbar : std::max(lanes, least_width_);
+  written_prefix_ = 0;
+  written_.clear();
+  bookings_ = {};
+  beats_ = {};
+  recording_ = recording;
+  log_.clear();
+}
+
+void Ram::zeroize() { std::fill(cells_.begin(), cells_.end(), 0); }
+
+Element* Ram::load(int count) {
+  mark_written(0, count);
+  return cells_.data();
+}
+
+const Element* Ram::unload(int count, Cycle now) const {
+  check_written(0, count, now);
+  return cells_.data();
+}
+
+std::vector<int> Ram::snapshot() const {
+  std::vector<int> values(cells_.size(), -1);
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    const bool flagged = !written_.empty() && written_[i] != 0;
+    if (static_cast<int>(i) < written_prefix_ || flagged) values[i] = cells_[i];
+  }
+  return values;
+}
+
+void Ram::b_transport(RamAccess& access, sc_core::sc_time& /*delay*/) {
+  const int end = access.offset + access.count;
+  if (access.offset < 0 || end > static_cast<int>(cells_.size())) {
+    fail(access.cycle, "an access beyond the last word, to element ", end - 1);
+  }
+  if (end > written_prefix_) {
+    access.write ? mark_written(access.offset, end)
+                 : check_written(access.offset, end, access.cycle);
+  }
+  if (access.beats > 0) book_port(access);
+  access.cells = cells_.data() + access.offset;
+}
+
+// Sees every conflict when accesses come a cycle at a time, and some when they come in runs.
+void Ram::book_port(const RamAccess& access) {
+  Booking& booking = bookings_[static_cast<std::size_t>(access.cycle) % bookings_.size()];
+  booking = {access.cycle, booking.cycle == access.cycle ? booking.uses + 1 : 1};
+  if (booking.uses > ports_) {
+    fail(access.cycle, "too many accesses in one cycle; its number of ports is ", ports_);
+  }
+  beats_[access.write ? 1 : 0] += access.beats;
+  if (recording_.accesses) record(access);
+}
+
+void Ram::record(const RamAccess& access) {
+  for (int beat = 0; beat < access.beats; ++beat) {
+    const Cycle cycle = access.cycle + beat;
+    if (cycle < recording_.begin || cycle >= recording_.end) continue;
+    log_.push_back(
+        {static_cast<std::int32_t>(cycle), access.offset / word_ + beat, access.write ? 1 : 0});
+  }
+  check_recording_size(log_.size());
+}
+
+void Ram::mark_written(int offset, int end) {
+  if (offset > written_prefix_) {
+    written_.resize(cells_.size());
+    std::fill(written_.begin() + offset, written_.begin() + end, 1);
+    return;
+  }
+  written_prefix_ = std::max(written_prefix_, end);
+  if (!written_.empty()) {
+    const auto hole = std::find(written_.begin() + written_prefix_, written_.end(), 0);
+    written_prefix_ = static_cast<int>(hole - written_.begin());
+  }
+}
+
+void Ram::check_written(int offset, int end, Cycle now) const {
+  for (int i = std::max(offset, written_prefix_); i < end; ++i) {
+    if (written_.empty() || written_[i] == 0) {
+      fail(now, "a read of something never written, at element ", i);
+    }
+  }
+}
+
+void Ram::fail(Cycle now, const char* what, int number) const {
+  throw SimulationError(basename(), now, what + std::to_string(number));
+}
+
+tlm::tlm_sync_enum Ram::nb_transport_fw(RamAccess& access, tlm::tlm_phase& /*phase*/,
+                                        sc_core::sc_time& delay) {
+  b_transport(access, delay);
+  return tlm::TLM_COMPLETED;
+}
+
+// A direct pointer, or an untimed access, would slip past the guards.
+bool Ram::get_direct_mem_ptr(RamAccess& /*access*/, tlm::tlm_dmi& /*dmi*/) { return false; }
+unsigned Ram::transport_dbg(RamAccess& /*access*/) { return 0; }
+
+}  // namespace frodosim

@@ -1,0 +1,87 @@
+// A RAM behind a TLM-2.0 target socket, which guards its ports and its unwritten words.
+#pragma once
+
+#include <array>
+#include <systemc>
+#include <tlm>
+#include <vector>
+
+#include "design/hardware.hpp"
+#include "frodo/parameter_set.hpp"
+#include "sim/recording.hpp"
+
+namespace frodosim {
+
+// A run of `beats` accesses, the first in `cycle`, that touch `count` elements from `offset`. With
+// no beats, it is the rest of an access that was already counted. The RAM answers with a pointer to
+// its own cells, so that nothing is copied.
+struct RamAccess {
+  bool write;
+  int offset;
+  int count;
+  Cycle cycle;
+  int beats;
+  Element* cells;
+};
+
+struct RamProtocol {
+  using tlm_payload_type = RamAccess;
+  using tlm_phase_type = tlm::tlm_phase;
+};
+
+class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
+ public:
+  Ram(const sc_core::sc_module_name& name, const Memory& memory);
+
+  tlm::tlm_target_socket<kElementBits, RamProtocol, 0, sc_core::SC_ZERO_OR_MORE_BOUND> socket;
+
+  // Begins an operation. The cells keep what they held, but none counts as written.
+  void restart(int lanes, const Recording& recording);
+  void zeroize();
+
+  // For the world outside an operation: no port, and no time.
+  Element* load(int count);
+  const Element* unload(int count, Cycle now) const;
+  std::vector<int> snapshot() const;  // -1 where nothing was written
+
+  Mem id() const { return id_; }
+  std::int64_t reads() const { return beats_[0]; }
+  std::int64_t writes() const { return beats_[1]; }
+  std::vector<LoggedAccess>& log() { return log_; }
+
+ private:
+  void b_transport(RamAccess& access, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_fw(RamAccess& access, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  bool get_direct_mem_ptr(RamAccess& access, tlm::tlm_dmi& dmi) override;
+  unsigned transport_dbg(RamAccess& access) override;
+
+  void book_port(const RamAccess& access);
+  void record(const RamAccess& access);
+  void mark_written(int offset, int end);
+  void check_written(int offset, int end, Cycle now) const;
+  [[noreturn]] void fail(Cycle now, const char* what, int number) const;
+
+  struct Booking {
+    Cycle cycle = -1;
+    int uses = 0;
+  };
+
+  Mem id_;
+  int ports_;
+  int least_width_;
+  int word_ = 1;
+  std::vector<Element> cells_;
+
+  // Most writes arrive in order, so flags are needed only beyond the written prefix.
+  int written_prefix_ = 0;
+  std::vector<std::uint8_t> written_;
+
+  // A write may be booked a cycle after its read, so a few cycles stay open at once.
+  std::array<Booking, 4> bookings_;
+  std::array<std::int64_t, 2> beats_{};
+  Recording recording_;
+  std::vector<LoggedAccess> log_;
+};
+
+}  // namespace frodosim

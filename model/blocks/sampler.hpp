@@ -1,0 +1,42 @@
+// The sampler: a table look-up for each lane, in the cycle in which the distributor emits a word.
+#pragma once
+
+#include <algorithm>
+
+#include "blocks/fabric.hpp"
+#include "blocks/ram_ports.hpp"
+#include "blocks/tasks.hpp"
+#include "frodo/coding.hpp"
+
+namespace frodosim {
+
+class Sampler : public sc_core::sc_module {
+ public:
+  Sampler(const sc_core::sc_module_name& name, Fabric& fabric)
+      : sc_module(name), fabric_(fabric), busy_(fabric.tracks.block(basename())) {}
+
+  void bind(Ram& ram) { rams_.bind(ram); }
+  Track& busy() { return busy_; }
+
+  // Samples `count` elements into the walk's place, and pads a row that they end.
+  void put(const Sample::Part& part, const Walk& walk, const Element* uniform, int count,
+           Beats beats) {
+    Element* samples = reserve(part.into, walk, count, beats);
+    sample(*fabric_.set, uniform, samples, count);
+    if (part.copy.exists()) std::copy_n(samples, count, reserve(part.copy, walk, count, beats));
+  }
+
+ private:
+  Element* reserve(const Region& region, const Walk& walk, int count, Beats beats) {
+    const int padding = walk.padding_in(region, count);
+    Element* cells = rams_.write(region.ram, walk.offset_in(region), count + padding, beats);
+    std::fill_n(cells + count, padding, 0);
+    return cells;
+  }
+
+  Fabric& fabric_;
+  Track& busy_;
+  RamPorts rams_;
+};
+
+}  // namespace frodosim
