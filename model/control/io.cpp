@@ -1,0 +1,153 @@
+#include "control/io.hpp"
+
+#include <cstring>
+#include <string>
+
+#include "frodo/coding.hpp"
+#include "frodo/errors.hpp"
+#include "frodo/mac.hpp"
+
+namespace frodosim {
+namespace {
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are copied as LE16");
+
+void check_length(const ParameterSet& set, const char* what, const Bytes& bytes, int length) {
+  if (bytes.size() == static_cast<std::size_t>(length)) return;
+  throw InputError(std::string(what) + " has " + std::to_string(bytes.size()) + " bytes, but " +
+                   set.name + " needs " + std::to_string(length) + ".");
+}
+
+void check_secret_width(const ParameterSet& set, const Bytes& sk, int bits) {
+  const std::uint8_t* bytes = &sk[set.secret_bytes + set.pk_bytes()];
+  for (int i = 0; i < kNbar * set.n; ++i, bytes += 2) {
+    const auto entry = static_cast<Element>(bytes[0] | bytes[1] << 8);
+    if (narrow(entry, bits) == entry) continue;
+    throw InputError("entry " + std::to_string(i) +
+                     " of the secret key's S is too wide for matrix.multiplier_bits = " +
+                     std::to_string(bits) + ".");
+  }
+}
+
+// Deals a byte string out to registers and RAMs, from its start.
+class Dealer {
+ public:
+  Dealer(Datapath& datapath, const Bytes& bytes) : path_(datapath), next_(bytes.data()) {}
+
+  Dealer& to(Reg reg, int length) {
+    path_.fabric.registers.write(reg, Bytes(next_, next_ + length), 0);
+    next_ += length;
+    return *this;
+  }
+  Dealer& packed(Mem ram, int count) {
+    unpack(*path_.fabric.set, next_, count, path_.ram(ram).load(count));
+    next_ += path_.fabric.set->packed_bytes(count);
+    return *this;
+  }
+  Dealer& plain(Mem ram, int count) {
+    std::memcpy(path_.ram(ram).load(count), next_, count * sizeof(Element));
+    next_ += count * sizeof(Element);
+    return *this;
+  }
+
+ private:
+  Datapath& path_;
+  const std::uint8_t* next_;
+};
+
+// Joins registers and RAMs into a byte string.
+class Collector {
+ public:
+  Collector(Datapath& datapath, Cycle now, Bytes& bytes)
+      : path_(datapath), now_(now), bytes_(bytes) {}
+
+  Collector& add(const Bytes& more) {
+    bytes_.insert(bytes_.end(), more.begin(), more.end());
+    return *this;
+  }
+  Collector& from(Reg reg) { return add(path_.fabric.registers.read(reg, now_)); }
+  Collector& packed(Mem ram, int count) {
+    const ParameterSet& set = *path_.fabric.set;
+    pack(set, path_.ram(ram).unload(count, now_), count, grow(set.packed_bytes(count)));
+    return *this;
+  }
+  Collector& plain(Mem ram, int count) {
+    const std::size_t length = count * sizeof(Element);
+    std::memcpy(grow(length), path_.ram(ram).unload(count, now_), length);
+    return *this;
+  }
+
+ private:
+  std::uint8_t* grow(std::size_t length) {
+    bytes_.resize(bytes_.size() + length);
+    return &bytes_[bytes_.size() - length];
+  }
+
+  Datapath& path_;
+  Cycle now_;
+  Bytes& bytes_;
+};
+
+}  // namespace
+
+void check_job(const Design& design, const Job& job) {
+  if (job.set == nullptr) throw InputError("the job names no parameter set.");
+  const ParameterSet& set = *job.set;
+  if (!supports(design, set)) {
+    throw InputError(set.name + " is not among this design's supports.parameter_sets.");
+  }
+  if (job.operation == Operation::Keygen) {
+    check_length(set, "the randomness for keygen", job.randomness, set.keygen_random_bytes());
+  } else if (job.operation == Operation::Encaps) {
+    check_length(set, "the public key", job.pk, set.pk_bytes());
+    check_length(set, "the randomness for encaps", job.randomness, set.encaps_random_bytes());
+  } else {
+    check_length(set, "the secret key", job.sk, set.sk_bytes());
+    check_length(set, "the ciphertext", job.ct, set.ct_bytes());
+    if (design.multiplier_bits < kElementBits) {
+      check_secret_width(set, job.sk, design.multiplier_bits);
+    }
+  }
+}
+
+void load_inputs(Datapath& datapath, const Job& job) {
+  const ParameterSet& set = *job.set;
+  const int matrix = kNbar * set.n;
+  if (job.operation == Operation::Keygen) {
+    Dealer(datapath, job.randomness)
+        .to(Reg::S, set.secret_bytes)
+        .to(Reg::SeedSE, set.seed_se_bytes())
+        .to(Reg::Z, kSeedABytes);
+  } else if (job.operation == Operation::Encaps) {
+    Dealer(datapath, job.pk).to(Reg::SeedA, kSeedABytes).packed(Mem::PublicKey, matrix);
+    Dealer(datapath, job.randomness)
+        .to(Reg::Message, set.secret_bytes)
+        .to(Reg::Salt, set.salt_bytes());
+  } else {
+    Dealer(datapath, job.sk)
+        .to(Reg::S, set.secret_bytes)
+        .to(Reg::SeedA, kSeedABytes)
+        .packed(Mem::PublicKey, matrix)
+        .plain(Mem::SecretKey, matrix)
+        .to(Reg::Pkh, set.secret_bytes);
+    Dealer(datapath, job.ct)
+        .packed(Mem::Ciphertext, matrix + kNbar * kNbar)
+        .to(Reg::Salt, set.salt_bytes());
+  }
+}
+
+void unload_outputs(Datapath& datapath, Operation operation, Outcome& outcome) {
+  const int matrix = kNbar * datapath.fabric.set->n;
+  const auto into = [&](Bytes& bytes) { return Collector(datapath, outcome.cycles, bytes); };
+  if (operation == Operation::Keygen) {
+    into(outcome.pk).from(Reg::SeedA).packed(Mem::PublicKey, matrix);
+    into(outcome.sk).from(Reg::S).add(outcome.pk).plain(Mem::SecretKey, matrix).from(Reg::Pkh);
+    return;
+  }
+  if (operation == Operation::Encaps) {
+    into(outcome.ct).packed(Mem::Ciphertext, matrix + kNbar * kNbar).from(Reg::Salt);
+  }
+  into(outcome.ss).from(Reg::SharedSecret);
+}
+
+}  // namespace frodosim
