@@ -14,6 +14,8 @@ namespace py = pybind11;
 
 void bind_scheme(py::module_& module);
 void bind_design(py::module_& module);
+void bind_outcome(py::module_& module);
+void bind_simulator(py::module_& module);
 
 inline py::bytes to_python(const Bytes& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

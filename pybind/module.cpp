@@ -14,4 +14,6 @@ PYBIND11_MODULE(_core, module) {
   module.attr("MODEL_DIGEST") = FRODOSIM_MODEL_DIGEST;
   bind_scheme(module);
   bind_design(module);
+  bind_outcome(module);
+  bind_simulator(module);
 }

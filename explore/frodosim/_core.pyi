@@ -109,13 +109,16 @@ class Outcome:
     phase_mac_cycles: dict[str, int]
     busy: dict[str, int]  # cycles, by block
     accesses: dict[str, tuple[int, int]]  # reads and writes, by memory
-    lanes: int  # in use for this operation: the elements in a memory word
-    row_make_cycles: int  # for one core to make one row of A, when nothing holds it up
+    # In use for this operation, and so the elements in a memory word; but an io memory has at
+    # least 8, and e_double_prime exactly 8.
+    lanes: int
+    row_make_cycles: int  # for one core to make a row of A, less its waits for the row store
     row_use_cycles: int  # for the multiplier to use one, with its gap
     steps: list[Step]
     phase_spans: list[tuple[int, int, str]]
     # With `tracks`: (begin, end, value) by signal. A block's own name is its busy signal; others
-    # are BLOCK.valid, BLOCK.ready, row_bufferN.fill and row_bufferN.read (value: the row).
+    # are CORE.valid, distributorN.ready, matrix.ready, and for row_bufferN or row_fifo, .valid,
+    # .fill and .read (whose value is the row).
     tracks: dict[str, list[tuple[int, int, int]]]
     stall_spans: list[tuple[int, int, str]]  # with `tracks`
     # With `accesses`: by memory, native int32 records of (cycle, word address, 1 for a write).
