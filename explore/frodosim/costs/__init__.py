@@ -1,0 +1,17 @@
+"""Area, clock and power of a design in a technology, each with how far it can be trusted."""
+
+from frodosim.costs.cost import Block, Cost
+from frodosim.costs.estimation import estimate
+from frodosim.costs.ranking import assumptions
+from frodosim.costs.technology import Technology
+from frodosim.costs.technology_file import load_technology, technology_names
+
+__all__ = [
+    "Block",
+    "Cost",
+    "Technology",
+    "assumptions",
+    "estimate",
+    "load_technology",
+    "technology_names",
+]

@@ -1,0 +1,29 @@
+"""Names the assumptions under which designs may be ranked against each other."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from frodosim.knobs import KNOBS
+
+if TYPE_CHECKING:
+    from frodosim.design import Design
+
+
+def assumptions(design: Design) -> str:
+    """The design's settings that change its speed, or its standing, at no price in hardware.
+
+    Designs with the same label can be ranked together. The label follows the knobs as they are
+    set, and not whether they bite: packing changes nothing where T divides n, but a sweep over T
+    must still be one contest.
+    """
+    shown = {
+        "matrix.packing": design["matrix.packing"] == "packed",
+        "shake.absorb": design["shake.absorb"] == "ideal",
+        "matrix.row_gap_cycles": True,
+        "shake.block_cycles": design["shake.block_cycles"] != "auto",
+        "aes.chunk_cycles": design["aes.feed"] == "chunked",
+        "generator.kind": design["generator.kind"] != "standard",
+        "bus.latency_cycles": design["bus.latency_cycles"] != KNOBS["bus.latency_cycles"].default,
+    }
+    return "; ".join(f"{knob}={design[knob]}" for knob, applies in shown.items() if applies)

@@ -1,0 +1,238 @@
+"""The cost models: published figures exactly, no free lunches, and honest bases and ranges."""
+
+import pickle
+
+import pytest
+
+from frodosim import load_design
+from frodosim.costs import assumptions, estimate, load_technology
+from frodosim.costs.curve import Curve
+from frodosim.knobs import KNOBS
+
+FPGA, ASIC = "zynq-ultrascale", "nangate45"
+NARROW = {"matrix.multiplier_bits": 5}
+both_technologies = pytest.mark.parametrize("technology", [FPGA, ASIC])
+
+
+def cost(technology, overrides=None, preset="dls26-t16"):
+    return estimate(load_design(preset, overrides), load_technology(technology))
+
+
+def columns(*args, **kwargs):
+    return cost(*args, **kwargs).columns()
+
+
+def areas(technology, overrides):
+    names = ("lut", "ff", "dsp", "bram") if technology == FPGA else ("logic_mm2", "memory_mm2")
+    return [columns(technology, overrides)[name] for name in names]
+
+
+@pytest.mark.parametrize(
+    ("preset", "table_4", "lut_with_cores"),
+    [
+        ("dls26-t16", [14469, 16, 5793, 38, 3.02, 193], 26124),
+        ("dls26-t32", [20012, 32, 6561, 46, 4.29, 178], 35306),
+        ("dls26-t64", [27835, 64, 8085, 87, 6.93, 168], 46561),
+    ],
+)
+def test_a_published_fpga_design_gets_table_4(preset, table_4, lut_with_cores):
+    ours = columns(FPGA, preset=preset)
+    names = ("core_lut", "dsp", "core_ff", "bram", "core_power_w", "frequency_mhz")
+    assert [ours[name] for name in names] == table_4
+    assert ours["lut"] == lut_with_cores
+    assert (ours["cost_basis"], ours["area_error"], ours["frequency_error"]) == ("measured", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("preset", "table_6", "logic_with_cores"),
+    [
+        ("dls26-t16", [0.128, 0.842, 1.30, 438], 0.297),
+        ("dls26-t32", [0.159, 1.208, 2.64, 418], 0.366),
+        ("dls26-t64", [0.235, 2.463, 7.26, 382], 0.494),
+    ],
+)
+def test_a_published_asic_design_gets_table_6(preset, table_6, logic_with_cores):
+    ours = columns(ASIC, NARROW, preset)
+    names = ("core_logic_mm2", "memory_mm2", "core_power_w", "frequency_mhz")
+    assert [ours[name] for name in names] == table_6
+    assert ours["logic_mm2"] == logic_with_cores
+    assert ours["area_mm2"] == pytest.approx(logic_with_cores + table_6[1] + ours["io_mm2"])
+    assert ours["cost_basis"] == "measured"
+
+
+def test_the_cores_power_is_in_the_total_and_marked_as_assumed():
+    ours = columns(FPGA)
+    assert ours["assumed_power_w"] > 0
+    assert ours["power_w"] == pytest.approx(3.02 + ours["assumed_power_w"])
+    assert ours["power_error"] == pytest.approx(
+        0.5 * ours["assumed_power_w"] / ours["power_w"], 1e-3
+    )
+
+
+@pytest.mark.parametrize(("lanes", "table_3"), [(16, 15), (32, 15), (64, 29)])
+def test_geometry_gives_the_result_rams_of_table_3(lanes, table_3):
+    blocks = cost(FPGA, {"matrix.lanes": lanes}).blocks
+    assert sum(each.area["bram"] for each in blocks if each.name.startswith("result")) == table_3
+
+
+# The knobs that buy something with hardware: a setting, and one that builds more.
+DEARER = [
+    ("matrix.lanes", 16, 17, {}),
+    ("matrix.keygen_lanes", "auto", 8, {}),
+    ("matrix.encaps_lanes", "auto", 8, {}),
+    ("matrix.decaps_lanes", "auto", 8, {}),
+    ("matrix.small_product_lanes", 8, 16, {}),
+    ("matrix.adder", "tree", "cascade", {"matrix.adder_stages": 3}),
+    ("matrix.adder_stages", 0, 1, {}),
+    ("matrix.adder_stages", 3, 4, {}),
+    ("matrix.masked_decrypt", False, True, {}),
+    ("shake.unroll", 1, 2, {}),
+    ("shake.unroll", 12, 24, {}),
+    ("shake.cores", 1, 2, {}),
+    ("shake.hash_core", "shared", "separate", {}),
+    ("aes.cores", 1, 2, {}),
+    ("aes.feed", "blocking", "streaming", {}),
+    ("aes.feed", "chunked", "streaming", {}),
+    ("aes.latency_cycles", 10, 20, {}),
+    ("generator.kind", "standard", "trivium", {"supports.parameter_sets": ["FrodoKEM-640-SHAKE"]}),
+    ("distributor.mode", "alternating", "continuous", {}),
+    ("rows.buffers", 1, 2, {}),
+    ("rows.buffers", 2, 3, {}),
+    ("sampler.lanes", 8, "auto", {}),
+    ("memory.result_ram", "single-port", "two-single-port", {}),
+    ("memory.read_latency", 1, 2, {}),
+    ("schedule.overlap_sampling", False, True, {"shake.hash_core": "separate"}),
+    ("schedule.overlap_hashing", False, True, {}),
+    ("supports.parameter_sets", ["FrodoKEM-640-SHAKE"], ["FrodoKEM-640-AES"], {}),
+    ("supports.parameter_sets", ["FrodoKEM-640-AES"], ["FrodoKEM-1344-AES"], {}),
+    ("bus.width_bits", 32, 64, {}),
+]
+# Those that change speed with nothing to price, and so keep designs out of each other's ranking.
+UNPRICED = {
+    "matrix.packing": "padded",
+    "matrix.row_gap_cycles": 0,
+    "shake.absorb": "blocking",
+    "shake.block_cycles": 2,
+    "aes.chunk_cycles": 11,
+    "bus.latency_cycles": 0,
+}
+
+
+@both_technologies
+@pytest.mark.parametrize(("knob", "less", "more", "given"), DEARER)
+def test_more_hardware_costs_more(technology, knob, less, more, given):
+    before, after = (areas(technology, given | {knob: value}) for value in (less, more))
+    assert after != before
+    assert all(now >= was for was, now in zip(before, after, strict=True))
+
+
+def test_every_knob_is_priced_or_is_an_assumption():
+    tested_below = {"matrix.multiplier_bits", "schedule.s_rows_per_pass"}
+    only_skips_work = {"schedule.rehash_pk"}
+    assert set(KNOBS) == {row[0] for row in DEARER} | {*UNPRICED} | tested_below | only_skips_work
+
+
+@pytest.mark.parametrize("knob", UNPRICED)
+def test_a_speed_up_with_no_price_is_ranked_apart(knob):
+    design = load_design("dls26-t16")
+    assert assumptions(design.replace({knob: UNPRICED[knob]})) != assumptions(design)
+
+
+def test_a_generator_outside_the_standard_is_ranked_apart_and_priced_knobs_are_not():
+    label = assumptions(load_design("dls26-t16"))
+    assert assumptions(load_design("dls26-t16", {"generator.kind": "trivium"})) != label
+    assert assumptions(load_design("dls26-t64", {"matrix.lanes": 50, "aes.cores": 3})) == label
+
+
+def test_narrow_multipliers_help_the_asic_and_not_a_dsp_block():
+    wide, narrow = columns(ASIC), columns(ASIC, NARROW)
+    assert wide["logic_mm2"] - narrow["logic_mm2"] == pytest.approx(0.028 - 0.023)
+    assert wide["frequency_mhz"] < narrow["frequency_mhz"]
+    assert areas(FPGA, NARROW) == areas(FPGA, {})
+
+
+def test_a_second_port_is_free_in_block_ram_and_dear_in_sram():
+    dual = {"memory.result_ram": "dual-port"}
+    assert columns(FPGA, dual)["bram"] == 38 - 7.5
+    assert columns(ASIC, dual)["memory_mm2"] > 0.842
+
+
+@pytest.mark.parametrize(("technology", "memory"), [(FPGA, "bram"), (ASIC, "memory_mm2")])
+def test_holding_fewer_rows_of_s_saves_memory(technology, memory):
+    sizes = [columns(technology, {"schedule.s_rows_per_pass": rows})[memory] for rows in (1, 4, 8)]
+    assert sizes[0] <= sizes[1] < sizes[2]
+
+
+def test_the_clock_follows_the_adder_levels_between_registers():
+    def period_ns(overrides):
+        return 1000 / cost(FPGA, {"matrix.lanes": 64} | overrides).frequency_mhz
+
+    for overrides, levels in [({"matrix.adder": "cascade"}, 63), ({"matrix.adder_stages": 2}, 2)]:
+        assert period_ns(overrides) == pytest.approx(3.65 + 0.385 * levels, rel=0.01)
+
+
+@both_technologies
+def test_the_slowest_block_sets_the_clock(technology):
+    assert cost(technology).slowest_block == "matrix"
+    assert cost(technology, {"shake.unroll": 24}).slowest_block == "shake"
+    assert cost(technology, {"aes.latency_cycles": 1}).slowest_block == "aes"
+
+
+@both_technologies
+def test_costs_are_sensible_at_every_number_of_lanes(technology):
+    logic = "lut" if technology == FPGA else "logic_mm2"
+    every = [cost(technology, {"matrix.lanes": lanes}) for lanes in range(1, 513)]
+    rows = [each.columns() for each in every]
+    for each, row in zip(every, rows, strict=True):
+        assert all(block.power_w >= 0 for block in each.blocks)
+        assert all(amount >= 0 for block in each.blocks for amount in block.area.values())
+        assert 100 < row["frequency_mhz"] < 700 and 1 < row["power_w"] < 50
+        assert all(0 <= row[f"{name}_error"] <= 1 for name in ("area", "frequency", "power"))
+    assert [row[logic] for row in rows] == sorted(row[logic] for row in rows)
+
+
+@both_technologies
+@pytest.mark.parametrize(
+    ("overrides", "basis"),
+    [
+        ({"matrix.lanes": 24}, "interpolated"),
+        ({"shake.unroll": 2}, "interpolated"),
+        ({"matrix.packing": "padded"}, "interpolated"),
+        ({"shake.block_cycles": 2}, "interpolated"),
+        ({"matrix.lanes": 15}, "extrapolated"),
+        ({"matrix.lanes": 65}, "extrapolated"),
+        ({"shake.unroll": 4}, "extrapolated"),
+        ({"shake.cores": 2}, "extrapolated"),
+        ({"matrix.adder": "cascade"}, "extrapolated"),
+        ({"matrix.adder_stages": 1}, "extrapolated"),
+    ],
+)
+def test_no_other_design_is_called_measured(technology, overrides, basis):
+    ours = columns(technology, overrides | (NARROW if technology == ASIC else {}))
+    assert ours["cost_basis"] == basis
+    assert ours["area_error"] > 0 and ours["frequency_error"] > 0
+
+
+def test_the_range_is_the_worst_left_out_error_and_widens_with_each_doubling():
+    # Without T = 16, the periods of T = 64 and 32 run back to 2/178 - 1/168 µs.
+    left_out = 1 - 1 / (2 / 178 - 1 / 168) / 193
+    errors = [columns(FPGA, {"matrix.lanes": t})["frequency_error"] for t in (24, 128, 512)]
+    assert errors == pytest.approx([left_out, left_out, 3 * left_out], abs=1e-4)
+
+
+def test_what_does_not_fit_the_device_is_flagged():
+    assert columns(FPGA, preset="dls26-t64")["fits"]
+    large = cost(FPGA, {"matrix.lanes": 512})
+    assert not large.columns()["fits"]
+    assert large.overflows == ["needs 798 bram, and the device has 312"]
+
+
+def test_a_technology_can_be_sent_to_a_worker():
+    sent = pickle.loads(pickle.dumps(load_technology(ASIC)))
+    assert estimate(load_design("dls26-t32"), sent).columns() == columns(ASIC, preset="dls26-t32")
+
+
+def test_a_curve_passes_through_its_points_and_never_goes_below_zero():
+    curve = Curve([(2, 1), (4, 5), (8, 17)])
+    assert [curve.extended(x) for x in (1, 2, 3, 4, 8, 10)] == [0.5, 1, 3, 5, 17, 23]
+    assert [curve.held(x) for x in (1, 10)] == [1, 17]
