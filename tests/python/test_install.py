@@ -1,4 +1,4 @@
-"""Away from the checkout: a wheel, a git URL, a notebook, a fresh clone, and a user who is not root.
+"""Away from the checkout: a wheel, a git URL, a notebook, a fresh clone, a user who is not root.
 
 Every folder here has a space in its name.
 """
