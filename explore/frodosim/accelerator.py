@@ -1,7 +1,6 @@
 """One design's accelerator, running the three operations of one parameter set."""
 
 import os
-import threading
 from typing import NamedTuple
 
 from frodosim import _core, names
@@ -53,7 +52,6 @@ class Accelerator:
             raise InputError("mask_seed must be a whole number from 0 to 2**64 - 1.")
         self._mask_seed = mask_seed
         self._simulator = _core.Simulator(self.design.core, resolution)
-        self._one_at_a_time = threading.Lock()
 
     def keygen(
         self, randomness: Buffer | None = None, *, record: Recording | None = None
@@ -88,8 +86,7 @@ class Accelerator:
                 kind = type(value).__name__
                 raise InputError(f"{name} must be bytes, not {kind}.{hint}") from None
         set_name = self.parameter_set.name
-        with self._one_at_a_time:
-            outcome = self._simulator.run(set_name, operation, mask_seed=mask_seed, **arguments)
+        outcome = self._simulator.run(set_name, operation, mask_seed=mask_seed, **arguments)
         return Result(set_name, operation, outcome)
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -1,11 +1,6 @@
 """What frodosim raises. On the command line, bad input gives status 2 and a failed check 1."""
 
-from frodosim._core import DesignError, InputError
-
-try:
-    from frodosim._core import SimulationError
-except ImportError:  # until the simulator is bound
-    SimulationError = type("SimulationError", (RuntimeError,), {})  # type: ignore
+from frodosim._core import DesignError, InputError, SimulationError
 
 __all__ = ["CheckError", "DesignError", "InputError", "SimulationError"]
 

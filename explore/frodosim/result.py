@@ -11,7 +11,7 @@ class Result:
 
     __slots__ = ("operation", "outcome", "parameter_set")
 
-    def __init__(self, parameter_set: str, operation: str, outcome: "_core.Outcome") -> None:
+    def __init__(self, parameter_set: str, operation: str, outcome: _core.Outcome) -> None:
         self.parameter_set = parameter_set
         self.operation = operation
         self.outcome = outcome
