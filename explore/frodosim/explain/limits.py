@@ -77,7 +77,10 @@ def _large_product(remedies: Remedies, result: Result, mac_cycles: int) -> Bottl
         case "row_wait":
             cause, changes = _waiting(remedies, f"{busy}. It waits for rows of A: {row}.")
         case "multiplier":
-            cause, changes = f"{busy}, and sets the pace. Rows of A take {row}.", remedies.multiplier()
+            cause, changes = (
+                f"{busy}, and sets the pace. Rows of A take {row}.",
+                remedies.multiplier(),
+            )
         case "result_port":
             cause = f"{busy}. Reads and writes of partial sums take turns at one port."
             changes = remedies.stall(reason)

@@ -17,7 +17,7 @@ MAX_WAVEFORM_CYCLES = 2_000_000
 def write_traces(
     trial: Trial, paths: Sequence[StrPath], window: tuple[int, int] | None = None
 ) -> list[Path]:
-    """A picture shows the whole run, with the window as its close-up; the others only the window."""
+    """A picture has the whole run, with the window as its close-up. Others have only the window."""
     begin, end = window or (0, trial.result.cycles)
     if "vcd" in map(trace_format, paths) and end - begin > MAX_WAVEFORM_CYCLES:
         raise InputError(

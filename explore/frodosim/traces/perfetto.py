@@ -19,7 +19,7 @@ def _events(trace: Trace) -> Iterator[dict[str, object]]:
     for thread, (name, signal) in enumerate(shown, start=2):
         where = {"pid": 1, "tid": thread}
         plain = signal.width == 1 and not signal.labels
-        name = name.removesuffix(".busy")  # noqa: PLW2901
+        name = name.removesuffix(".busy")
         yield {"ph": "M", **where, "name": "thread_name", "args": {"name": name}}
         yield {"ph": "M", **where, "name": "thread_sort_index", "args": {"sort_index": thread}}
         for begin, end, value in signal.spans.tolist():

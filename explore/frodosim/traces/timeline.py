@@ -127,7 +127,7 @@ def _bars(axes: Axes, y: int, signal: Signal, color: str, window: Window) -> Non
 
 
 def _shares(axes: Axes, y: int, layers: list[Layer], window: Window) -> None:
-    """Too many spans to draw: the lane is filled as high as the share of the time that they take."""
+    """Too many spans to draw, so the lane is filled as high as their share of the time."""
     edges = np.linspace(*window, _BINS + 1)
     floor = np.full(_BINS, y + _HEIGHT / 2)
     for signal, color in layers:
