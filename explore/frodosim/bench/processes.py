@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from time import perf_counter
 
 from frodosim.bench.operations import DESIGN
 from frodosim.bench.yardstick import Figure, ratio, timed
@@ -24,4 +25,4 @@ def _seconds(*arguments: str) -> float:
         if done.returncode:
             raise CheckError(f"python {' '.join(arguments)} failed: {done.stderr.strip()}")
 
-    return timed(run)
+    return timed(run, perf_counter)

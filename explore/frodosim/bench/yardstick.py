@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from statistics import median
-from time import perf_counter
+from time import thread_time
 from typing import NamedTuple
 
 _ROWS = 640
@@ -23,10 +23,11 @@ class Figure(NamedTuple):
         return None if self.at_most is None else self.value <= self.at_most
 
 
-def timed(work: Callable[[], object]) -> float:
-    start = perf_counter()
+def timed(work: Callable[[], object], clock: Callable[[], float] = thread_time) -> float:
+    """Processor time by default: on a busy machine, wall time flatters the shorter of two jobs."""
+    start = clock()
     work()
-    return perf_counter() - start
+    return clock() - start
 
 
 def yardstick(repeats: int = 1) -> float:
