@@ -49,10 +49,12 @@ class RowStore {
 
   // Guards, for each run of accesses.
   void check_write(Place place, Cycle now) const {
-    if (writable_at(place) > now) fail(place, now, "a row was overwritten before it was used");
+    if (writable_at(place) > now) fail(place, now, kOverwritten);
   }
   void check_read(Place place, Cycle now) const {
-    if (readable_at(place) > now) fail(place, now, "a read of a row that is not there");
+    if (readable_at(place) <= now) return;
+    const bool given_away = slots_[place.slot].piece > place.piece;
+    fail(place, now, given_away ? kOverwritten : "a read of a row that is not yet written");
   }
 
   // The piece was written from `began` until `ended`, and can be read from `usable` on.
@@ -61,6 +63,8 @@ class RowStore {
   void release(Place place, int row, Cycle began, Cycle ended);
 
  private:
+  static constexpr const char* kOverwritten = "a row was overwritten before it was used";
+
   struct Slot {
     int piece;  // the one that it holds, or waits for
     bool full;
