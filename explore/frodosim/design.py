@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import groupby
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from frodosim import _core, names
 from frodosim.design_files import FORMAT, read_design
@@ -15,10 +15,16 @@ if TYPE_CHECKING:
     from frodosim._core import KnobValue
 
 
+class Note(NamedTuple):
+    knob: str
+    kind: str  # idealised, calibrated, nonstandard, capped or unused
+    text: str
+
+
 class Design:
     """Immutable. Two designs are equal when their knobs are, whatever they are called."""
 
-    __slots__ = ("_core", "_description", "_knobs", "_name", "_overrides")
+    __slots__ = ("_calibrated", "_core", "_description", "_knobs", "_name", "_overrides")
 
     def __init__(
         self,
@@ -26,10 +32,17 @@ class Design:
         description: str,
         knobs: Mapping[str, object],
         overrides: "Mapping[str, KnobValue] | None" = None,
+        calibrated: Mapping[str, str] | None = None,
     ) -> None:
         self._name, self._description, self._overrides = name, description, dict(overrides or {})
         self._core = _core.Design({**knobs, **self._overrides})
         self._knobs = self._core.values()
+        # A source vouches for one value, so it lapses when an override changes that.
+        self._calibrated = {
+            knob: source
+            for knob, source in (calibrated or {}).items()
+            if self._overrides.get(knob, knobs[knob]) == knobs[knob]
+        }
 
     @property
     def name(self) -> str:
@@ -61,15 +74,20 @@ class Design:
     def core(self) -> _core.Design:
         return self._core
 
-    def notes(self, parameter_set: str | _core.ParameterSet | None = None) -> list[_core.Note]:
+    def notes(self, parameter_set: str | _core.ParameterSet | None = None) -> list[Note]:
         """Which knobs are idealised, calibrated, outside the standard, capped or unused."""
         name = None if parameter_set is None else names.parameter_set(parameter_set).name
-        return self._core.notes(name)
+        declared = [Note(knob, "calibrated", source) for knob, source in self._calibrated.items()]
+        return declared + [
+            Note(note.knob, note.kind, note.text)
+            for note in self._core.notes(name)
+            if note.kind != "calibrated" or note.knob not in self._calibrated
+        ]
 
     def replace(self, overrides: Mapping[str, object]) -> "Design":
         """This design with some knobs changed."""
         changes = self._overrides | normalise(overrides)
-        return Design(self._name, self._description, self._knobs, changes)
+        return Design(self._name, self._description, self._knobs, changes, self._calibrated)
 
     def to_toml(self) -> str:
         """A design file that sets every knob, and so depends on no other."""
@@ -79,6 +97,9 @@ class Design:
         for section, members in groupby(ordered, lambda name: name.partition(".")[0]):
             lines += ["", f"[{section}]"]
             lines += [f"{name.partition('.')[2]} = {_spread(self[name])}" for name in members]
+        if self._calibrated:
+            lines += ["", "[calibrated]"]
+            lines += [f'"{knob}" = {toml_value(text)}' for knob, text in self._calibrated.items()]
         return "\n".join(lines) + "\n"
 
     def __getitem__(self, name: str) -> Any:
@@ -92,7 +113,8 @@ class Design:
         return hash(tuple(tuple(v) if isinstance(v, list) else v for v in self._knobs.values()))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Design, (self._name, self._description, self._knobs, self._overrides)
+        state = self._name, self._description, self._knobs, self._overrides, self._calibrated
+        return Design, state
 
     def __repr__(self) -> str:
         return f"<Design {self.label}>"
@@ -114,7 +136,7 @@ def load_design(source: StrPath | Design, overrides: Mapping[str, object] | None
     written = read_design(source)
     changes = normalise(overrides or {})
     try:
-        return Design(written.name, written.description, written.knobs, changes)
+        return Design(written.name, written.description, written.knobs, changes, written.calibrated)
     except DesignError as error:
         named = [knob for knob in [*changes, *written.origins] if knob in str(error)]
         if named and named[0] in changes:

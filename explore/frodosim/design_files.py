@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from frodosim.configs import CONFIGS
 from frodosim.errors import DesignError, InputError
 from frodosim.files import StrPath, read_toml
-from frodosim.knobs import KNOBS, normalise
+from frodosim.knobs import KNOBS, find_knob, normalise
 from frodosim.names import quoted, suggest
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class WrittenDesign(NamedTuple):
     description: str
     knobs: "dict[str, KnobValue]"
     origins: dict[str, Path]  # the file that sets each knob, the nearest file's first
+    calibrated: dict[str, str]  # the source of each value that a file declares as calibrated
 
 
 def preset_names() -> list[str]:
@@ -56,6 +57,7 @@ def read_design(source: StrPath) -> WrittenDesign:
     knobs: dict[str, KnobValue] = {}
     origins: dict[str, Path] = {}
     descriptions = []
+    calibrated: dict[str, str] = {}
     while True:
         path = chain[-1]
         try:
@@ -63,22 +65,43 @@ def read_design(source: StrPath) -> WrittenDesign:
         except InputError as error:
             raise DesignError(str(error)) from None
         try:
+            sources = [table.pop(key) for key in list(table) if key.lower() == "calibrated"]
             parent, description = _take_header(table)
             own = normalise(table)
+            declared = _calibrations(sources[0] if sources else {}, own)
             following = None if parent is None else locate_design(parent, path.parent)
         except DesignError as error:
             raise DesignError(f"{path}: {error}") from None
         descriptions.append(description)
         origins |= {name: path for name in own if name not in knobs}
         knobs = own | knobs
+        calibrated = {k: text for k, text in declared.items() if knobs[k] == own[k]} | calibrated
         if following is None:
-            return WrittenDesign(chain[0].stem, descriptions[0], knobs, origins)
+            return WrittenDesign(chain[0].stem, descriptions[0], knobs, origins, calibrated)
         if any(following.samefile(earlier) for earlier in chain):
             route = " → ".join(each.name for each in [*chain, following])
             raise DesignError(f"{chain[0]}: extends is circular: {route}.")
         if len(chain) > MAX_EXTENDS_DEPTH:
             raise DesignError(f"{chain[0]}: extends is over the limit of {MAX_EXTENDS_DEPTH} deep.")
         chain.append(following)
+
+
+def _calibrations(table: object, own: "dict[str, KnobValue]", section: str = "") -> dict[str, str]:
+    """The sources under [calibrated], by knob. A knob's name may be in quotes or not."""
+    if not isinstance(table, dict):
+        raise DesignError("calibrated must be a table of knobs, each with its source.")
+    sources = {}
+    for key, source in table.items():
+        if isinstance(source, dict) and not section:
+            sources |= _calibrations(source, own, f"{key}.")
+            continue
+        knob = find_knob(section + key).name
+        if not isinstance(source, str):
+            raise DesignError(f"[calibrated] {knob} must be its source, as text in quotes.")
+        if knob not in own:
+            raise DesignError(f"[calibrated] names {knob}, which this file does not set.")
+        sources[knob] = source
+    return sources
 
 
 def _take_header(table: dict[str, Any]) -> tuple[str | None, str]:
