@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 from frodosim import load_design
+from frodosim.checked import run_checked
 from frodosim.costs import assumptions, estimate, load_technology
 from frodosim.costs.curve import Curve
 from frodosim.knobs import KNOBS
@@ -159,8 +160,29 @@ def test_a_second_port_is_free_in_block_ram_and_dear_in_sram():
 
 @pytest.mark.parametrize(("technology", "memory"), [(FPGA, "bram"), (ASIC, "memory_mm2")])
 def test_holding_fewer_rows_of_s_saves_memory(technology, memory):
-    sizes = [columns(technology, {"schedule.s_rows_per_pass": rows})[memory] for rows in (1, 4, 8)]
-    assert sizes[0] <= sizes[1] < sizes[2]
+    sizes = [columns(technology, {"schedule.s_rows_per_pass": k})[memory] for k in (1, 2, 4, 8)]
+    assert sizes == sorted(sizes) and sizes[1] < sizes[3]
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        {},
+        {"schedule.s_rows_per_pass": 4},
+        {"schedule.overlap_sampling": True},
+        {"schedule.overlap_sampling": True, "supports.parameter_sets": ["FrodoKEM-640-SHAKE"]},
+    ],
+)
+def test_an_asic_pays_for_exactly_the_memories_that_the_model_reads(overrides):
+    design = load_design("dls26-t16", overrides)
+    read = {
+        memory
+        for parameter_set in design["supports.parameter_sets"][:2]
+        for result in run_checked(design, parameter_set).values()
+        for memory, (reads, _) in result.outcome.accesses.items()
+        if reads
+    }
+    assert {each.name for each in cost(ASIC, overrides).blocks if "memory_mm2" in each.area} == read
 
 
 def test_the_clock_follows_the_adder_levels_between_registers():

@@ -124,7 +124,7 @@ class Pricing:
                 "io" if memory.role == "io" else "core",
                 self.technology.memory.area(memory.width_bits, memory.depth, memory.ports),
             )
-            for memory in built_memories(design)
+            for memory in built_memories(design, second_port_is_free=self.technology.kind == "fpga")
         ]
         generators = [self._shake_cores(design)]
         if design.hardware.aes_cores:

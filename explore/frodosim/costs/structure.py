@@ -21,12 +21,21 @@ def levels_between_registers(design: Design) -> int:
     return math.ceil(design.hardware.adder_levels / (int(design["matrix.adder_stages"]) + 1))
 
 
-def built_memories(design: Design) -> list[Memory]:
-    """All but `e`, which is spent by the time that B′ is stored, and so shares its memory.
+def built_memories(design: Design, *, second_port_is_free: bool = False) -> list[Memory]:
+    """The design's memories, without `e` where it needs none of its own.
 
-    DLS26's RTL writes its `e` and never reads it, and Table 4's BRAM has no room for one.
+    As published it is written and never read, so synthesis drops it: Table 4's BRAM has no room
+    for it. Where the errors join their sums late it is read, word by word as B′ is written. Then
+    B′ can take its place, in a memory with a port to spare.
     """
-    return [memory for memory in design.hardware.memories if memory.name != "e"]
+    memories = design.hardware.memories
+    overlaps = design["schedule.overlap_sampling"] and not any(
+        (note.knob, note.kind) == ("schedule.overlap_sampling", "unused") for note in design.notes()
+    )
+    is_read = overlaps or design["schedule.s_rows_per_pass"] < 8
+    b_prime = next(memory for memory in memories if memory.name == "b_prime")
+    is_built = is_read and not (second_port_is_free and b_prime.ports == 1)
+    return [memory for memory in memories if is_built or memory.name != "e"]
 
 
 def count_parts(design: Design) -> dict[str, Parts]:

@@ -1,11 +1,13 @@
 """HOKG18, HMOR21, UMVM25 and DGA25: each a preset of the same model, against its own counts."""
 
 from collections.abc import Callable
-from itertools import groupby
 
 from frodosim import published
+from frodosim.accelerator import Accelerator
 from frodosim.checked import run_checked
 from frodosim.design import load_design
+from frodosim.errors import CheckError
+from frodosim.progress import track
 from frodosim.reproduce.report import (
     Finding,
     Report,
@@ -17,11 +19,13 @@ from frodosim.reproduce.report import (
     speed,
     worst_within,
 )
+from frodosim.result import Result
 
 HOKG18_PERCENT, HMOR21_PERCENT, UMVM25_PERCENT = 1.0, 2.0, 5.0
 HMOR21_MULTIPLIERS = (1, 4, 8, 16)
 
 Cell = dict[str, str]
+Runs = dict[tuple[str, str], dict[str, Result]]  # by preset and set, then by operation
 
 
 def report(paper: str) -> Report:
@@ -54,15 +58,18 @@ def _hmor21() -> tuple[list[Finding], list[Table]]:
             one_lane = int(published.row("other_timing", design="hokg18", **same)["cycles"])
             printed = cell if k == 16 else cell | {"freq_mhz": "", "ops_per_s": ""}
             cells.append(printed | {"design": f"hmor21-k{k}", "cycles": str(one_lane // k)})
+    runs = _simulate(cells)
     table = _table(
         "hmor21",
         "k multipliers fed by Trivium, with no row buffer",
         "Outside the standard: A comes from Trivium, so there is no known answer, and the two "
         "parties' secrets are compared instead. The paper's count is its law, HOKG18's over k. "
-        "Rates were available for k = 16 only, and a clock for its decapsulation only.",
+        "Rates were available for k = 16 only, and a clock for its decapsulation only. "
+        "Absorption is idealised, since the paper counts no time for it.",
         cells,
+        runs,
     )
-    masking = _masking()
+    masking = _masking(runs)
     most = max(row["added_percent"] for row in masking.rows)
     added = Finding("masking, which the paper takes as free", f"up to {most:.2f}% more cycles")
     return [*_against_multiplications(table, HMOR21_PERCENT), added], [table, masking]
@@ -85,8 +92,8 @@ def _dga25() -> tuple[list[Finding], list[Table]]:
         "dga25",
         "24 lanes for key generation and 32 otherwise",
         "Known only from DLS26's account, which gives its lanes and its cycles in thousands, but "
-        "neither its hash core nor its schedule. Those are left as in dls26-t16, and nothing is "
-        "fitted to the counts.",
+        "neither its hash core nor its schedule. The preset has a plain Keccak and DLS26's "
+        "schedule, and nothing is fitted to the counts.",
         _cells("dga25"),
     )
     errors = ", ".join(signed(row["error_percent"], digits=1) for row in table.rows)
@@ -108,35 +115,34 @@ def _against_multiplications(table: Table, bound: float) -> list[Finding]:
     ]
 
 
-def _table(name: str, title: str, note: str, cells: list[Cell]) -> Table:
-    rows = []
-    for (preset, parameter_set), group in groupby(
-        cells, lambda cell: (cell["design"], cell["parameter_set"])
-    ):
-        design = load_design(preset)
-        results = run_checked(design, parameter_set)
-        for cell in group:
-            result, paper = results[cell["operation"]], int(cell["cycles"])
-            clock = cell["freq_mhz"]
-            rows.append(
-                {
-                    "design": preset,
-                    "parameter_set": parameter_set,
-                    "operation": cell["operation"],
-                    "published_cycles": paper,
-                    "mac_cycles": result.mac_cycles,
-                    "cycles": result.cycles,
-                    "error_percent": error_percent(result.cycles, paper),
-                    **(speed(result.cycles, int(clock)) if clock else dict.fromkeys(speed(1, 1))),
-                    "published_ops_per_s": int(cell["ops_per_s"]) if cell["ops_per_s"] else None,
-                    "generator": design["generator.kind"],
-                    "calibrated": calibrated_knobs(design, parameter_set),
-                }
-            )
+def _simulate(cells: list[Cell]) -> Runs:
+    pairs = dict.fromkeys((cell["design"], cell["parameter_set"]) for cell in cells)
+    return {pair: run_checked(*pair) for pair in track(pairs, "simulating")}
+
+
+def _table(name: str, title: str, note: str, cells: list[Cell], runs: Runs | None = None) -> Table:
+    runs = runs or _simulate(cells)
+    rows = [_row(cell, runs[cell["design"], cell["parameter_set"]]) for cell in cells]
     knobs = dict.fromkeys(knob for row in rows for knob in row["calibrated"].split("; ") if knob)
     header = ["design", "set", "", "paper", "multiplying", "total", "error", "ops/s", "paper's"]
     note = f"{note} Calibrated: {'; '.join(knobs) or 'nothing'}."
     return Table(name, title, note, rows, header, [_line(row) for row in rows])
+
+
+def _row(cell: Cell, results: dict[str, Result]) -> Row:
+    design, result = load_design(cell["design"]), results[cell["operation"]]
+    paper, clock, rate = int(cell["cycles"]), cell["freq_mhz"], cell["ops_per_s"]
+    return {
+        **{key: cell[key] for key in ("design", "parameter_set", "operation")},
+        "published_cycles": paper,
+        "mac_cycles": result.mac_cycles,
+        "cycles": result.cycles,
+        "error_percent": error_percent(result.cycles, paper),
+        **(speed(result.cycles, int(clock)) if clock else dict.fromkeys(speed(1, 1))),
+        "published_ops_per_s": int(rate) if rate else None,
+        "generator": design["generator.kind"],
+        "calibrated": calibrated_knobs(design, cell["parameter_set"]),
+    }
 
 
 def _line(row: Row) -> list[object]:
@@ -150,25 +156,25 @@ def _line(row: Row) -> list[object]:
     ]
 
 
-def _masking() -> Table:
+def _masking(runs: Runs) -> Table:
+    """Decapsulates the same ciphertexts again, masked."""
     rows: list[Row] = []
-    for k in HMOR21_MULTIPLIERS:
-        plain = load_design(f"hmor21-k{k}")
-        for parameter_set in dict.fromkeys(cell["parameter_set"] for cell in _cells("hmor21-k16")):
-            before, after = (
-                run_checked(design, parameter_set, ["decaps"])["decaps"].cycles
-                for design in (plain, plain.replace({"matrix.masked_decrypt": True}))
-            )
-            rows.append(
-                {
-                    "design": plain.name,
-                    "parameter_set": parameter_set,
-                    "cycles": before,
-                    "masked_cycles": after,
-                    "added_cycles": after - before,
-                    "added_percent": error_percent(after, before),
-                }
-            )
+    for (preset, parameter_set), plain in track(runs.items(), "masking"):
+        design = load_design(preset, {"matrix.masked_decrypt": True})
+        accelerator = Accelerator(design, parameter_set, mask_seed=0)
+        masked, before = accelerator.decaps(plain["keygen"].sk, plain["encaps"].ct), plain["decaps"]
+        if masked.ss != before.ss:
+            raise CheckError(f"{preset} {parameter_set}: masking changed the shared secret.")
+        rows.append(
+            {
+                "design": preset,
+                "parameter_set": parameter_set,
+                "cycles": before.cycles,
+                "masked_cycles": masked.cycles,
+                "added_cycles": masked.cycles - before.cycles,
+                "added_percent": error_percent(masked.cycles, before.cycles),
+            }
+        )
     return Table(
         "hmor21_masking",
         "What masking adds to decapsulation",

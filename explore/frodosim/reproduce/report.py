@@ -60,7 +60,7 @@ def error_percent(ours: float, low: float, high: float | None = None) -> float:
 
 
 def signed(percent: float, digits: int = 2) -> str:
-    return f"{percent:+.{digits}f}%" if percent else "0%"
+    return f"{percent:+.{digits}f}%" if round(percent, digits) else f"{0:.{digits}f}%"
 
 
 def worst_within(subject: str, errors: Iterable[float], bound: float) -> Finding:
