@@ -1,0 +1,193 @@
+#include "peripheral/peripheral.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace frodosim {
+namespace {
+
+std::uint32_t set_number(const ParameterSet& set) {
+  return static_cast<std::uint32_t>(&set - parameter_sets().data());
+}
+
+std::uint32_t capabilities(const Design& design) {
+  auto bits = static_cast<std::uint32_t>(design.lanes) << reg::kCapabilitiesLanesShift;
+  for (const std::string& name : design.parameter_sets) {
+    bits |= 1U << set_number(find_parameter_set(name));
+  }
+  if (design.masked_decrypt) bits |= reg::kCapabilitiesMasked;
+  if (design.generator != GeneratorKind::Standard) bits |= reg::kCapabilitiesNonstandard;
+  return bits;
+}
+
+std::uint32_t saturate(Cycles cycles) {
+  return static_cast<std::uint32_t>(std::min<Cycles>(cycles, UINT32_MAX));
+}
+
+// The registers are contiguous, so an offset indexes their table.
+bool is_mapped(std::uint64_t address) { return address < 4 * reg::table().size(); }
+
+tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload) {
+  const std::uint64_t address = payload.get_address();
+  if (!is_mapped(address) || address % 4 != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  // A streaming width of 0 is the payload's default, and means no streaming.
+  const unsigned width = payload.get_streaming_width();
+  if (payload.get_data_length() != 4 || (width != 0 && width < 4)) {
+    return tlm::TLM_BURST_ERROR_RESPONSE;
+  }
+  if (payload.is_write() && reg::table()[address / 4].access == reg::Access::RO) {
+    return tlm::TLM_COMMAND_ERROR_RESPONSE;
+  }
+  return tlm::TLM_OK_RESPONSE;
+}
+
+}  // namespace
+
+Peripheral::Peripheral(const sc_core::sc_module_name& name, const Design& design,
+                       const sc_core::sc_time& clock_period, Resolution resolution)
+    : sc_module(name),
+      controller_("controller", design, clock_period, resolution,
+                  [this](Transaction transaction) { end(std::move(transaction)); }),
+      capabilities_(capabilities(design)),
+      stored_(reg::table().size()) {
+  registers.register_b_transport(this, &Peripheral::transport);
+  registers.register_transport_dbg(this, &Peripheral::debug_transport);
+  controller_.bus.bind(dma);
+  SC_METHOD(drive_irq);
+  sensitive << irq_changed_;
+  SC_METHOD(on_reset);
+  sensitive << reset.pos();
+  dont_initialize();
+}
+
+void Peripheral::observe(std::function<void(Transaction)> observer, const Recording& recording) {
+  observer_ = std::move(observer);
+  controller_.record(recording);
+}
+
+void Peripheral::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  if (delay != sc_core::SC_ZERO_TIME &&
+      sc_core::sc_get_current_process_handle().proc_kind() == sc_core::SC_THREAD_PROC_) {
+    wait(delay);
+    delay = sc_core::SC_ZERO_TIME;
+  }
+  payload.set_response_status(check(payload));
+  if (!payload.is_response_ok()) return;
+  const reg::Register& target = reg::table()[payload.get_address() / 4];
+  std::uint32_t value = 0;
+  if (payload.is_read()) {
+    value = read(target.offset);
+    std::memcpy(payload.get_data_ptr(), &value, sizeof value);
+  } else if (payload.is_write() && !reset.read()) {
+    std::memcpy(&value, payload.get_data_ptr(), sizeof value);
+    write(target, value & target.mask());
+  }
+}
+
+// A debugger sees the registers and nothing behind them, and changes nothing.
+unsigned Peripheral::debug_transport(tlm::tlm_generic_payload& payload) {
+  if (!payload.is_read()) return 0;
+  unsigned count = 0;
+  for (auto at = payload.get_address(); count < payload.get_data_length() && is_mapped(at); ++at) {
+    const std::uint32_t word = read(static_cast<std::uint32_t>(at - at % 4));
+    payload.get_data_ptr()[count++] = static_cast<unsigned char>(word >> (8 * (at % 4)));
+  }
+  return count;
+}
+
+std::uint32_t Peripheral::read(std::uint32_t offset) const {
+  switch (offset) {
+    case reg::kId:
+      return reg::kIdReset;
+    case reg::kVersion:
+      return reg::kVersionReset;
+    case reg::kCapabilities:
+      return capabilities_;
+    case reg::kComputeCycles:
+      return saturate(controller_.compute_cycles());
+    case reg::kTransferCycles:
+      return saturate(controller_.transfer_cycles());
+    case reg::kStatus: {
+      const ParameterSet* key = controller_.held_key();
+      return (controller_.busy() ? reg::kStatusBusy : 0) | (done_ ? reg::kStatusDone : 0) |
+             (stored(reg::kError) != 0 ? reg::kStatusError : 0) |
+             (key != nullptr ? reg::kStatusKeyHeld | set_number(*key) << reg::kStatusKeySetShift
+                             : 0);
+    }
+    default:
+      return stored(offset);
+  }
+}
+
+void Peripheral::write(const reg::Register& target, std::uint32_t value) {
+  if (target.access == reg::Access::RW) {
+    stored(target.offset) = value;
+  } else if (target.access == reg::Access::W1C) {
+    stored(target.offset) &= ~value;
+  } else if ((value & reg::kCommandZeroize) != 0) {
+    controller_.zeroize();
+  } else if ((value & reg::kCommandAbort) != 0) {
+    controller_.abort();
+  } else if ((value & reg::kCommandStart) != 0) {
+    start();
+  }
+  irq_changed_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Peripheral::start() {
+  if (controller_.busy()) return raise(reg::kErrorCodeBusy);
+  done_ = interrupt_lost_ = false;
+  stored(reg::kError) = stored(reg::kFaultAddr) = 0;
+
+  const std::uint32_t config = stored(reg::kConfig);
+  const std::uint32_t number = (config & reg::kConfigSet) >> reg::kConfigSetShift;
+  if ((capabilities_ & reg::kCapabilitiesSets & 1U << number) == 0) {
+    return raise(reg::kErrorCodeBadSet);
+  }
+  Request request{{&parameter_sets()[number], config & reg::kConfigOperation,
+                   (config & reg::kConfigHeldKey) != 0}};
+  if (request.command.operation == reg::kConfigOperationDecaps && request.command.held_key &&
+      controller_.held_key() != request.command.set) {
+    return raise(reg::kErrorCodeNoKey);
+  }
+  std::copy_n(&stored(reg::kRandomAddr), kBuffers, request.addresses.begin());
+  if (!faults_.empty()) {
+    request.fail_dma = faults_.front() == InjectedFault::DmaError;
+    request.hang = faults_.front() == InjectedFault::Hang;
+    interrupt_lost_ = faults_.front() == InjectedFault::LostInterrupt;
+    faults_.pop_front();
+  }
+  controller_.start(request);
+}
+
+void Peripheral::end(Transaction transaction) {
+  if (transaction.error == reg::kErrorCodeNone) {
+    done_ = true;
+    stored(reg::kIrqStatus) |= reg::kIrqStatusDone;
+    irq_changed_.notify(sc_core::SC_ZERO_TIME);
+  } else {
+    stored(reg::kFaultAddr) = transaction.fault_address;
+    raise(transaction.error);
+  }
+  if (observer_) observer_(std::move(transaction));
+}
+
+void Peripheral::raise(std::uint32_t error) {
+  stored(reg::kError) = error;
+  stored(reg::kIrqStatus) |= reg::kIrqStatusError;
+  irq_changed_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Peripheral::on_reset() {
+  controller_.reset();
+  std::fill(stored_.begin(), stored_.end(), 0);
+  done_ = interrupt_lost_ = false;
+  irq_changed_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Peripheral::drive_irq() {
+  irq.write(!interrupt_lost_ && (stored(reg::kIrqStatus) & stored(reg::kIrqEnable)) != 0);
+}
+
+}  // namespace frodosim
