@@ -1,0 +1,16 @@
+// Ties the driver to the virtual prototype. This is the one file to rewrite for another board.
+#include "board.h"
+#include "frodo.h"
+
+static uint32_t cycles(void) { return BOARD_REGISTER(BOARD_TIME_LO); }
+
+frodo_device frodo_accelerator = {
+    .base = BOARD_ACCELERATOR,
+    .cycles = cycles,
+#ifndef FRODO_POLLED
+    .sleep = board_sleep,
+#endif
+    .timeout_cycles = UINT32_MAX,  // the slowest designs need billions
+};
+
+void board_accelerator_interrupt(void) { frodo_interrupt(&frodo_accelerator); }
