@@ -25,4 +25,7 @@ endif()
 if(FRODOSIM_TESTS)
   enable_testing()
   add_subdirectory(tests/model)
+  # Known here for the linter. A Python test builds it as a user would, outside the tree.
+  add_executable(example_platform EXCLUDE_FROM_ALL examples/platform/main.cpp)
+  target_link_libraries(example_platform PRIVATE frodosim)
 endif()

@@ -9,7 +9,30 @@ target_link_libraries(frodosim PUBLIC SystemC::systemc PRIVATE OpenSSL::Crypto)
 
 # SystemC's headers take longer to compile than most of these files, so each folder is one unit.
 set_target_properties(frodosim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder design blocks control)
+foreach(folder design blocks control peripheral)
   file(GLOB members ${folder}/*.cpp)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+
+# The package for a user's own platform: `cmake --install`, then `find_package(frodosim)`.
+if(NOT SKBUILD)
+  include(GNUInstallDirs)
+  include(CMakePackageConfigHelpers)
+  set(headers ${CMAKE_INSTALL_INCLUDEDIR}/frodosim)
+  set(package ${CMAKE_INSTALL_LIBDIR}/cmake/frodosim)
+  install(TARGETS frodosim EXPORT frodosim INCLUDES DESTINATION ${headers})
+  install(DIRECTORY frodo design sim control peripheral DESTINATION ${headers}
+          FILES_MATCHING PATTERN *.hpp PATTERN *.rdl)
+  install(EXPORT frodosim NAMESPACE frodosim:: FILE frodosimTargets.cmake DESTINATION ${package})
+  write_basic_package_version_file(frodosimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+  install(FILES ${PROJECT_SOURCE_DIR}/cmake/frodosimConfig.cmake
+                ${PROJECT_SOURCE_DIR}/cmake/FindSystemC.cmake
+                ${CMAKE_CURRENT_BINARY_DIR}/frodosimConfigVersion.cmake DESTINATION ${package})
+endif()
+
+# The CPU and the board, which only the Python extension uses.
+file(GLOB sources CONFIGURE_DEPENDS platform/*.cpp)
+add_library(frodosim_platform STATIC EXCLUDE_FROM_ALL ${sources})
+set_target_properties(frodosim_platform PROPERTIES UNITY_BUILD ON)
+target_include_directories(frodosim_platform PUBLIC ${PROJECT_SOURCE_DIR}/firmware)
+target_link_libraries(frodosim_platform PUBLIC frodosim PRIVATE ${CMAKE_DL_LIBS})

@@ -3,7 +3,7 @@ find_package(pybind11 CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
-target_link_libraries(_core PRIVATE frodosim)
+target_link_libraries(_core PRIVATE frodosim_platform)
 
 if(SKBUILD)
   set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

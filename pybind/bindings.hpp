@@ -6,7 +6,9 @@
 
 #include <string_view>
 
+#include "frodo/errors.hpp"
 #include "frodo/parameter_set.hpp"
+#include "sim/cycle.hpp"
 
 namespace frodosim {
 
@@ -16,6 +18,16 @@ void bind_scheme(py::module_& module);
 void bind_design(py::module_& module);
 void bind_outcome(py::module_& module);
 void bind_simulator(py::module_& module);
+namespace vp {
+void bind_platform(py::module_& module);
+void bind_cpu(py::module_& module);
+}  // namespace vp
+
+inline Resolution resolution_named(const std::string& name) {
+  if (name == "burst") return Resolution::Burst;
+  if (name == "cycle") return Resolution::Cycle;
+  throw InputError("unknown resolution '" + name + "'. Use burst or cycle.");
+}
 
 inline py::bytes to_python(const Bytes& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

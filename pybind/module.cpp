@@ -16,4 +16,6 @@ PYBIND11_MODULE(_core, module) {
   bind_design(module);
   bind_outcome(module);
   bind_simulator(module);
+  vp::bind_platform(module);
+  vp::bind_cpu(module);
 }

@@ -13,12 +13,6 @@ namespace {
 // Between two looks for Ctrl-C: some tens of milliseconds at the slowest.
 constexpr double kSliceCycles = 1 << 18;
 
-Resolution resolution_named(const std::string& name) {
-  if (name == "burst") return Resolution::Burst;
-  if (name == "cycle") return Resolution::Cycle;
-  throw InputError("unknown resolution '" + name + "'. Use burst or cycle.");
-}
-
 Operation operation_named(const std::string& name) {
   const auto* found = std::find(kOperationNames.begin(), kOperationNames.end(), name);
   if (found == kOperationNames.end()) {

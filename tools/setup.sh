@@ -40,6 +40,8 @@ extension_is_current() {
     is_current "$build/core.stamp" CMakeLists.txt cmake model pybind "$venv/pyvenv.cfg"
 }
 
+firmware_is_current() { is_current "$build/firmware.stamp" firmware "$venv/vp.stamp"; }
+
 make_venv() {
   [[ -x $venv/bin/python ]] && is_current "$venv/venv.stamp" "$venv/pyvenv.cfg" && return
   local python
@@ -122,6 +124,12 @@ build_extension() {
   mv "$build/$built" "$root/explore/frodosim/$built"
 }
 
+build_firmware() {
+  say "building the firmware"
+  quietly cmake "$build" || fail "CMake could not configure"  # the cross compiler may be new
+  compile "$build" --target firmware
+}
+
 # Holds the checkout's lock until the enclosing subshell ends.
 lock() {
   exec 9<"$root/run"
@@ -143,6 +151,7 @@ install_groups() {
 set_up() {
   local group current=true
   for group; do group_is_current "$group" || current=false; done
+  [[ " $* " != *" vp "* ]] || firmware_is_current || current=false
   $current && extension_is_current && return
   [[ -w $root ]] || fail "$root needs setting up, but is not writable. Clone it, or pip install it."
   (
@@ -150,5 +159,6 @@ set_up() {
     install_groups "$@"
     mkdir -p "$build"
     extension_is_current || stamped "$build/core.stamp" build_extension
+    [[ " $* " != *" vp "* ]] || firmware_is_current || stamped "$build/firmware.stamp" build_firmware
   ) </dev/null >&2
 }

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from frodosim.errors import InputError as InputError
     from frodosim.errors import SimulationError as SimulationError
     from frodosim.result import Result as Result
+    from frodosim.vp import Peripheral as Peripheral
 
 __version__ = "0.1.0"
 
@@ -26,11 +27,13 @@ _EXPORTS: dict[str, str | None] = {
     "Design": "design",
     "DesignError": "errors",
     "InputError": "errors",
+    "Peripheral": "vp",
     "Recording": "accelerator",
     "Result": "result",
     "SimulationError": "errors",
     "equations": None,
     "load_design": "design",
+    "vp": None,
 }
 __all__ = list(_EXPORTS)
 

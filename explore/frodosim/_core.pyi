@@ -147,3 +147,105 @@ class Simulator:
         golden: bool = False,
         window: tuple[int, int] | None = None,
     ) -> Outcome: ...
+
+# The virtual prototype.
+
+RAM_BASE: int
+RAM_BYTES: int
+LAST_CYCLE: int
+
+class Field:
+    name: str
+    low: int
+    width: int
+    choices: list[str]  # the names of its values, from 0
+
+class Register:
+    name: str
+    offset: int
+    fields: list[Field]
+
+def registers() -> list[Register]: ...
+def transfer_cycles(design: Design, parameter_set: str, operation: int, /) -> int: ...
+
+class RegisterAccess:
+    """Consecutive reads that give the same answer are one of these."""
+
+    cycle: int
+    last_cycle: int
+    count: int
+    pc: int
+    write: bool
+    offset: int
+    value: int
+    refusal: str  # empty if it succeeded
+
+class Activity:
+    """A command that has ended. It fetched, computed and stored, in turn, from `begin`."""
+
+    operation: int  # as in CONFIG.OPERATION
+    parameter_set: str
+    begin: int
+    end: int
+    fetch_cycles: int
+    compute_cycles: int
+    store_cycles: int
+    error: int  # as in ERROR.CODE
+    outcome: Outcome  # with `tracks`, and without secrets
+
+class Platform:
+    """The peripheral and its RAM, in a SystemC context of their own."""
+
+    cycle: int
+    irq: bool
+    def __init__(
+        self, design: Design, resolution: str, logging: bool = False, tracks: bool = False
+    ) -> None: ...
+    def advance(self, until: int, events: int, only_while_active: bool, /) -> bool: ...
+    def access(self, offset: int, write: bool, value: int, size: int, /) -> tuple[int, str]: ...
+    def peek(self, address: int, size: int, /) -> bytes: ...
+    def poke(self, address: int, data: bytes, /) -> bool: ...
+    def drive_reset(self, level: bool, /) -> None: ...
+    def inject(self, fault: int, /) -> None: ...
+    def take_history(self) -> tuple[list[Activity], list[RegisterAccess], list[int]]:
+        """Since the last call. The numbers are the cycles of the interrupt line's edges."""
+
+class Stop:
+    kind: str
+    cause: str
+    pc: int
+    def __init__(self, kind: str, cause: str, pc: int, /) -> None: ...
+
+class Call:
+    operation: int
+    arguments: list[int]
+    instructions: int
+    stack_bytes: int
+
+class Cpu:
+    """Registers 0 to 31 are x0 to x31, and 32 is the program counter."""
+
+    instructions: int
+    stack_bytes: int
+    exit_code: int
+    def __init__(
+        self,
+        platform: Platform,
+        unicorn_library: str,
+        entropy: bytes | None,
+        parameter_set: int,
+        entry: int,
+        image_end: int,
+        /,
+    ) -> None: ...
+    def run(self, until: int, effort: int, /) -> Stop: ...
+    def step(self) -> Stop: ...
+    def get(self, register: int, /) -> int: ...
+    def set(self, register: int, value: int, /) -> None: ...
+    def csr(self, number: int, /) -> int | None: ...
+    def mark_entry(self, address: int, operation: int, /) -> None: ...
+    def set_breakpoint(self, address: int, on: bool, /) -> bool: ...
+    def code_changed(self) -> None: ...
+    def blocks_of(self, operation: int, /) -> list[int]: ...
+    def take_history(self) -> tuple[bytes, list[Call], list[tuple[int, int]]]:
+        """Since the last call: the UART's bytes, the calls that returned, and the sleeps."""

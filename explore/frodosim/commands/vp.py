@@ -1,0 +1,100 @@
+"""`frodosim vp`: runs firmware on the virtual prototype."""
+
+import argparse
+import sys
+
+from frodosim import names
+from frodosim.commands.options import add_design, design_from, whole_number
+from frodosim.commands.printing import print_json, print_note, print_table, print_text, printable
+from frodosim.drbg import RECORDS, known_randomness
+from frodosim.vp import VpResult, run
+from frodosim.vp.peripheral import FAULTS
+from frodosim.vp.programs import bundled_programs, copy_kit
+from frodosim.vp.running import DEFAULT_DESIGN, DEFAULT_SET
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    bundled = ", ".join(sorted(bundled_programs()))
+    add("firmware", metavar="FIRMWARE", nargs="?", default="kem", help=f"an ELF file, or {bundled}")
+    add_design(parser, "--design", default=DEFAULT_DESIGN)
+    add("--parameter-set", metavar="SET", default=DEFAULT_SET, help="default: %(default)s")
+    source = parser.add_mutually_exclusive_group().add_argument
+    source("--entropy", metavar="FILE", help="raw bytes for the entropy source, in order")
+    source(
+        "--record",
+        metavar="N",
+        type=whole_number(0, RECORDS - 1),
+        help="use a known answer's randomness as the entropy",
+    )
+    add("--max-cycles", metavar="N", type=whole_number(1), help="stop a program that runs longer")
+    add("--gdb", metavar="PORT", type=whole_number(0, 65535), help="wait for gdb on 127.0.0.1")
+    add("--log-registers", metavar="FILE", help="write each register access, as CSV")
+    add("--trace", metavar="FILE", help="write a waveform (.vcd) or a Perfetto timeline (.json)")
+    add(
+        "--inject",
+        metavar="FAULT",
+        action="append",
+        default=[],
+        help=f"{', '.join(FAULTS)}; each use strikes the next operation",
+    )
+    add("--copy-kit", metavar="DIR", help="only copy the start-up code, linker script and driver")
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.copy_kit is not None:
+        files = copy_kit(args.copy_kit)
+        if args.json:
+            print_json({"files": files})
+        else:
+            print_text(f"Copied {len(files)} files to {args.copy_kit}.")
+        return 0
+
+    design, chosen = design_from(args), names.parameter_set(args.parameter_set)
+    known = None if args.record is None else b"".join(known_randomness(chosen, args.record))
+    result = run(
+        args.firmware,
+        design,
+        chosen,
+        entropy=args.entropy if known is None else known,
+        max_cycles=args.max_cycles,
+        inject=args.inject,
+        gdb=args.gdb,
+        log_registers=args.log_registers,
+        trace=args.trace,
+        on_output=None if args.json else _echo,
+    )
+    notes = [note.text for note in design.notes(chosen) if result.transactions]
+    if args.json:
+        about = {"firmware": args.firmware, "design": design.label, "parameter_set": chosen.name}
+        print_json(about | result._asdict() | {"notes": notes})
+    else:
+        _report(result, f"{args.firmware} · {design.label} · {chosen.name}")
+    sys.stdout.flush()
+    if result.exit_code != 0:
+        print_note(f"frodosim: {result.error or f'the program exited with {result.exit_code}.'}")
+    return 0 if result.exit_code == 0 else 1
+
+
+def _echo(text: str) -> None:
+    print(printable(text.replace("\r", "")), end="", flush=True)
+
+
+def _report(result: VpResult, title: str) -> None:
+    if result.output:
+        print("\n" * (not result.output.endswith("\n")))
+    print_text(f"{title}   {result.cycles:,} cycles")
+    rows = [
+        (name, each.instructions, each.stack_bytes, None, each.code_bytes)
+        for name, each in result.operations.items()
+    ]
+    sizes = (result.stack_bytes, result.static_bytes, result.code_bytes)
+    header = ("", "instructions", "stack bytes", "static bytes", "code bytes")
+    print_table(header, [*rows, ("whole program", result.instructions, *sizes)])
+    if result.transactions:
+        compute = sum(each.compute_cycles for each in result.transactions)
+        transfer = sum(each.transfer_cycles for each in result.transactions)
+        print_text(
+            f"The accelerator computed for {compute:,} cycles, and its DMA took {transfer:,}."
+        )
+    print_text("The CPU counts one cycle for each instruction. It is not cycle-accurate.")

@@ -1,0 +1,69 @@
+"""The register log and the trace of a run. Both count the same cycles, from reset."""
+
+from collections.abc import Iterator
+
+from frodosim import _core
+from frodosim.files import StrPath
+from frodosim.tables import write_table
+from frodosim.vp import registers
+from frodosim.vp.target import Target, transaction
+
+_COLUMNS = ("cycle", "access", "register", "value", "meaning", "pc", "times", "last_cycle")
+
+
+def write_register_log(path: StrPath, target: Target) -> None:
+    """A row for each access; a poll that keeps getting one answer has one row."""
+    rows = (
+        (
+            access.cycle,
+            "write" if access.write else "read",
+            registers.name_at(access.offset),
+            f"{access.value:#010x}",
+            f"refused: {access.refusal}"
+            if access.refusal
+            else registers.spell(access.offset, access.value),
+            target.elf.describe(access.pc),
+            access.count,
+            access.last_cycle,
+        )
+        for access in target.accesses
+    )
+    write_table(path, (dict(zip(_COLUMNS, row, strict=True)) for row in rows), _COLUMNS)
+
+
+def write_trace(path: StrPath, target: Target, title: str) -> None:
+    from frodosim.traces import writing  # numpy is slow to import
+    from frodosim.traces.signals import Trace
+
+    trace, end = Trace(title), target.platform.cycle
+    awake = [0, *(cycle for sleep in target.sleeps for cycle in sleep), end]
+    trace.add("cpu.running", _high_between(awake))
+    trace.add("peripheral.irq", _high_between([*target.irq_edges, end]))
+    for name, write in (("read", False), ("write", True)):
+        spans = [
+            (access.cycle, access.last_cycle + 1, registers.name_at(access.offset))
+            for access in target.accesses
+            if access.write == write
+        ]
+        trace.add_labelled(f"peripheral.register_{name}", spans, labels=registers.REGISTERS)
+    for activity in target.activities:
+        command = (activity.begin, activity.end, transaction(activity).operation)
+        trace.add_labelled("peripheral.operation", [command])
+        trace.add_labelled("peripheral.stage", _stages(activity))
+        if activity.outcome.cycles:
+            trace.add_operation(activity.outcome, activity.begin + activity.fetch_cycles)
+    writing.write_trace(trace, path)
+
+
+def _high_between(edges: list[int]) -> list[tuple[int, int, int]]:
+    return [(rise, fall, 1) for rise, fall in zip(edges[::2], edges[1::2], strict=False)]
+
+
+def _stages(activity: _core.Activity) -> Iterator[tuple[int, int, str]]:
+    fetched = activity.begin + activity.fetch_cycles
+    computed = fetched + activity.compute_cycles
+    stored = computed + activity.store_cycles
+    yield activity.begin, fetched, "dma_in"
+    yield fetched, computed, "compute"
+    yield computed, stored, "dma_out"
+    yield stored, activity.end, "hung"

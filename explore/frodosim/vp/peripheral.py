@@ -1,0 +1,111 @@
+"""The peripheral and its RAM without a CPU, for trying a driver's logic from Python."""
+
+from frodosim import _core
+from frodosim.design import Design, load_design
+from frodosim.errors import InputError
+from frodosim.files import StrPath
+from frodosim.names import quoted, suggest
+from frodosim.vp import registers
+
+FAULTS = ("dma-error", "lost-interrupt", "hang")  # in the model's order
+_EVENTS_PER_SLICE = 100  # between looks at Ctrl-C
+
+
+class BusError(RuntimeError):
+    """An access got an error response, on which a CPU would trap."""
+
+
+def fault_number(name: str) -> int:
+    spelled = name.lower().replace("_", "-")
+    if spelled not in FAULTS:
+        hint = suggest(spelled, FAULTS)
+        raise InputError(f"unknown fault {quoted(name)}.{hint} The faults are {', '.join(FAULTS)}.")
+    return FAULTS.index(spelled)
+
+
+class Peripheral:
+    """Accesses take no time: only `advance` and `wait` move the clock."""
+
+    RAM = _core.RAM_BASE
+    RAM_BYTES = _core.RAM_BYTES
+
+    def __init__(self, design: StrPath | Design = "dls26-t16", resolution: str = "burst") -> None:
+        self.design = load_design(design)
+        self._platform = _core.Platform(self.design.core, resolution)
+
+    @property
+    def cycle(self) -> int:
+        return self._platform.cycle
+
+    @property
+    def irq(self) -> bool:
+        return self._platform.irq
+
+    def read(self, register: str | int, size: int = 4) -> int:
+        """A register by name or by offset."""
+        return self._access(register, False, 0, size)
+
+    def fields(self, register: str) -> dict[str, int | str]:
+        return registers.decode(registers.find_register(register), self.read(register))
+
+    def write(
+        self, register: str | int, value: int = 0, size: int = 4, **fields: int | str
+    ) -> None:
+        """Writes a word, or fields by name: write("CONFIG", operation="keygen", set=name)."""
+        if fields:
+            name = register if isinstance(register, str) else registers.name_at(register)
+            value |= registers.encode(registers.find_register(name), fields)
+        self._access(register, True, value, size)
+
+    def read_memory(self, address: int, size: int) -> bytes:
+        """RAM, or the registers as a debugger sees them."""
+        found = self._platform.peek(_word(address), _word(size))
+        if len(found) < size:
+            raise BusError(f"{size:,} bytes at {address:#010x} cannot be read.")
+        return found
+
+    def write_memory(self, address: int, data: bytes) -> None:
+        if not self._platform.poke(_word(address), bytes(data)):
+            raise BusError(f"{len(data):,} bytes at {address:#010x} are not all in RAM.")
+
+    def advance(self, cycles: int) -> None:
+        if not 0 <= cycles <= _core.LAST_CYCLE - self.cycle:
+            raise InputError(f"cannot advance by {cycles:,} cycles.")
+        until = self.cycle + cycles
+        while self.cycle < until:
+            self._platform.advance(until, _EVENTS_PER_SLICE, False)
+
+    def wait(self) -> int:
+        """Advances until the device has nothing more to do, and returns the cycles that took.
+
+        A hung device has nothing to do either, and stays busy.
+        """
+        begin = self.cycle
+        while self._platform.advance(_core.LAST_CYCLE, _EVENTS_PER_SLICE, True):
+            pass
+        return self.cycle - begin
+
+    def reset(self) -> None:
+        """Pulses the reset line."""
+        self._platform.drive_reset(True)
+        self._platform.drive_reset(False)
+
+    def inject(self, fault: str) -> None:
+        """Makes the next operation suffer "dma-error", "lost-interrupt" or "hang"."""
+        self._platform.inject(fault_number(fault))
+
+    def _access(self, register: str | int, write: bool, value: int, size: int) -> int:
+        offset = registers.find_register(register).offset if isinstance(register, str) else register
+        if size not in (1, 2, 4):
+            raise InputError(f"an access has 1, 2 or 4 bytes, not {size}.")
+        value, refusal = self._platform.access(_word(offset), write, _word(value), size)
+        if refusal:
+            verb = "write" if write else "read"
+            raise BusError(f"{verb} of {registers.name_at(offset)} failed: {refusal}.")
+        return value
+
+
+def _word(number: int) -> int:
+    if not 0 <= number < 1 << 32:
+        raise InputError(f"{number:#x} does not fit in 32 bits.")
+    return number
