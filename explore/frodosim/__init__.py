@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from frodosim.errors import DesignError as DesignError
     from frodosim.errors import InputError as InputError
     from frodosim.errors import SimulationError as SimulationError
+    from frodosim.explorer.sweeping import sweep as sweep
     from frodosim.result import Result as Result
     from frodosim.vp import Peripheral as Peripheral
 
@@ -34,6 +35,7 @@ _EXPORTS: dict[str, str | None] = {
     "equations": None,
     "load_design": "design",
     "vp": None,
+    "sweep": "explorer.sweeping",
 }
 __all__ = list(_EXPORTS)
 

@@ -1,0 +1,71 @@
+"""Draws a contest's designs on two of their figures, with its front and the published designs."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from frodosim.explorer.columns import FIGURES, number
+from frodosim.explorer.exploration import Exploration
+from frodosim.explorer.ranking import Contest
+from frodosim.plotting import COLORS, INK, MUTED, literal
+
+_MOST_LINKED = 1500  # more points than this become one picture, which keeps the page small
+_LOG_SPAN = 7
+
+
+def readable_axis(axes: Axes, which: Literal["x", "y"], values: Iterable[float]) -> None:
+    """Logarithmic if the values span a wide range, and with plain numbers either way."""
+    shown = [value for value in values if pd.notna(value)]
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    if shown and min(shown) > 0 and (span := max(shown) / min(shown)) > _LOG_SPAN:
+        (axes.set_xscale if which == "x" else axes.set_yscale)("log")
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 300 else (1,)))
+        axis.set_minor_formatter(NullFormatter())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+
+
+def draw_contest(axes: Axes, found: Exploration, contest: Contest, x: str, y: str) -> None:
+    designs = found.designs
+    group = designs[designs["assumptions"] == contest.assumptions]
+    feasible = group[group["status"] == "ok"]
+    front = feasible[feasible["pareto"]].sort_values([x, y])
+    rejected = group[group["status"] == "rejected"]
+    published = found.published[found.published["status"] != "invalid"]
+
+    def dots(rows: pd.DataFrame, label: str, **style: Any) -> None:
+        if len(rows):
+            linked = len(rows) <= _MOST_LINKED
+            marks = axes.scatter(rows[x], rows[y], label=label, rasterized=not linked, **style)
+            if linked:
+                marks.set_urls([f"#design-{each}" for each in rows["design"]])
+
+    dots(rejected, "rejected by a constraint", s=14, color="#D5D5D5", linewidths=0)
+    dots(feasible[~feasible["pareto"]], "dominated", s=16, color=MUTED, alpha=0.7, linewidths=0)
+    dots(front[front["fits"]], "on the front", s=30, color=COLORS[0], zorder=4)
+    dots(front[~front["fits"]], "on the front, too large", color=COLORS[0], marker="x", zorder=4)
+    if len(published):
+        style: dict[str, Any] = {"marker": "*", "s": 130, "color": COLORS[1], "zorder": 3}
+        axes.scatter(published[x], published[y], label="published", **style)
+    for name, left, top in zip(published["name"], published[x], published[y], strict=True):
+        place: dict[str, Any] = {"xytext": (7, 4), "textcoords": "offset points"}
+        axes.annotate(literal(name), (left, top), fontsize=8, color=COLORS[1], zorder=6, **place)
+    if contest.picks:
+        best = designs.iloc[contest.picks[0].winner]
+        ring: dict[str, Any] = {"s": 170, "facecolors": "none", "edgecolors": INK, "zorder": 5}
+        axes.scatter([best[x]], [best[y]], label="recommended", **ring)
+
+    which: Literal["x", "y"]
+    for which, column in (("x", x), ("y", y)):
+        readable_axis(axes, which, [*feasible[column], *rejected[column], *published[column]])
+    axes.set(xlabel=FIGURES[x].title, ylabel=FIGURES[y].title)
+    axes.margins(0.08)
+    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())  # a wide range must not squeeze the points
+    if len(front) <= _MOST_LINKED:
+        across, up = (front[c] * (front[e] if (e := FIGURES[c].error) else 0) for c in (x, y))
+        axes.errorbar(front[x], front[y], up, across, fmt="none", ecolor=COLORS[0], alpha=0.25)
+    if {x, y} == set(found.spec.objectives):
+        steps: Literal["pre", "post"] = "pre" if FIGURES[x].maximise else "post"
+        axes.step(front[x], front[y], where=steps, color=COLORS[0], linewidth=1)

@@ -1,0 +1,1 @@
+"""report.html: one page, with its plots, style and script inside it, that works offline."""

@@ -1,0 +1,51 @@
+"""The heat maps of stalls, as rows of shares for the page to colour."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from frodosim import _core
+from frodosim.explorer.axes import cell
+from frodosim.explorer.exploration import Exploration
+from frodosim.explorer.ranking import Contest
+
+T = TypeVar("T")
+
+_MOST_LINES = 20
+
+
+class Heat(NamedTuple):
+    corner: str
+    columns: list[Any]
+    rows: list[tuple[Any, list[float | None]]]
+    complete: bool
+
+
+def by_reason(found: Exploration, contest: Contest) -> Heat:
+    """For the designs of a front, each reason's share of the cycles. Rows are their indices."""
+    members = found.designs.iloc[contest.members]
+    front = members[members["pareto"]].sort_values(found.spec.objectives, kind="stable")
+    shown = front.loc[_spread(front.index.tolist())]
+    reasons = [reason for reason in _core.STALLS if shown[f"stall_{reason}"].any()]
+    shares = shown[[f"stall_{reason}" for reason in reasons]].div(shown["cycles"], axis=0)
+    rows = list(zip(shown.index.tolist(), shares.to_numpy().tolist(), strict=True))
+    return Heat("design", reasons, rows, len(shown) == len(front))
+
+
+def by_axes(found: Exploration) -> Heat | None:
+    """The least share of stalled cycles, over the first two axes that vary."""
+    axes = found.varying_axes()[:2]
+    valid = found.designs[found.designs["status"] != "invalid"]
+    if len(axes) < 2 or valid.empty:
+        return None
+    best = valid.groupby(axes, sort=False)["utilization"].max().to_dict()
+    across, down = ([cell(value) for value in _spread(found.spec.axes[name])] for name in axes)
+    rows = [(y, [1 - best[x, y] if (x, y) in best else None for x in across]) for y in down]
+    complete = all(len(found.spec.axes[name]) <= _MOST_LINES for name in axes)
+    return Heat(f"{axes[1]} ↓ {axes[0]} →", across, rows, complete)
+
+
+def _spread(values: Sequence[T]) -> list[T]:
+    """All of them, or as many as fit, evenly from the first to the last."""
+    if len(values) <= _MOST_LINES:
+        return list(values)
+    return [values[k * (len(values) - 1) // (_MOST_LINES - 1)] for k in range(_MOST_LINES)]

@@ -1,0 +1,126 @@
+"""Runs a sweep from its spec to its folder."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from frodosim.design import Design
+from frodosim.errors import DesignError, InputError
+from frodosim.explorer import folder
+from frodosim.explorer.journal import Journal, design_key
+from frodosim.explorer.measure import Points, point_name
+from frodosim.explorer.pool import MAX_JOBS, default_jobs
+from frodosim.explorer.simulation import Runner, Work, simulate
+from frodosim.explorer.spec import MAX_POINTS, Spec, load_spec
+from frodosim.files import StrPath, write_atomic
+from frodosim.names import quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from frodosim.explorer.exploration import Exploration
+
+
+def sweep(
+    spec: StrPath | Mapping[str, Any],
+    out: StrPath | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    max_points: int = MAX_POINTS,
+    progress: bool = True,
+) -> "pd.DataFrame":
+    """Simulates and prices every design of a spec, and returns the table of points.
+
+    `spec` is a TOML file, or a mapping with the same keys. With `out`, that folder gets the tables
+    and the report, and a second call goes on from the points that it holds. The work is done by
+    `jobs` processes (by default, one a core), or by the Dask cluster at `scheduler`.
+    """
+    found = explore(load_spec(spec, max_points), out, jobs, scheduler, progress)
+    if found.failures:
+        message = f"{len(found.failures)} points failed, and are invalid rows: {found.failures[0]}"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return found.points
+
+
+def explore(
+    spec: Spec,
+    out: StrPath | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> "Exploration":
+    if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
+        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {quoted(jobs)}.")
+    if out == "":
+        raise InputError("the folder's name is empty.")
+    runner = Runner(jobs or default_jobs(), scheduler, progress)
+    path = None if out is None else Path(out).expanduser()
+    published = [each.design for each in spec.technology.accelerators]
+
+    def designs() -> Iterator[Design]:
+        yield from (design for _, design in _designs(spec) if isinstance(design, Design))
+        yield from published
+
+    with folder.claim(path, spec.record()) if path else nullcontext(Journal()) as journal:
+        try:
+            work = simulate(designs, [point_name(*each) for each in spec.workload], journal, runner)
+            found = _conclude(spec, published, journal, work)
+            if path:
+                _write(found, path)
+                journal.tidy()
+        except InputError as error:
+            kept = " Finished points are kept, and the same command goes on from them."
+            raise InputError(f"{error}{kept if path and journal.count else ''}") from None
+    return found
+
+
+def _designs(spec: Spec) -> Iterator[tuple[dict[str, Any], Design | str]]:
+    """Each setting of the axes, with its design or the reason that it has none."""
+    for setting in spec.settings():
+        try:
+            yield setting, spec.base.replace(setting)
+        except DesignError as error:
+            yield setting, str(error)
+
+
+def _conclude(spec: Spec, published: list[Design], journal: Journal, work: Work) -> "Exploration":
+    # Imported here, so that a bad spec is refused without waiting for pandas.
+    from frodosim.explorer.exploration import Exploration
+    from frodosim.explorer.ranking import rank
+    from frodosim.explorer.tabulation import Entry, tabulate
+
+    def points(design: Design | str) -> Points:
+        if isinstance(design, str):
+            return {}
+        key = design_key(design)
+        return journal.points(key) | work.failures.get(key, {})
+
+    tables = tabulate(spec, (Entry(at, design, points(design)) for at, design in _designs(spec)))
+    marks = tabulate(spec, (Entry({}, design, points(design)) for design in published)).designs
+    return Exploration(
+        spec,
+        tables.points,
+        tables.designs,
+        contests=rank(spec, tables.designs),
+        published=marks.assign(name=[design.name for design in published]),
+        simulated=work.simulated,
+        reused=work.reused,
+        failures=sorted(reason for each in work.failures.values() for reason in each.values()),
+    )
+
+
+def _write(found: "Exploration", path: Path) -> None:
+    from frodosim.explorer.frames import write_frame
+    from frodosim.explorer.report.page import render_page
+    from frodosim.explorer.tabulation import DIGITS
+
+    write_frame(path / folder.POINTS, found.points, DIGITS)
+    write_frame(path / folder.DESIGNS, found.designs, DIGITS)
+    if found.recommended:
+        write_atomic(path / folder.BEST, found.design(found.recommended.winner).to_toml())
+    else:
+        (path / folder.BEST).unlink(missing_ok=True)
+    write_atomic(path / folder.REPORT, render_page(found))
