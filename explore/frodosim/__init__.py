@@ -32,6 +32,7 @@ _EXPORTS: dict[str, str | None] = {
     "Recording": "accelerator",
     "Result": "result",
     "SimulationError": "errors",
+    "costs": None,
     "equations": None,
     "load_design": "design",
     "vp": None,

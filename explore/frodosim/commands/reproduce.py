@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from frodosim.commands.printing import print_heading, print_json, print_table, print_text
+from frodosim.errors import InputError
 from frodosim.reproduce import PAPERS, SLOW_PAPERS, reproduce
 from frodosim.reproduce.report import Report
 
@@ -22,6 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    if args.out and args.out.exists() and not args.out.is_dir():
+        raise InputError(f"--out takes a folder, but {args.out} is a file.")
     reports = reproduce(args.paper)
     files = [path for report in reports for path in report.write(args.out)] if args.out else []
     passed = all(report.passed for report in reports)
@@ -30,7 +33,7 @@ def execute(args: argparse.Namespace) -> int:
         print_json({"format": 1, "passed": passed, "papers": papers, "files": files})
     else:
         _print_reports(reports)
-        saved = f"Saved {len(files)} files in {args.out}." if files else "--out DIR saves all this."
+        saved = f"Saved {len(files)} files in {args.out}." if files else "Add --out DIR to save this."
         print_text(f"\n{_verdict(reports)} {saved}")
     return 0 if passed else 1
 

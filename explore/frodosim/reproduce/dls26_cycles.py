@@ -60,7 +60,7 @@ def operations(generator: str) -> Table:
     return Table(
         f"dls26_{generator}",
         f"Tables 5 and 6: cycles with A from {generator.upper()}",
-        f"{_NOTES[generator]} Calibrated: {rows[0]['calibrated']}.",
+        f"{_NOTES[generator]} Calibrated in each row: {rows[0]['calibrated']}.",
         rows,
         [*header, "FPGA ms", "FPGA ops/s", "ASIC ms", "ASIC ops/s"],
         [_line(row) for row in rows],

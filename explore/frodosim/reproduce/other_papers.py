@@ -72,7 +72,8 @@ def _hmor21() -> tuple[list[Finding], list[Table]]:
     masking = _masking(runs)
     most = max(row["added_percent"] for row in masking.rows)
     added = Finding("masking, which the paper takes as free", f"up to {most:.2f}% more cycles")
-    return [*_against_multiplications(table, HMOR21_PERCENT), added], [table, masking]
+    outside = Finding("A from Trivium, outside the standard", "the two secrets agree")
+    return [*_against_multiplications(table, HMOR21_PERCENT), added, outside], [table, masking]
 
 
 def _umvm25() -> tuple[list[Finding], list[Table]]:
@@ -125,7 +126,7 @@ def _table(name: str, title: str, note: str, cells: list[Cell], runs: Runs | Non
     rows = [_row(cell, runs[cell["design"], cell["parameter_set"]]) for cell in cells]
     knobs = dict.fromkeys(knob for row in rows for knob in row["calibrated"].split("; ") if knob)
     header = ["design", "set", "", "paper", "multiplying", "total", "error", "ops/s", "paper's"]
-    note = f"{note} Calibrated: {'; '.join(knobs) or 'nothing'}."
+    note = f"{note} Calibrated in each row: {'; '.join(knobs) or 'nothing'}."
     return Table(name, title, note, rows, header, [_line(row) for row in rows])
 
 
