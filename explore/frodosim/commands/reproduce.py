@@ -33,7 +33,9 @@ def execute(args: argparse.Namespace) -> int:
         print_json({"format": 1, "passed": passed, "papers": papers, "files": files})
     else:
         _print_reports(reports)
-        saved = f"Saved {len(files)} files in {args.out}." if files else "Add --out DIR to save this."
+        saved = (
+            f"Saved {len(files)} files in {args.out}." if files else "Add --out DIR to save this."
+        )
         print_text(f"\n{_verdict(reports)} {saved}")
     return 0 if passed else 1
 

@@ -59,7 +59,7 @@ def operations(generator: str) -> Table:
     header = ["T", "n", "", "paper's cycles", "ours", "error", *["text"] * (generator == "aes")]
     return Table(
         f"dls26_{generator}",
-        f"Tables 5 and 6: cycles with A from {generator.upper()}",
+        f"Tables 5 and 6: {', '.join(dict.fromkeys(row['parameter_set'] for row in rows))}",
         f"{_NOTES[generator]} Calibrated in each row: {rows[0]['calibrated']}.",
         rows,
         [*header, "FPGA ms", "FPGA ops/s", "ASIC ms", "ASIC ops/s"],

@@ -1,0 +1,113 @@
+"""Users' own technologies: the documented examples work, and a bad file names its fault."""
+
+import re
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from frodosim import InputError, load_design
+from frodosim.configs import CONFIGS
+from frodosim.costs import estimate, load_technology
+
+ZYNQ = (CONFIGS / "technology/zynq-ultrascale.toml").read_text()
+NANGATE = (CONFIGS / "technology/nangate45.toml").read_text()
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("technology") / "mine.toml"
+
+    def load(text, encoding="utf-8"):
+        path.write_bytes(text.encode(encoding))
+        return load_technology(path)
+
+    return load
+
+
+@pytest.fixture(scope="module")
+def examples(root):
+    return re.findall(r"```toml\n(.*?)```", (root / "docs/technologies.md").read_text(), re.DOTALL)
+
+
+def columns(technology, preset="dls26-t64", overrides=None):
+    return estimate(load_design(preset, overrides), technology).columns()
+
+
+def test_a_smaller_device_changes_only_what_fits(load, examples):
+    wide = {"matrix.lanes": 128}
+    bundled = columns(load_technology("zynq-ultrascale"), overrides=wide)
+    assert bundled["fits"]
+    assert columns(load(examples[0]), overrides=wide) == bundled | {"fits": False}
+
+
+def test_ones_own_results_are_the_measured_ones(load, examples):
+    technology = load(examples[1])
+    for row in tomllib.loads(examples[1])["accelerator"]:
+        ours = columns(technology, row["design"], row["set"])
+        names = ("core_lut", "core_ff", "dsp", "bram", "frequency_mhz", "core_power_w")
+        assert [ours[name] for name in names] == list(row.values())[2:]
+        assert ours["cost_basis"] == "measured"
+    assert columns(technology)["cost_basis"] == "interpolated"
+
+
+def test_assumed_prices_do_not_move_a_measured_design(load):
+    technology = load('extends = "zynq-ultrascale"\nassumed.sampler_lane = { lut = 90 }')
+    assert columns(technology)["lut"] == 46561
+    assert columns(technology, overrides={"sampler.lanes": 54})["lut"] == 46561 - 900
+
+
+def test_a_file_saved_on_windows_in_another_letter_case_reads_the_same(load):
+    text = ZYNQ.replace("lut =", "LUT =").replace("mhz", "MHz").replace('"fpga"', '"FPGA"')
+    saved = load(text.replace("\n", "\r\n"), "utf-16")
+    assert columns(saved) == columns(load_technology(" Zynq-UltraScale"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2\nnew = 1", "reads format 1"),
+        ('"fpga"', '"cpld"', 'kind must be "fpga" or "asic"'),
+        ("format = 1", 'extends = "artix"', "extends must be nangate45 or zynq-ultrascale"),
+        ("format = 1", 'extends = "nangate45"', 'kind must be "asic"'),
+        ("lut = 20012", "luts = 20012", "accelerator 2: unknown key 'luts'. Did you mean lut?"),
+        ("lut = 20012,", "", "accelerator 2: lut is missing"),
+        ("lut = 20012", "lut = 20.012", "lut must be a whole number"),
+        ("lut = 20012", 'lut = "20,012"', "without quotes"),
+        ("lut = 20012", "lut = 2012", "its blocks alone come to"),
+        ("mhz = 178", "mhz = 0", "mhz must be a number"),
+        ("mhz = 178", "mhz = nan", "mhz must be a number"),
+        ("power_w = 3.02", "power_w = 0.3", "above assumed.static_power_w"),
+        ('"dls26-t32"', '"dls26-t33"', "accelerator 2: unknown design"),
+        ('"dls26-t32"', '"dls26-t16"', "a second design with 16 lanes"),
+        ("unroll = 2", "unroll = 1", "unroll = 1 is there twice"),
+        ("lanes = 32,", "lanes = 32, multiplier_bits = 5,", "needs a second row"),
+    ],
+)
+def test_a_bad_file_names_the_place_and_the_cause(load, old, new, message):
+    with pytest.raises(InputError, match=f"mine.toml: .*{re.escape(message)}"):
+        load(ZYNQ.replace(old, new))
+
+
+def test_an_unknown_technology_gets_a_suggestion():
+    with pytest.raises(InputError, match="Did you mean nangate45"):
+        load_technology("nangate")
+
+
+VALUES = ["0", "-1", "1", "1e-9", "1e9", "1e300", "inf", "true", '"x"', "[]", "{}", "[1]", "3"]
+
+
+@given(st.sampled_from([ZYNQ, NANGATE]), st.data())
+def test_any_one_changed_value_is_refused_or_gives_usable_costs(load, text, data):
+    values = list(re.finditer(r'(?m)(?<== )(?:[\d.e-]+|"[^"]*"|\{[^}]*\})(?=,| \}|$|  #)', text))
+    old, new = data.draw(st.sampled_from(values)), data.draw(st.sampled_from(VALUES))
+    try:
+        technology = load(text[: old.start()] + new + text[old.end() :])
+    except InputError as error:
+        assert "mine.toml" in str(error)
+        return
+    for lanes in (1, 24, 512):
+        ours = columns(technology, overrides={"matrix.lanes": lanes})
+        assert all(value >= 0 for value in ours.values() if not isinstance(value, str))
+        assert ours["frequency_mhz"] > 0 and ours[technology.area_column] > 0
