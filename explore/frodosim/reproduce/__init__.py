@@ -15,7 +15,7 @@ PAPERS = {
     "dga25": "other_papers",
 }
 # The same, for those that take minutes and so run only when they are named.
-SLOW_PAPERS: dict[str, str] = {}
+SLOW_PAPERS = {"bbc23": "bbc23"}
 
 
 def reproduce(paper: str | None = None) -> list[Report]:
