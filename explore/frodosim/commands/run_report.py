@@ -70,7 +70,7 @@ def _share(cycles: int, summary: Summary) -> list[object]:
 
 
 def _bar(cycles: int, summary: Summary) -> str:
-    whole, eighths = divmod(round(8 * _BAR_WIDTH * cycles / summary["cycles"]), 8)
+    whole, eighths = divmod(round(8 * _BAR_WIDTH * cycles / int(summary["cycles"])), 8)
     return "█" * whole + " ▏▎▍▌▋▊▉"[eighths]
 
 

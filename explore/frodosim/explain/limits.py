@@ -32,7 +32,7 @@ class Bottleneck(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        relief = f"Setting {self.advice}" if self.changes else "No knob"
+        relief = f"Setting {self.advice}" if self.changes else "None of its own knobs"
         return f"{self.cause} {relief} would relieve it."
 
 
@@ -48,8 +48,9 @@ def limits(
 ) -> list[Bottleneck]:
     """Everything that sets the pace of some of the run, the largest share first."""
     remedies = Remedies(design, names.parameter_set(parameter_set), result)
+    calibrated = {note.knob for note in design.notes(parameter_set) if note.kind == "calibrated"}
     stalls, large = result.stalls, result.outcome.phase_mac_cycles["multiply_a"]
-    found = [_large_product(remedies, result, large)]
+    found = [_large_product(remedies, result, large, calibrated)]
     if small := result.mac_cycles - large:
         lanes = min(remedies.lanes, design["matrix.small_product_lanes"])
         cause = f"The small products take {small:,} cycles, on {lanes} of {remedies.lanes} lanes."
@@ -58,16 +59,20 @@ def limits(
         if cycles and reason not in _ROW_STALLS:
             cause = f"The multiplier stands idle for {cycles:,} cycles of {reason}."
             found.append(Bottleneck(reason, cycles, cause, remedies.stall(reason)))
-    return sorted(found, key=lambda limit: -limit.cycles)
+    found.sort(key=lambda limit: -limit.cycles)
+    return [_calibration_first(limit, design, calibrated) for limit in found]
 
 
-def _large_product(remedies: Remedies, result: Result, mac_cycles: int) -> Bottleneck:
+def _large_product(
+    remedies: Remedies, result: Result, mac_cycles: int, calibrated: set[str]
+) -> Bottleneck:
     stalls = result.stalls
     shares = {reason: stalls[reason] for reason in _ROW_STALLS} | {"multiplier": mac_cycles}
     reason = max(shares, key=shares.__getitem__)
-    # Every pass waits for its first row. Half a cycle more for each row is a steady wait.
-    first_rows = remedies.passes * remedies.make
-    if remedies.buffers > 1 and stalls["row_wait"] > first_rows + remedies.n * remedies.passes / 2:
+    # Every pass waits for its first row; half a cycle more for each row is a steady wait. With one
+    # buffer or a FIFO the two sides take turns, so there the larger share stands.
+    steady = stalls["row_wait"] > remedies.passes * (remedies.make + remedies.n / 2)
+    if steady and remedies.buffers > 1 and (remedies.slow_core or remedies.few_buffers):
         reason = "row_wait"
 
     busy = f"The multiplier is busy {result.utilization:.0%} of the time"
@@ -75,38 +80,35 @@ def _large_product(remedies: Remedies, result: Result, mac_cycles: int) -> Bottl
     row = f"{remedies.make:,} cycles to make one{at_once}, {remedies.use:,} to use it"
     match reason:
         case "row_wait":
-            cause, changes = _waiting(remedies, f"{busy}. It waits for rows of A: {row}.")
-        case "multiplier":
-            cause, changes = (
-                f"{busy}, and sets the pace. Rows of A take {row}.",
-                remedies.multiplier(),
+            cause, changes = _waiting(
+                remedies, f"{busy}. It waits for rows of A: {row}.", calibrated
             )
+        case "multiplier":
+            cause = f"{busy}, and sets the pace. Rows of A take {row}."
+            changes = remedies.multiplier()
         case "result_port":
             cause = f"{busy}. Reads and writes of partial sums take turns at one port."
             changes = remedies.stall(reason)
         case _:
-            cause, changes = f"{busy}. It pauses after each row of A.", remedies.stall(reason)
+            cause, changes = f"{busy}. It pauses after each row of A.", remedies.row_gap()
     return Bottleneck(reason, sum(shares.values()), cause, changes)
 
 
-def _waiting(remedies: Remedies, symptom: str) -> tuple[str, Changes]:
-    """Why rows of A come late. A calibrated knob is named before any more hardware."""
-    design, make, use = remedies.design, remedies.make, remedies.use
-    short_of_buffers = (make + use) / max(remedies.buffers, 1) > max(use, make / remedies.makers)
-    slow_core = make > use * remedies.makers
-    if slow_core and (knob := _calibrated_knob(remedies)):
-        blame = f"{knob} = {toml_value(design[knob])}"
-        lead = f"The bottleneck is a calibrated knob, {blame}, and not a lack of hardware."
-        return f"{lead} {symptom}", remedies.generator(use)
-    if slow_core and remedies.passes > 1:
+def _waiting(remedies: Remedies, symptom: str, calibrated: set[str]) -> tuple[str, Changes]:
+    """Why rows of A come late. A calibrated knob comes before any more hardware."""
+    faster = remedies.generator(remedies.use)
+    if remedies.slow_core and calibrated & faster.keys():
+        return symptom, faster
+    if remedies.slow_core and remedies.passes > 1:
         again = f"A is made {remedies.passes} times over."
         return f"{symptom} {again}", {"schedule.s_rows_per_pass": 8}
-    if short_of_buffers and (remedies.buffers > 0 or not slow_core):
+    if remedies.few_buffers:
         return f"{symptom} Too few buffers keep the two from overlapping.", remedies.row_buffers()
-    return symptom, remedies.generator(use)
+    return symptom, faster
 
 
-def _calibrated_knob(remedies: Remedies) -> str:
-    knob = {"aes": "aes.feed", "shake": "shake.block_cycles"}.get(remedies.maker, "")
-    notes = remedies.design.notes()
-    return knob if any(n.knob == knob and n.kind == "calibrated" for n in notes) else ""
+def _calibration_first(limit: Bottleneck, design: Design, calibrated: set[str]) -> Bottleneck:
+    if limit.knob not in calibrated:
+        return limit
+    knob = f"{limit.knob} = {toml_value(design[limit.knob])}"
+    return limit._replace(cause=f"The pace is set by a calibrated knob, {knob}. {limit.cause}")

@@ -18,7 +18,7 @@ class Remedies:
     def __init__(self, design: Design, parameter_set: _core.ParameterSet, result: Result) -> None:
         self.design, self.n, self.operation = design, parameter_set.n, result.operation
         outcome, kind = result.outcome, design["generator.kind"]
-        self.lanes = outcome.lanes
+        self.lanes, self.block_cycles = outcome.lanes, design.hardware.block_cycles
         self.make, self.use = outcome.row_make_cycles, outcome.row_use_cycles
         self.buffers: int = design["rows.buffers"]
         self.passes: int = _S_ROWS // design["schedule.s_rows_per_pass"]
@@ -27,12 +27,28 @@ class Remedies:
         cores = min(design["shake.cores"], max(self.buffers, 1))
         self.makers: int = cores if self.maker == "shake" else 1
 
+    @property
+    def slow_core(self) -> bool:
+        """Whether rows would come late even with buffers to spare."""
+        return self.make > self.use * self.makers
+
+    @property
+    def few_buffers(self) -> bool:
+        """Whether a buffer's turn, filled and then read, is what spaces the rows."""
+        runs_ahead = self.buffers == 0 or self.design["distributor.mode"] == "continuous"
+        if self.slow_core and runs_ahead:
+            return False
+        turn = (self.make + self.use - self.design["matrix.row_gap_cycles"]) / max(self.buffers, 1)
+        return bool(turn > max(self.use, self.make / self.makers))
+
     def multiplier(self) -> Changes:
-        """More lanes, and a generator that keeps up with them where this one would not."""
         wider = self._more_lanes()
-        if wider and self.make > self.makers * self.use / 2:
-            return wider | self.generator(self.use // 2)
-        return wider
+        return wider and wider | self._keeping_up(self.use // 2)
+
+    def row_gap(self) -> Changes:
+        period = self.use - self.design["matrix.row_gap_cycles"]
+        buffers = self.row_buffers() if self.buffers <= self.makers else {}
+        return {"matrix.row_gap_cycles": 0, **buffers, **self._keeping_up(period)}
 
     def generator(self, period: int) -> Changes:
         """Towards a row of A in each `period` cycles."""
@@ -43,7 +59,7 @@ class Remedies:
         return self._unless_set("distributor.mode", "continuous")
 
     def row_buffers(self) -> Changes:
-        return {"rows.buffers": max(2, 2 * self.makers)}
+        return {"rows.buffers": 2 * self.makers}
 
     def small_products(self) -> Changes:
         if self.design["matrix.small_product_lanes"] < self.lanes:
@@ -54,26 +70,24 @@ class Remedies:
     def stall(self, reason: str) -> Changes:
         design = self.design
         match reason:
-            case "row_gap":
-                return self._unless_set("matrix.row_gap_cycles", 0)
             case "result_port":
                 return self._unless_set("memory.result_ram", "two-single-port")
-            case "sampling" if design.hardware.sampler_lanes < self.lanes:
-                return {"sampler.lanes": "auto"}
-            case "sampling" if self.lanes * design.hardware.block_cycles < _SHAKE_BLOCK_ELEMENTS:
-                return self._more_lanes()
             case "sampling":
-                return self._faster_keccak(design.hardware.block_cycles // 2)
+                return self._faster_sampling()
             case "hashing" if self.operation == "decaps" and design["schedule.rehash_pk"]:
                 return {"schedule.rehash_pk": False}
             case "hashing" if self.operation != "keygen" and not design["schedule.overlap_hashing"]:
                 return {"schedule.overlap_hashing": True}
             case "hashing":
-                return self._faster_keccak(design.hardware.block_cycles // 2)
+                return self._faster_keccak(self.block_cycles // 2)
             case "pipeline":
                 stages = self._unless_set("matrix.adder_stages", 0)
                 return stages | self._unless_set("memory.read_latency", 1)
         return {}
+
+    def _keeping_up(self, period: int) -> Changes:
+        """What the generator needs, if anything, once the multiplier takes rows at this pace."""
+        return self.generator(period) if self.make > self.makers * period else {}
 
     def _unless_set(self, knob: str, value: bool | int | str) -> Changes:
         return {} if self.design[knob] == value else {knob: value}
@@ -108,23 +122,31 @@ class Remedies:
             return cores
         return self._unless_set("distributor.mode", "continuous") or self._doubled("aes.cores")
 
+    def _faster_sampling(self) -> Changes:
+        lanes = min(self.design.hardware.sampler_lanes, self.lanes)
+        if self._keccak_is_slower_than(lanes):
+            return self._faster_keccak(self.block_cycles // 2)
+        return {"sampler.lanes": "auto"} if lanes < self.lanes else self._more_lanes()
+
+    def _keccak_is_slower_than(self, lanes: int) -> bool:
+        """Than a distributor, which takes a cycle to load a block and one for each word."""
+        return self.block_cycles > 1 + ceil(_SHAKE_BLOCK_ELEMENTS / lanes)
+
     def _faster_shake(self, period: int) -> Changes:
-        block_cycles = self.design.hardware.block_cycles
-        if self.lanes * (block_cycles - 1) > _SHAKE_BLOCK_ELEMENTS and (
-            faster := self._faster_keccak(block_cycles * period * self.makers // self.make)
-        ):
-            return faster
+        if self._keccak_is_slower_than(self.lanes):
+            return self._faster_keccak(self.block_cycles * period * self.makers // self.make)
         cores = min(2 * self.makers, _KNOBS["shake.cores"].maximum)
         more: Changes = {"shake.cores": cores} if self.design["shake.cores"] < cores else {}
         return more | ({"rows.buffers": 2 * cores} if self.buffers < 2 * cores else {})
 
     def _faster_keccak(self, block_cycles: int) -> Changes:
         """The least unroll that reaches this block period, or else the most."""
-        now = self.design.hardware.block_cycles
+        now = self.block_cycles
         wanted = max(min(block_cycles, now - 1), _KNOBS["shake.block_cycles"].minimum)
         if wanted == now:
             return {}
         if self.design["shake.block_cycles"] != "auto":
-            return {"shake.block_cycles": wanted}
+            own = _KECCAK_ROUNDS // self.design["shake.unroll"] + 1
+            return {"shake.block_cycles": "auto" if own < now else wanted}
         unrolls = map(int, _KNOBS["shake.unroll"].choices)
         return {"shake.unroll": min(u for u in unrolls if _KECCAK_ROUNDS // u + 1 <= wanted)}

@@ -11,24 +11,26 @@ from frodosim.traces.signals import Trace
 from frodosim.traces.writing import write_trace
 from frodosim.trial import Trial
 
-MAX_WAVEFORM_CYCLES = 2_000_000
+MAX_CYCLES = {"vcd": 2_000_000, "json": 4_000_000, "png": 4_000_000, "svg": 4_000_000}
 
 
 def write_traces(
     trial: Trial, paths: Sequence[StrPath], window: tuple[int, int] | None = None
 ) -> list[Path]:
-    """A picture has the whole run, with the window as its close-up. Others have only the window."""
-    begin, end = window or (0, trial.result.cycles)
-    if "vcd" in map(trace_format, paths) and end - begin > MAX_WAVEFORM_CYCLES:
-        raise InputError(
-            f"a waveform of {end - begin:,} cycles is over the limit of {MAX_WAVEFORM_CYCLES:,}. "
-            "Choose a part, such as --window 0:100000."
-        )
+    """Each holds the window. A picture has it as its close-up, under the whole run if that fits."""
+    cycles = trial.result.cycles
+    begin, end = window or (0, cycles)
     for path in paths:
-        waveform, picture = trace_format(path) == "vcd", trace_format(path) in ("png", "svg")
-        kept = None if picture else window
-        recording = Recording(tracks=True, accesses=waveform, window=kept)
+        if end - begin > (most := MAX_CYCLES[trace_format(path)]):
+            raise InputError(
+                f"{path}: a trace of {end - begin:,} cycles is over the limit of {most:,}. "
+                "Choose a part, such as --window 0:100000."
+            )
+    for path in paths:
+        kind = trace_format(path)
+        kept = None if kind in ("png", "svg") and cycles <= MAX_CYCLES[kind] else window
+        recording = Recording(tracks=True, accesses=kind == "vcd", window=kept)
         trace = Trace(trial.title, kept)
-        trace.add_operation(trial.replay("cycle" if waveform else "burst", recording).outcome)
-        write_trace(trace, path, window)
+        trace.add_operation(trial.replay("cycle" if kind == "vcd" else "burst", recording).outcome)
+        write_trace(trace, path, window if kept is None else None)
     return [Path(path) for path in paths]
