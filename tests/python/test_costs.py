@@ -152,6 +152,15 @@ def test_narrow_multipliers_help_the_asic_and_not_a_dsp_block():
     assert areas(FPGA, NARROW) == areas(FPGA, {})
 
 
+def test_a_deeper_macro_adds_cells_and_no_columns():
+    area = load_technology(ASIC).memory.area
+    narrow, wide = (
+        area(width, 2 * depth, 1)["memory_mm2"] - area(width, depth, 1)["memory_mm2"]
+        for width, depth in [(256, 672), (1024, 168)]
+    )
+    assert wide == pytest.approx(narrow) and 0 < narrow < 0.397 / 2
+
+
 def test_a_second_port_is_free_in_block_ram_and_dear_in_sram():
     dual = {"memory.result_ram": "dual-port"}
     assert columns(FPGA, dual)["bram"] == 38 - 7.5

@@ -58,9 +58,17 @@ def test_assumed_prices_do_not_move_a_measured_design(load):
     assert columns(technology, overrides={"sampler.lanes": 54})["lut"] == 46561 - 900
 
 
+def test_a_steep_trend_of_clocks_does_not_run_to_an_endless_one(load):
+    technology = load(ZYNQ.replace("mhz = 168", "mhz = 20"))
+    assert (
+        columns(technology, overrides={"matrix.lanes": 1, "shake.unroll": 1})["frequency_mhz"]
+        == 450
+    )
+
+
 def test_a_file_saved_on_windows_in_another_letter_case_reads_the_same(load):
     text = ZYNQ.replace("lut =", "LUT =").replace("mhz", "MHz").replace('"fpga"', '"FPGA"')
-    saved = load(text.replace("\n", "\r\n"), "utf-16")
+    saved = load(text.replace("27835", '"27835"').replace("\n", "\r\n"), "utf-16")
     assert columns(saved) == columns(load_technology(" Zynq-UltraScale"))
 
 
@@ -74,7 +82,7 @@ def test_a_file_saved_on_windows_in_another_letter_case_reads_the_same(load):
         ("lut = 20012", "luts = 20012", "accelerator 2: unknown key 'luts'. Did you mean lut?"),
         ("lut = 20012,", "", "accelerator 2: lut is missing"),
         ("lut = 20012", "lut = 20.012", "lut must be a whole number"),
-        ("lut = 20012", 'lut = "20,012"', "without quotes"),
+        ("lut = 20012", 'lut = "20,012"', "lut must be a number"),
         ("lut = 20012", "lut = 2012", "its blocks alone come to"),
         ("mhz = 178", "mhz = 0", "mhz must be a number"),
         ("mhz = 178", "mhz = nan", "mhz must be a number"),

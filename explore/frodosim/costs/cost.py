@@ -65,7 +65,7 @@ class Cost:
 
     @property
     def frequency_mhz(self) -> float:
-        return round(slowest(self.blocks)[0], 2)
+        return float(f"{slowest(self.blocks)[0]:.5g}")
 
     @property
     def slowest_block(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from frodosim.errors import InputError
@@ -45,10 +46,13 @@ class Fields:
     def number(self, key: str, default: float | None = None, *, zero: bool = False) -> float:
         """A number above zero, or zero too if that is allowed."""
         value = self.value(key, default)
+        if isinstance(value, str):
+            with suppress(ValueError):
+                value = float(value)
         is_number = isinstance(value, int | float) and not isinstance(value, bool)
         if not is_number or not (_SMALLEST <= value <= _LARGEST or (zero and value == 0)):
             allowed = f"{'0 or ' * zero}a number from {_SMALLEST:g} to {_LARGEST:g}"
-            raise self.error(f"{key} must be {allowed}, without quotes, not {quoted(value)}.")
+            raise self.error(f"{key} must be {allowed}, not {quoted(value)}.")
         return float(value)
 
     def count(self, key: str, default: int | None = None, *, zero: bool = False) -> int:

@@ -44,7 +44,11 @@ class Sram:
         return Curve((width, mm2 / (width * depth)) for width, depth, mm2 in self.macros)
 
     def area(self, width_bits: int, depth: int, ports: int) -> dict[str, float]:
-        single_port = width_bits * depth * self._mm2_per_bit.extended(width_bits)
+        # What a wide macro adds is in its columns, so depth past the measured size is only cells.
+        bits, cell_mm2 = width_bits * depth, self._mm2_per_bit.extended(0)
+        measured_bits = min(bits, max(wide * deep for wide, deep, _ in self.macros))
+        columns_mm2 = measured_bits * (self._mm2_per_bit.extended(width_bits) - cell_mm2)
+        single_port = bits * cell_mm2 + columns_mm2
         return {"memory_mm2": single_port * self.dual_port_factor ** (ports - 1)}
 
     def without(self, width_bits: int) -> Sram:

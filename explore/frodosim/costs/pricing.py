@@ -63,6 +63,11 @@ class Pricing:
             )
             for each in measured
         )
+        # However steep a trend is, no path gets shorter than the shortest that was measured.
+        self._fastest_ns = min(
+            *(core.period_ns for core in technology.shake_cores.values()),
+            *(self._adder_ns.held(levels_between_registers(each.design)) for each in measured),
+        )
         self._densities = {supply: self._power_densities(supply) for supply in technology.supplies}
         self._density = {name: Curve(points) for name, points in self._densities.items()}
 
@@ -103,7 +108,7 @@ class Pricing:
 
     def adder_ns(self, design: Design) -> float:
         """The matrix unit's period, had it the narrowest multipliers."""
-        return self._adder_ns.extended(levels_between_registers(design))
+        return max(self._fastest_ns, self._adder_ns.extended(levels_between_registers(design)))
 
     def multiplier_ns(self, design: Design) -> float:
         """What the design's multipliers add to the period of the narrowest ones."""

@@ -88,7 +88,7 @@ def _read(path: Path) -> Technology:
 def _with_parent(table: dict[str, Any], path: Path) -> dict[str, Any]:
     """The file's own keys, over those of the bundled technology that it extends."""
     versions = [value for key, value in table.items() if key.lower() == "format"]
-    if versions and versions != [FORMAT]:
+    if versions and str(versions[0]) != str(FORMAT):
         raise InputError(
             f"{path}: format = {quoted(versions[0])}, but this frodosim reads format {FORMAT}."
         )
