@@ -1,15 +1,22 @@
-# `./run test [--full]`: runs every check, side by side, and shows the output of those that fail.
+# `./run test`: runs the checks side by side, and shows the output of those that fail.
 set -euo pipefail
 
 root=$(dirname -- "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")")
 source "$root/tools/setup.sh"
 cd "$root"
 
-case "$*" in
-  "") full=() ;;
-  --full) full=(--full) ;;
-  *) fail "usage: ./run test [--full]. For some tests only: .venv/bin/pytest -k WORD" ;;
-esac
+usual=(ruff clang-format mypy model-tests python-tests clang-tidy)
+full=() checks=()
+for word; do
+  if [[ $word == --full ]]; then
+    full=(--full)
+  elif [[ " ${usual[*]} sanitizers " == *" $word "* ]]; then
+    checks+=("$word")
+  else
+    fail "usage: ./run test [--full] [CHECK...], where the checks are ${usual[*]} sanitizers"
+  fi
+done
+((${#checks[@]})) || checks=("${usual[@]}" "${full[@]/--full/sanitizers}")
 
 # Prints the C and C++ files whose names match a pattern.
 sources() { find . \( -path './.*' -o -path './build*' \) -prune -o -type f -regex "$1" -print; }
@@ -23,9 +30,21 @@ check_mypy() { "$venv/bin/mypy"; }
 
 check_clang-format() { sources '.*\.[ch]\(pp\)?' | xargs clang-format --dry-run --Werror; }
 
+# The build's own units, most of which join a folder's files so that SystemC is parsed once.
+tidy_cpp() {
+  sed -n 's/^  "file": "\(.*\)",\?$/\1/p' "$build/compile_commands.json" |
+    xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build"
+}
+
+tidy_c() {
+  local flags=(--target=riscv32 -march=rv32im -ffreestanding -std=c11 -Ifirmware/{board,driver,kem,soft})
+  sources './\(examples\|firmware\)/.*\.c' | xargs -I{} clang-tidy --quiet {} -- "${flags[@]}"
+}
+
 tidy() {
-  local each=(xargs -n 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-Wno-unknown-warning-option)
-  sources '.*\.cpp' | "${each[@]}" -p "$build" 2>&1 | sed '/ warnings\? generated\.$/d'
+  local status=0
+  { tidy_cpp || status=1; tidy_c || status=1; } > >(sed '/ warnings\? generated\.$/d') 2>&1
+  return $status
 }
 
 check_clang-tidy() {
@@ -38,7 +57,7 @@ check_model-tests() {
   ctest --test-dir "$build" --output-on-failure --no-tests=error
 }
 
-check_python-tests() { "$venv/bin/pytest" --quiet --numprocesses "$(nproc)" --dist loadgroup "${full[@]}"; }
+check_python-tests() { "$venv/bin/pytest" -q -n "$(nproc)" --dist loadgroup "${full[@]}"; }
 
 check_sanitizers() {
   local flags="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
@@ -57,7 +76,6 @@ wait $tools_installing
 set_up core vp dev
 (lock && configure_with_python ON)
 
-checks=(ruff clang-format mypy model-tests python-tests clang-tidy "${full[@]/--full/sanitizers}")
 logs=$build/logs
 mkdir -p "$logs"
 say "checking, with logs in build/logs"
@@ -81,6 +99,7 @@ set +m
 failed=()
 for i in "${!checks[@]}"; do wait "${jobs_started[i]}" || failed+=("${checks[i]}"); done
 for check in "${failed[@]}"; do printf '\n── %s ──\n' "$check" && cat "$logs/$check.log"; done
-echo && tail -n 1 "$logs/python-tests.log"
+echo
+[[ ${checks[*]} != *python-tests* ]] || tail -n 1 "$logs/python-tests.log"
 ((${#failed[@]} == 0)) || { say "failed: ${failed[*]}" && exit 1; }
 echo "All checks passed."

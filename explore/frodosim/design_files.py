@@ -90,7 +90,7 @@ def _calibrations(table: object, own: "dict[str, KnobValue]", section: str = "")
     """The sources under [calibrated], by knob. A knob's name may be in quotes or not."""
     if not isinstance(table, dict):
         raise DesignError("calibrated must be a table of knobs, each with its source.")
-    sources = {}
+    sources: dict[str, str] = {}
     for key, source in table.items():
         if isinstance(source, dict) and not section:
             sources |= _calibrations(source, own, f"{key}.")

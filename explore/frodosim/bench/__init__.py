@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from frodosim.bench import operations, processes
+from frodosim.bench import firmware, operations, processes, sweeping
 from frodosim.bench.yardstick import Figure
 
 __all__ = ["BENCHMARKS", "Figure"]
@@ -11,4 +11,6 @@ BENCHMARKS: dict[str, Callable[[], list[Figure]]] = {
     "speed": operations.speed,
     "start-up": processes.start_up,
     "memory": operations.memory,
+    "vp": firmware.kem,
+    "sweep": sweeping.sweep,
 }

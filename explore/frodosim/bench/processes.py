@@ -1,28 +1,44 @@
 """Whole commands, each in a process of its own."""
 
+import os
+import signal
 import subprocess
 import sys
 from time import perf_counter
+from typing import NamedTuple
 
 from frodosim.bench.operations import DESIGN
-from frodosim.bench.yardstick import Figure, ratio, timed
+from frodosim.bench.yardstick import Figure, ratio
 from frodosim.errors import CheckError
+
+
+class Usage(NamedTuple):
+    seconds: float  # on the wall's clock
+    peak_bytes: int  # of the process, or of the largest that it started
+    output: bytes
+
+
+def run_python(*arguments: str) -> Usage:
+    start = perf_counter()
+    with subprocess.Popen([sys.executable, "-P", *arguments], stdout=subprocess.PIPE) as process:
+        try:
+            output = process.stdout.read() if process.stdout else b""
+            _, status, resources = os.wait4(process.pid, 0)
+        except KeyboardInterrupt:
+            process.send_signal(signal.SIGINT)
+            raise
+    if status:
+        raise CheckError(f"python {' '.join(arguments)} failed.")
+    return Usage(perf_counter() - start, resources.ru_maxrss * 1024, output)
 
 
 def start_up() -> list[Figure]:
     def ours() -> float:
-        return _seconds("-m", "frodosim", "run", DESIGN, "--parameter-set", "FrodoKEM-640-AES")
+        return run_python(
+            "-m", "frodosim", "run", DESIGN, "--parameter-set=FrodoKEM-640-AES"
+        ).seconds
 
     def numpy() -> float:
-        return _seconds("-c", "import numpy")
+        return run_python("-c", "import numpy").seconds
 
     return [ratio("frodosim run, whole process", 3.0, ours, 9, numpy, "× import numpy")]
-
-
-def _seconds(*arguments: str) -> float:
-    def run() -> None:
-        done = subprocess.run([sys.executable, "-P", *arguments], capture_output=True, text=True)
-        if done.returncode:
-            raise CheckError(f"python {' '.join(arguments)} failed: {done.stderr.strip()}")
-
-    return timed(run, perf_counter)

@@ -24,7 +24,12 @@ def execute(args: argparse.Namespace) -> int:
     figures: list[Figure] = []
     for name in dict.fromkeys(args.names or BENCHMARKS):
         print_note(f"measuring {name}")
-        figures += BENCHMARKS[name]()
+        try:
+            figures += BENCHMARKS[name]()
+        except InputError as error:  # an optional extra is missing
+            if args.names:
+                raise
+            print_note(f"skipped {name}: {error}")
     unit = yardstick(repeats=50)
     if args.json:
         rows = [figure._asdict() | {"met": figure.met} for figure in figures]
