@@ -17,13 +17,14 @@ def assumptions(design: Design) -> str:
     set, and not whether they bite: packing changes nothing where T divides n, but a sweep over T
     must still be one contest.
     """
+    standard = design["generator.kind"] == "standard"
     shown = {
         "matrix.packing": design["matrix.packing"] == "packed",
         "shake.absorb": design["shake.absorb"] == "ideal",
         "matrix.row_gap_cycles": True,
         "shake.block_cycles": design["shake.block_cycles"] != "auto",
-        "aes.chunk_cycles": design["aes.feed"] == "chunked",
-        "generator.kind": design["generator.kind"] != "standard",
+        "aes.chunk_cycles": standard and design["aes.feed"] == "chunked",
+        "generator.kind": not standard,
         "bus.latency_cycles": design["bus.latency_cycles"] != KNOBS["bus.latency_cycles"].default,
     }
     return "; ".join(f"{knob}={design[knob]}" for knob, applies in shown.items() if applies)
