@@ -1,0 +1,101 @@
+"""Reads a table of cycle counts measured on a user's own hardware or RTL."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from frodosim import names
+from frodosim.design import Design, load_design
+from frodosim.errors import DesignError, InputError
+from frodosim.files import StrPath
+from frodosim.knobs import KNOBS, find_knob, parse_knob
+from frodosim.regress.cases import QUANTITIES, TOTAL, Case, selection
+from frodosim.tables import Row, parse_count, read_table
+
+_KEYS = ("design", "parameter_set", "operation")
+_NOT_MEASURED = ("", "-", "–", "—", "n/a", "na", "nan", "null", "none")
+_SECTIONS = tuple({name.partition(".")[0] + "." for name in KNOBS})
+# Databases and data frames often turn the dot of a column's name into an underscore.
+_KNOB_COLUMNS = {spelling: name for name in KNOBS for spelling in (name, name.replace(".", "_"))}
+
+
+class Measured(NamedTuple):
+    cases: list[Case]
+    notes: list[str]  # on whatever was given and not used
+
+
+def from_measured(
+    path: StrPath,
+    design: Design | StrPath | None = None,
+    overrides: Mapping[str, object] | None = None,
+    parameter_sets: Sequence[str] = (),
+    operations: Sequence[str] = (),
+) -> Measured:
+    """A case for each row. `design` serves the rows that name none.
+
+    `overrides` change every row's design, and the row's own knob columns change it after them.
+    """
+    table = read_table(path, [*(_KEYS if design is None else _KEYS[1:]), TOTAL])
+    notes = _check_columns(table.columns, path)
+    designs = {} if design is None else {"": load_design(design, overrides)}
+    cases = []
+    for row in table.rows:
+        try:
+            name = row.cells.get("design", "")
+            if name not in designs:
+                designs[name] = load_design(_locate(name, path), overrides)
+            cases.append(_case(row, designs[name]))
+        except (DesignError, InputError) as error:
+            raise type(error)(f"{path}, line {row.line}: {error}") from None
+    if design is not None and cases and all(row.cells.get("design") for row in table.rows):
+        notes.append(f"{designs[''].name} is not used, since every row names its own design.")
+    wanted = set(selection(parameter_sets, operations))
+    return Measured([c for c in cases if (c.parameter_set, c.operation) in wanted], notes)
+
+
+def _check_columns(columns: list[str], path: StrPath) -> list[str]:
+    notes, knobs = [], set()
+    for column in columns:
+        if column in _KNOB_COLUMNS or column.startswith(_SECTIONS):
+            try:
+                knob = find_knob(_KNOB_COLUMNS.get(column, column)).name
+            except DesignError as error:
+                raise DesignError(f"{path}, in its header: {error}") from None
+            if knob in knobs:
+                raise InputError(f"{path} has two columns for {knob}.")
+            knobs.add(knob)
+        elif column not in (*_KEYS, *QUANTITIES):
+            hint = names.suggest(column, [*QUANTITIES, *KNOBS])
+            notes.append(f"The column {names.quoted(column)} is no knob or phase: not used.{hint}")
+    return notes
+
+
+def _locate(name: str, table: StrPath) -> StrPath:
+    """A design's file is looked for beside the table first."""
+    if not name:
+        raise InputError("the design is empty. Name one, or give --design.")
+    beside = Path(table).expanduser().parent / name.replace("\\", "/")
+    return beside if name.lower().endswith(".toml") and beside.is_file() else name
+
+
+def _case(row: Row, design: Design) -> Case:
+    cells = {name: cell for name, cell in row.cells.items() if cell.lower() not in _NOT_MEASURED}
+    knobs = {
+        _KNOB_COLUMNS[column]: parse_knob(_KNOB_COLUMNS[column], cell)
+        for column, cell in cells.items()
+        if column in _KNOB_COLUMNS
+    }
+    design = load_design(design, knobs)
+    set_name = names.parameter_set(row.cells["parameter_set"]).name
+    operation = names.operation(row.cells["operation"])
+    if set_name not in design["supports.parameter_sets"]:
+        raise InputError(f"{set_name} is not among {design.name}'s supports.parameter_sets.")
+    counts = {}
+    for quantity in filter(cells.__contains__, QUANTITIES):
+        try:
+            counts[quantity] = parse_count(cells[quantity])
+        except InputError as error:
+            raise InputError(f"under {quantity}, {error}") from None
+    if not counts:
+        raise InputError("it has no count, for the total or for any phase.")
+    return Case(design, set_name, operation, counts, line=row.line)

@@ -1,0 +1,36 @@
+"""Seeded random designs over all knobs together, drawn from the knobs' own declarations."""
+
+import random
+
+import frodosim
+from frodosim import _core
+
+SETS = [each.name for each in _core.parameter_sets()]
+
+
+def random_value(rng, knob):
+    """Half are the default. Of the others, most are small and some are at an end of the range."""
+    if rng.random() < 0.5 and knob.name != "matrix.lanes":
+        return knob.default
+    if knob.kind == "boolean":
+        return not knob.default
+    if knob.choices:
+        return rng.choice(knob.choices)
+    if rng.random() < 0.1:
+        return rng.choice([knob.minimum, knob.maximum])
+    return knob.minimum + round((knob.maximum - knob.minimum + 1) ** rng.random()) - 1
+
+
+def random_design(seed, fixed=None):
+    """A valid design with the `fixed` knobs, and a parameter set for it."""
+    rng = random.Random(seed)
+    set_name = rng.choice(SETS)
+    while True:
+        knobs = {k.name: random_value(rng, k) for k in _core.knobs() if k.kind != "sets"}
+        if rng.random() < 0.3:
+            knobs["supports.parameter_sets"] = [set_name, rng.choice(SETS)]
+        changed = {name: v for name, v in knobs.items() if v != frodosim.knobs.KNOBS[name].default}
+        try:
+            return frodosim.load_design("dls26-t16", changed | (fixed or {})), set_name
+        except frodosim.DesignError:
+            continue
