@@ -4,7 +4,7 @@ function(add_soft name)
   add_firmware(${name}
     SOURCES aes.c crypto_kem.c encrypt.c keccak.c keygen.c matrix_a.c scheme.c settings.c shake.c
             soft.c ../programs/soft.c
-    OPTIONS -I${CMAKE_CURRENT_SOURCE_DIR} -fno-schedule-insns -DSOFT_WIPE_MARGIN_BYTES=0 ${ARGN})
+    OPTIONS -I${CMAKE_CURRENT_SOURCE_DIR} -fno-schedule-insns -DSOFT_FRAME_MARGIN_BYTES=0 ${ARGN})
 endfunction()
 
 add_soft(soft)

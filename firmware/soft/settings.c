@@ -21,6 +21,12 @@ enum {
 static const uint16_t kFrameBytes[] = {
     [kSoftKeygen] = 720, [kSoftEncaps] = 1072, [kSoftDecaps] = 992};
 
+// Room for the larger frames of another compiler, CPU or set of flags, so that the wipe reaches
+// them.
+#ifndef SOFT_FRAME_MARGIN_BYTES
+#define SOFT_FRAME_MARGIN_BYTES 1024
+#endif
+
 // Where S is held whole, more rows than this at a time gain under a thousandth.
 enum { kAmpleRows = 16 };
 
@@ -41,7 +47,8 @@ bool soft_settings_valid(const SoftScheme* scheme, SoftOperation operation,
 int soft_stack_bytes(const SoftScheme* scheme, SoftOperation operation,
                      const SoftSettings* settings) {
   const int sponge = sizeof(SoftShake);
-  const int fixed = kFrameBytes[operation] + aligned(4 * soft_a_key_words(scheme));
+  const int fixed =
+      kFrameBytes[operation] + SOFT_FRAME_MARGIN_BYTES + aligned(4 * soft_a_key_words(scheme));
   if (operation == kSoftKeygen) {  // Sponges: A or S, E, and the hash of the key.
     return fixed + 3 * sponge + aligned(settings->window * settings->s_bits) +
            2 * kNbar * settings->t_k;

@@ -40,7 +40,7 @@ static inline int soft_held_entries(const SoftScheme* scheme, SoftOperation oper
 bool soft_settings_valid(const SoftScheme* scheme, SoftOperation operation,
                          const SoftSettings* settings);
 
-// The operation's peak stack.
+// The stack that the operation may use, and that it wipes.
 int soft_stack_bytes(const SoftScheme* scheme, SoftOperation operation,
                      const SoftSettings* settings);
 

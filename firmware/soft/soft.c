@@ -6,11 +6,6 @@
 #include "kem.h"
 #include "keygen.h"
 
-// soft_stack_bytes is tested for one compiler and CPU. Any other gets a deeper wipe.
-#ifndef SOFT_WIPE_MARGIN_BYTES
-#define SOFT_WIPE_MARGIN_BYTES 2048
-#endif
-
 // seedSE || k
 typedef uint8_t Seeds[3 * kMaxSecretBytes];
 
@@ -114,7 +109,7 @@ SOFT_OWN_FRAME void decaps(const SoftScheme* scheme, const SoftSettings* setting
 
 // Clears the frames that an operation has just left, with the registers that were spilled in them.
 SOFT_CLEARS_REGISTERS SOFT_OWN_FRAME void wipe_stack(int bytes) {
-  const int words = (bytes + SOFT_WIPE_MARGIN_BYTES) / 4;
+  const int words = bytes / 4;
   volatile uint32_t dead[words];
   for (volatile uint32_t* word = dead; word != dead + words; ++word) *word = 0;
 }

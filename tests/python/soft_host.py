@@ -43,6 +43,7 @@ class Settings(ctypes.Structure):
 
 def compile_for_host(output, *arguments):
     flags = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", *INCLUDES]
+    flags.append("-DSOFT_FRAME_MARGIN_BYTES=0")  # to choose as the bundled programs do
     subprocess.run([os.getenv("CC", "cc"), *flags, *SOURCES, *arguments, "-o", output], check=True)
 
 

@@ -50,7 +50,7 @@ class Machine:
         return self.cpu.reg_read(riscv.UC_RISCV_REG_A0)
 
     def follow(self, function, *arguments):
-        """Calls, and sets `leaks` (places in the code), `reads`, `writes` and `secret_registers`."""
+        """Calls, and sets `leaks`, `reads`, `writes` and `secret_registers`."""
         blocks, accesses = [], []
         self.cpu.hook_add(unicorn.UC_HOOK_BLOCK, lambda _, at, size, __: blocks.append((at, size)))
         self.cpu.hook_add(

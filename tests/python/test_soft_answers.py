@@ -6,6 +6,9 @@ import subprocess
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from frodosim import Accelerator, load_design
+from frodosim.drbg import known_randomness
 from soft_host import (
     BUDGETS,
     PROBES,
@@ -18,9 +21,6 @@ from soft_host import (
     library,
     rejection_secret,
 )
-
-from frodosim import Accelerator, load_design
-from frodosim.drbg import known_randomness
 
 SMALL = "FrodoKEM-640-AES"
 

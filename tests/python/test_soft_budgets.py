@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import pytest
+
 from soft_host import BUDGETS, DECAPS, ENCAPS, KEYGEN, RESERVED_BYTES, SETS, Settings, Soft
 
 OPERATIONS = (KEYGEN, ENCAPS, DECAPS)

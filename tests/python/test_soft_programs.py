@@ -4,6 +4,11 @@ import subprocess
 from functools import cache
 
 import pytest
+
+from frodosim import vp
+from frodosim.drbg import known_randomness
+from frodosim.errors import CheckError
+from frodosim.reproduce import bbc23, software_runs
 from soft_host import (
     BUDGETS,
     FIRMWARE,
@@ -16,11 +21,6 @@ from soft_host import (
     known_answer,
     rejection_secret,
 )
-
-from frodosim import vp
-from frodosim.drbg import known_randomness
-from frodosim.errors import CheckError
-from frodosim.reproduce import bbc23, software_runs
 
 QUICK = [("soft", "eFrodoKEM-640-AES"), ("soft-8k", "FrodoKEM-640-SHAKE")]
 EVERY = [
@@ -41,7 +41,7 @@ def build(tmp_path_factory):
     def built(main, budget):
         elf, board = tmp_path_factory.mktemp("soft") / "program.elf", FIRMWARE / "board"
         flags = "-march=rv32im -mabi=ilp32 -misa-spec=2.2 -ffreestanding -nostdlib -O2"
-        settings = f"-fno-schedule-insns -DSOFT_WIPE_MARGIN_BYTES=0 -DSOFT_BUDGET_BYTES={budget}"
+        settings = f"-fno-schedule-insns -DSOFT_FRAME_MARGIN_BYTES=0 -DSOFT_BUDGET_BYTES={budget}"
         files = [*board.glob("*.[cS]"), *SOURCES, main, f"-I{board}", *INCLUDES]
         command = ["riscv64-unknown-elf-gcc", *flags.split(), *settings.split(), *files]
         subprocess.run([*command, "-T", board / "link.ld", "-lgcc", "-o", elf], check=True)

@@ -6,10 +6,10 @@ The code reads n at run time, so n = 16 takes it through every loop at a cost th
 import ctypes
 
 import pytest
-from soft_host import BUDGETS, DECAPS, ENCAPS, KEYGEN, SETS, Settings, Soft
-from soft_taint import STACK_BYTES, STACK_TOP, Machine
 
 from frodosim.vp.programs import find_program
+from soft_host import BUDGETS, DECAPS, ENCAPS, KEYGEN, SETS, Settings, Soft
+from soft_taint import STACK_BYTES, STACK_TOP, Machine
 
 N = 16
 N_OFFSET = 4  # in a SoftScheme

@@ -15,8 +15,8 @@ CPU_MHZ = 168  # HOKG18's Cortex-M4
 TECHNOLOGY = "zynq-ultrascale"
 SOFTWARE, BBC23, ACCELERATOR = "software", "BBC23", "accelerator"
 
-_PRESETS = ("hokg18", "hmor21-k16", "dls26-t16", "dls26-t32", "dls26-t64")
-# The most lanes that the model has, and the generators that keep them busy.
+_PRESETS = ("hokg18", "dls26-t16", "dls26-t32", "dls26-t64")
+# The most lanes that the model has, with more generators to feed them.
 _LARGEST = {
     "matrix.lanes": 512,
     "shake.cores": 8,

@@ -9,16 +9,11 @@ from frodosim.plotting import COLORS, MUTED, save, styled_figure
 from frodosim.reproduce.memory_time import ACCELERATOR, BBC23, CPU_MHZ, SOFTWARE
 from frodosim.reproduce.report import Row
 
-# Each kind's legend, colour, marker, and the side of a point on which its name stands.
+# Each kind's legend, colour and marker.
 _KINDS = {
-    SOFTWARE: (
-        f"our software: RV32IM at {CPU_MHZ} MHz, an instruction a cycle",
-        COLORS[0],
-        "o",
-        -1,
-    ),
-    BBC23: (f"BBC23: Cortex-M4 cycles at {CPU_MHZ} MHz", MUTED, "^", 1),
-    ACCELERATOR: ("accelerators on an FPGA (hollow: clock extrapolated)", COLORS[1], "s", 1),
+    SOFTWARE: (f"our software: RV32IM at {CPU_MHZ} MHz, an instruction a cycle", COLORS[0], "o"),
+    BBC23: (f"BBC23: Cortex-M4 cycles at {CPU_MHZ} MHz", MUTED, "^"),
+    ACCELERATOR: ("accelerators on an FPGA (hollow: clock extrapolated)", COLORS[1], "s"),
 }
 
 
@@ -28,12 +23,11 @@ def draw(rows: list[Row], path: Path) -> None:
         panels = figure.subplots(1, len(sets), sharex=True, sharey=True, squeeze=False)[0]
         for axes, name in zip(panels, sets, strict=True):
             for kind in _KINDS:
-                _series(
-                    axes, kind, [r for r in rows if (r["parameter_set"], r["kind"]) == (name, kind)]
-                )
+                these = [row for row in rows if row["kind"] == kind]
+                _series(axes, kind, [row for row in these if row["parameter_set"] == name])
             axes.set(title=name, xlabel="working memory (kB)", yscale="log")
             axes.set_xscale("log", base=2)
-            axes.margins(x=0.22)
+            axes.margins(x=0.16)
             for axis in (axes.xaxis, axes.yaxis):
                 axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
                 axis.set_minor_formatter(NullFormatter())
@@ -43,7 +37,7 @@ def draw(rows: list[Row], path: Path) -> None:
 
 
 def _series(axes: Axes, kind: str, rows: list[Row]) -> None:
-    legend, color, marker, side = _KINDS[kind]
+    legend, color, marker = _KINDS[kind]
     # Programs that chose the same settings share a point.
     places: dict[tuple[float, float], list[Row]] = {}
     for row in rows:
@@ -51,15 +45,19 @@ def _series(axes: Axes, kind: str, rows: list[Row]) -> None:
     line = "" if kind == ACCELERATOR else "-"
     xs, ys = zip(*places, strict=True)
     axes.plot(xs, ys, marker=marker, linestyle=line, color=color, linewidth=1, label=legend)
-    for place, here in places.items():
+    for index, (place, here) in enumerate(places.items()):
+        # Accelerators lie close above one another, so their names take turns at either side.
+        offset, align = ((-7, 0), "right") if index % 2 == 0 else ((7, 0), "left")
+        if kind != ACCELERATOR:
+            offset, align = ((-8, -12), "center") if kind == SOFTWARE else ((4, 10), "left")
         if "extrapolated" in here[0]["basis"]:
             axes.plot(*place, marker=marker, color=color, markerfacecolor="white")
         axes.annotate(
             ", ".join(row["name"] for row in here),
             place,
-            xytext=(6, 0) if kind == ACCELERATOR else (2 * side, 9 * side),
+            xytext=offset,
             textcoords="offset points",
-            ha="center" if kind == SOFTWARE else "left",
+            ha=align,
             va="center",
             color=color,
             fontsize=8.5,
