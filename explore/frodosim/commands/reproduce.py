@@ -12,7 +12,7 @@ _VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    slow = "".join(f"; {name} takes minutes, and runs only when named" for name in SLOW_PAPERS)
+    slow = "".join(f"; {name} is slow, and runs only when named" for name in SLOW_PAPERS)
     parser.add_argument(
         "paper", nargs="?", metavar="PAPER", help=f"one of {', '.join(PAPERS)} (default: all){slow}"
     )

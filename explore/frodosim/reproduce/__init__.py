@@ -14,7 +14,7 @@ PAPERS = {
     "umvm25": "other_papers",
     "dga25": "other_papers",
 }
-# The same, for those that take minutes and so run only when they are named.
+# The same, for those that are slow and so run only when they are named.
 SLOW_PAPERS = {"bbc23": "bbc23"}
 
 
