@@ -2,6 +2,7 @@
 
 import pickle
 import re
+import shlex
 
 import pytest
 
@@ -90,3 +91,17 @@ def test_a_bad_calibration_is_named(tmp_path, text, message):
     (tmp_path / "d.toml").write_text(text)
     with pytest.raises(DesignError, match=re.escape(message)):
         load_design(tmp_path / "d.toml")
+
+
+def test_the_page_on_a_new_architecture_builds_umvm25(cli, root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (root / "docs/new-architecture.md").read_text()
+    files, statuses = {"csv": "counts.csv", "toml": "paper.toml"}, []
+    for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        if kind == "sh":
+            statuses += [cli(*shlex.split(line)[1:]).status for line in block.splitlines()]
+        else:
+            with (tmp_path / files[kind]).open("a") as file:
+                file.write(block)
+    assert statuses == [0, 0, 0]
+    assert load_design("paper.toml") == load_design("umvm25")
