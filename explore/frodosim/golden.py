@@ -33,7 +33,7 @@ def write_golden(trial: Trial, folder: StrPath) -> Path:
         texts[entry["path"]] = _hex_lines(words, bits)
         entries.append(entry | {"words": len(words), "width_bits": words.shape[1] * bits})
     manifest = _description(trial) | {"files": entries}
-    texts["parameters.vh"] = _parameters(trial).encode()
+    texts["parameters.vh"] = _parameters(manifest, trial.parameter_set).encode()
 
     # A dump that is cut short says so, and still owns its files, so that the next can replace it.
     unfinished = {"format": FORMAT, "complete": False}
@@ -95,12 +95,12 @@ def _row_stride(trial: Trial) -> int:
     return n + (-n % trial.result.outcome.lanes if padded else 0)
 
 
-def _parameters(trial: Trial) -> str:
-    description = _description(trial)
-    return "".join(
-        f"localparam GOLDEN_{name.upper()} = {description[name]};\n"
-        for name in ("n", "log_q", "lanes", "row_stride", "cycles")
-    )
+def _parameters(manifest: Entry, parameter_set: _core.ParameterSet) -> str:
+    """What a Verilog testbench needs of the manifest, which it cannot parse."""
+    values = {name: manifest[name] for name in ("n", "log_q", "lanes", "row_stride", "cycles")}
+    for name in ("pk_bytes", "sk_bytes", "ct_bytes", "secret_bytes"):
+        values[name] = getattr(parameter_set, name)
+    return "".join(f"localparam GOLDEN_{name.upper()} = {n};\n" for name, n in values.items())
 
 
 def _contents(trial: Trial, outcome: _core.Outcome) -> Iterator[tuple[Entry, Words, int]]:

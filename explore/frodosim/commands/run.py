@@ -78,8 +78,11 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError("--out and --dump need the name of a folder. For this one, give a dot.")
     trial = _run(design, args)
     summary = summarise(trial, technology)
-    summary["resolution"] = args.resolution
     summary["files"] = _write(trial, args)
+    stepped = args.dump or "vcd" in map(trace_format, args.trace)
+    summary["resolution"] = "cycle" if stepped else args.resolution
+    if summary["resolution"] != args.resolution:
+        print_note("Switched to cycle resolution, which waveforms and golden data need.")
     if args.json:
         print_json(summary)
     else:
@@ -115,7 +118,4 @@ def _write(trial: Trial, args: argparse.Namespace) -> list[Path]:
         from frodosim.golden import write_golden
 
         written.append(write_golden(trial, args.dump))
-    if args.resolution != "cycle" and (args.dump or "vcd" in map(trace_format, args.trace)):
-        print_note("Switched to cycle resolution, which waveforms and golden data need.")
-        args.resolution = "cycle"
     return written + (trial.save(args.out) if args.out else [])

@@ -78,6 +78,10 @@ def _phases(summary: Summary) -> None:
     phases = summary["phases"].items()
     rows = [[name, *_share(n, summary), _bar(n, summary)] for name, n in phases if n]
     _table(["Phase", "Cycles", "Share", ""], rows)
+    print_text(
+        f"Not counted: {summary['transfer_cycles']:,} transfer cycles, to move inputs and outputs "
+        f"over a bus of {summary['knobs']['bus.width_bits']} bits."
+    )
 
 
 def _stalls(summary: Summary) -> None:

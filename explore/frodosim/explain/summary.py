@@ -5,6 +5,7 @@ from typing import Any
 from frodosim import costs
 from frodosim.checked import run_checked
 from frodosim.explain.limits import Bottleneck, limits
+from frodosim.transfer import transfer_cycles
 from frodosim.trial import Trial
 
 _CHANGES_TRIED = 3
@@ -27,6 +28,7 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
         "mac_cycles": result.mac_cycles,
         "stalls": result.stalls,
         "utilization": result.utilization,
+        "transfer_cycles": transfer_cycles(design, parameter_set, result.operation),
         "check": trial.check,
         "record": trial.record,
         "rejected": trial.rejected,

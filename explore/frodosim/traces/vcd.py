@@ -52,7 +52,7 @@ class _Variable:
 def render(trace: Trace) -> str:
     variables = list(_variables(trace))
     changes = [variable.changes(trace.begin) for variable in variables]
-    title = " ".join(trace.title.replace("$", "").split())
+    title = re.sub(r"[^ -#%-~]", "?", trace.title.replace(" ·", ","))  # ASCII, and no $end
     return "".join(
         [
             f"$comment {title}. One nanosecond is one cycle. $end\n",
