@@ -1,0 +1,123 @@
+"""The bundled programs on the driver, and the command's logs."""
+
+import csv
+import hashlib
+import json
+import re
+
+import pytest
+
+import frodosim
+from frodosim import _core, vp
+from frodosim.checked import run_checked
+from frodosim.drbg import known_randomness
+
+SETS = [each.name for each in _core.parameter_sets()]
+SECRET = "2ed42ce7d5dbfb115f2e2bdcb650b3fa"  # of the official FrodoKEM-640-SHAKE record 0
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_kem_prints_the_known_secret_and_the_accelerators_cycles(cli, tmp_path, name):
+    known = run_checked(frodosim.load_design("dls26-t64"), name)
+    (tmp_path / "entropy").write_bytes(b"".join(known_randomness(name)))
+    options = ["--design=dls26-t64", "--parameter-set", name.lower(), "--json"]
+    ran = cli("vp", "--entropy", tmp_path / "entropy", *options)
+    cycles = [result.cycles for result in known.values()]
+    assert (ran.status, ran.err) == (0, "")
+    assert re.findall(r"secret: (\w+)", ran.json["output"]) == [known["encaps"].ss.hex()] * 2
+    assert [int(each) for each in re.findall(r"compute (\d+)", ran.json["output"])] == cycles
+    assert [each["compute_cycles"] for each in ran.json["transactions"]] == cycles
+
+
+def test_the_plain_report_says_what_the_cpu_counts(cli):
+    ran = cli("vp", "--record", 0)
+    assert ran.out.count(SECRET) == 2
+    assert "not cycle-accurate" in ran.out
+
+
+def test_without_a_file_the_entropy_is_the_systems():
+    first, second = vp.run(), vp.run()
+    assert first.exit_code == second.exit_code == 0
+    assert first.output != second.output
+
+
+def test_one_program_runs_every_set_and_gets_each_rejection_secret():
+    entropy = b"".join(b"".join(known_randomness(name)) for name in SETS)
+    lines = vp.run("kem-all", entropy=entropy).output.splitlines()
+    for name, line in zip(SETS, lines, strict=True):
+        known = run_checked(frodosim.load_design("dls26-t16"), name, ["keygen", "encaps"])
+        ct, secret = known["encaps"].ct, known["encaps"].ss
+        shake = hashlib.shake_128 if "640" in name else hashlib.shake_256
+        rejection = shake(bytes([ct[0] ^ 1]) + ct[1:] + known["keygen"].sk[: len(secret)])
+        assert line == f"{name} secret {secret.hex()} rejection {rejection.hexdigest(len(secret))}"
+
+
+@pytest.mark.parametrize(
+    "knobs",
+    [
+        {"matrix.lanes": 1, "rows.buffers": 0, "bus.latency_cycles": 1000},
+        {"matrix.masked_decrypt": True, "schedule.overlap_hashing": True, "bus.width_bits": 256},
+    ],
+)
+def test_any_design_is_behind_the_registers(knobs):
+    entropy = b"".join(known_randomness("FrodoKEM-640-SHAKE"))
+    result = vp.run(design=frodosim.load_design("dls26-t16", knobs), entropy=entropy)
+    assert result.output.count(SECRET) == 2
+    assert "recovered" not in result.output
+
+
+def test_a_set_that_the_design_lacks_is_named_by_the_program(cli):
+    ran = cli("vp", "--set", "supports.parameter_sets=FrodoKEM-976-AES")
+    assert ran.status == 1
+    assert "does not support the parameter set" in ran.out
+
+
+def test_the_interrupt_driven_driver_sleeps_and_the_polled_one_does_not():
+    sleeping, polling = vp.run("kem"), vp.run("kem-polled")
+    assert sleeping.instructions < sleeping.cycles / 20
+    assert polling.instructions == polling.cycles
+
+
+@pytest.mark.parametrize(
+    ("program", "fault", "first_error", "remark"),
+    [
+        ("kem", "dma-error", "DMA_READ", "retries: 1"),
+        ("kem", "hang", "ABORTED", "retries: 1"),
+        ("kem", "lost-interrupt", None, "lost interrupts: 1"),
+        ("kem-polled", "dma-error", "DMA_READ", "retries: 1"),
+        ("kem-polled", "hang", "ABORTED", "retries: 1"),
+    ],
+)
+def test_the_driver_recovers(cli, program, fault, first_error, remark):
+    ran = cli("vp", program, "--record=0", "--inject", fault, "--json")
+    assert (ran.status, ran.json["output"].count(SECRET)) == (0, 2)
+    assert re.findall("recovered, (.*)", ran.json["output"]) == [remark]
+    assert ran.json["transactions"][0]["error"] == first_error
+
+
+def test_the_driver_gives_up_on_a_fault_that_stays():
+    result = vp.run(inject=["hang"] * 3)
+    assert (result.exit_code, result.output) == (1, "keygen failed: the accelerator timed out\n")
+
+
+def test_the_log_and_the_trace_count_the_same_cycles(cli, tmp_path):
+    log, trace = tmp_path / "log.csv", tmp_path / "trace.json"
+    ran = cli("vp", "kem-polled", "--log-registers", log, "--trace", trace, "--json")
+    rows = list(csv.DictReader(log.read_text().splitlines()))
+    starts = [int(row["cycle"]) for row in rows if row["meaning"] == "START"]
+    done = [int(row["cycle"]) for row in rows if row["meaning"] == "DONE"]
+    events = json.loads(trace.read_text())["traceEvents"]
+    spans = [(e["ts"], e["ts"] + e["dur"]) for e in events if e["name"] in _core.OPERATIONS]
+    assert starts == [begin for begin, _ in spans]
+    assert spans == [(each["begin"], each["end"]) for each in ran.json["transactions"]]
+    assert 0 <= done[0] - spans[0][1] < 20  # the first poll after the end
+    assert "OPERATION=DECAPS SET=FRODOKEM_640_SHAKE" in {row["meaning"] for row in rows}
+    assert any(event["name"] == "multiply_a" for event in events)
+    assert len(rows) < 200 < sum(int(row["times"]) for row in rows)
+
+
+def test_the_kit_does_not_replace_an_edited_file(cli, tmp_path):
+    assert cli("vp", "--copy-kit", tmp_path).status == 0
+    (tmp_path / "link.ld").write_text("mine")
+    ran = cli("vp", "--copy-kit", tmp_path)
+    assert (ran.status, (tmp_path / "link.ld").read_text()) == (2, "mine")
