@@ -62,7 +62,7 @@ void ProductAS::fetch(const MultiplyA& task, int row, Cycle now) {
   if (missing <= 0 || task.from_zero) return;
   const int words = ceil_div(missing, shape.lanes);
   const int count = std::min(words * shape.lanes, size - fetched_);
-  std::copy_n(rams_.read(Mem::Result0, fetched_, count, {now, words}), count, &gathered_[fetched_]);
+  std::copy_n(rams_.read(task.sums, fetched_, count, {now, words}), count, &gathered_[fetched_]);
   fetched_ += count;
 }
 
@@ -85,9 +85,8 @@ void ProductAS::store(const MultiplyA& task, int row, Cycle now, Cycles drain) {
   if (words == 0) return;
   const int count = std::min(words * shape.lanes, ready);
   const Beats beats{now + 1 - words, words};
-  std::copy_n(&gathered_[stored_], count, rams_.write(Mem::Result0, stored_, count, beats));
+  std::copy_n(&gathered_[stored_], count, rams_.write(task.sums, stored_, count, beats));
   if (task.publish) {
-    std::copy_n(&gathered_[stored_], count, rams_.write(Mem::BPrime, stored_, count, beats));
     fabric_.finished_words.insert(fabric_.finished_words.end(), words, now + 1 + drain);
   }
   stored_ += count;

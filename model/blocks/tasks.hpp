@@ -52,13 +52,14 @@ struct Sample {
   std::vector<Part> parts;
 };
 
-// Matrix unit: add AS, or S'A, for the rows of S that `secret` holds, to the sums in result RAM 0.
+// Matrix unit: add AS, or S'A, for the rows of S that `secret` holds, to the sums.
 struct MultiplyA {
   bool a_on_left;
   Mem secret;
   int pass;
   bool from_zero;
-  bool publish;  // AS: finished words also go to the B' memory, for the hash to follow
+  Mem sums;      // S'A: always result RAM 0
+  bool publish;  // AS: the hash follows it, word by word
 };
 
 // Matrix unit: add left x right to the sums in result RAM 0. `right` is B (n x 8) in the public

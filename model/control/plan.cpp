@@ -49,7 +49,7 @@ struct Plan::Claims {
     read(Reg::SeedSE);
     for (const Sample::Part& part : task.parts) hold({part.into.ram, part.copy.ram});
   }
-  void operator()(const MultiplyA& task) const { hold({task.secret, Mem::Result0, Mem::Result1}); }
+  void operator()(const MultiplyA& task) const { hold({task.secret, task.sums, Mem::Result1}); }
   void operator()(const MultiplySmall& task) const {
     hold({task.left.ram, task.right, Mem::Result0, Mem::Result1});
   }

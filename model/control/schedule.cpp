@@ -34,9 +34,8 @@ class Scheduler {
     plan_.phase(Phase::HashPk);
     const bool trails = shape_.hash_b_by_rows;
     const Region errors = shape_.late_errors ? tall(Mem::E) : Region{};
-    const Hash::Input b{
-        {},    tall(trails ? Mem::BPrime : Mem::Result0), lanes_, errors, tall(Mem::PublicKey),
-        trails};
+    const Hash::Input b{{},     tall(sums(/*keygen=*/true)), lanes_,
+                        errors, tall(Mem::PublicKey),        trails};
     hash("hash pk", 0, {{{{Reg::SeedA}}, b}, {{Reg::Pkh, set_.secret_bytes}}},
          trails ? Order::Early : Order::InTurn)
         .background = trails;
@@ -140,7 +139,7 @@ class Scheduler {
     const bool from_zero = shape_.late_errors && (!keygen || pass == 0);
     const bool publish = keygen && shape_.hash_b_by_rows && pass + 1 == shape_.passes;
     plan_.add(keygen ? "AS" : "S'A", path_.matrix,
-              MultiplyA{keygen, secret(pass), pass, from_zero, publish});
+              MultiplyA{keygen, secret(pass), pass, from_zero, sums(keygen), publish});
   }
 
   void make_rows(int pass, Order order) {
@@ -172,7 +171,7 @@ class Scheduler {
     if (pass == 0) {
       const auto place = [&](Mem ram) { return keygen ? tall(ram) : wide(ram); };
       if (held < kNbar) errors.push_back(skip(kNbar - held));
-      errors.push_back({place(Mem::E), word, shape_.late_errors ? Region{} : place(Mem::Result0)});
+      errors.push_back({place(Mem::E), word, shape_.late_errors ? Region{} : place(sums(keygen))});
       if (!keygen) errors.push_back({small(Mem::EDouble, kNbar), std::min(word, kNbar)});
     }
 
@@ -191,6 +190,11 @@ class Scheduler {
     return step;
   }
 
+  // The result RAM holds only one pass's sums and has no port to spare, so key generation then
+  // makes B in the B' memory, for which it has no other use.
+  Mem sums(bool keygen) const {
+    return keygen && (shape_.passes > 1 || shape_.hash_b_by_rows) ? Mem::BPrime : Mem::Result0;
+  }
   Mem secret(int pass) const { return Mem::S0 + (shape_.overlap_sampling ? pass % 2 : 0); }
 
   static Region flat(Mem ram, int count, int offset = 0) { return {ram, offset, 1, count, count}; }

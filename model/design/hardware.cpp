@@ -61,7 +61,7 @@ std::vector<Memory> memories_of(const Design& design, const Demand& most) {
   if (most.overlap_sampling && design.s_rows_per_pass < kNbar) {
     add(Mem::S1, "s_next", "secret", most.held_words, 1);
   }
-  add(Mem::Result0, "result0", "result", most.matrix_words,
+  add(Mem::Result0, "result0", "result", most.held_words,
       design.result_ram == ResultRam::DualPort ? 2 : 1);
   if (design.result_ram == ResultRam::TwoSinglePort) {
     add(Mem::Result1, "result1", "result", most.held_words, 1);
