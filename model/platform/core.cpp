@@ -36,11 +36,12 @@ Core::Pause Core::run(std::int64_t limit) {
     if (!wanted_hooks_.empty()) unicorn_.forget_translations();
     wanted_hooks_.clear();
 
-    paused_ = false;
+    paused_ = left_ram_ = false;
     block_begin_ = block_end_ = pc_;
     unicorn_.run(pc_);
-    if (!paused_) {  // an access or a fetch outside RAM
-      pc_ = unicorn_.get(Unicorn::kPc);
+    if (!paused_) {
+      // Otherwise code changed with no fence.i, and Unicorn has skipped what it could not run.
+      pc_ = unicorn_.get(Unicorn::kPc) - (left_ram_ ? 0 : 4);
       pause_ = Pause::Unhandled;
     }
     if (pc_ >= block_begin_ && pc_ < block_end_) instructions_ -= (block_end_ - pc_ + 3) / 4;
@@ -65,7 +66,7 @@ void Core::on_block(std::uint32_t address, std::uint32_t bytes) {
   block_begin_ = block_end_ = address;
   if (instructions_ >= limit_ || address % 4 != 0) return pause(address, Pause::Limit);
   Slot& here = slot(address);
-  if (here.bytes != bytes || bytes == 0) {
+  if (here.bytes != bytes + 1) {
     read_block(address, bytes);
     if (!wanted_hooks_.empty()) return pause(address, Pause::Limit);
   }
@@ -103,7 +104,8 @@ void Core::on_instruction(std::uint32_t address) {
 // Unicorn checks every store to an executable page for changed code, which is many times slower.
 // So a page becomes executable only when code is first fetched from it.
 bool Core::on_page(std::uint32_t address, int kind, Unicorn::Page& page) {
-  if (!Ram::holds(address, 1)) return false;
+  left_ram_ = !Ram::holds(address, 1);
+  if (left_ram_) return false;
   auto has_code = code_pages_[(address - BOARD_RAM) / 4096];
   if (kind == Unicorn::kFetch) has_code = true;
   page = {address, has_code ? Unicorn::kReadWriteExecute : Unicorn::kReadWrite};
@@ -112,20 +114,22 @@ bool Core::on_page(std::uint32_t address, int kind, Unicorn::Page& page) {
 
 void Core::read_block(std::uint32_t address, std::uint32_t bytes) {
   if (slot(address).bytes == 0) blocks_.push_back(address);
-  slot(address).bytes = static_cast<std::uint16_t>(bytes);
+  slot(address).bytes = static_cast<std::uint16_t>(bytes + 1);
   slot(address).dip = dip_from(address);
-  for (std::uint32_t at = address; at < address + std::max(bytes, 4U); at += 4) {
+  // One word further than the block, whose size leaves out a last instruction that is all zeros.
+  for (std::uint32_t at = address; at <= address + bytes && is_code(at); at += 4) {
+    const Instruction instruction{ram_.word(at)};
     slot(at).marks &= ~kSpecial;
     if (sets_sp_outright(at)) {
       slot(at + 4).marks |= kAfterSpWrite;
       slot(at + 4).dip = dip_from(at + 4);
       want_hook(at + 4);
     }
-    if (!Instruction{ram_.word(at)}.is_plain()) {
+    if (!instruction.is_plain()) {
       slot(at).marks |= kSpecial;
       want_hook(at);
-      break;
     }
+    if (!instruction.is_plain() || instruction.jumps()) break;
   }
 }
 

@@ -50,7 +50,7 @@ class Core {
  private:
   // What is known of one instruction's address.
   struct Slot {
-    std::uint16_t bytes;  // of the block that starts here; 0 until it has been read
+    std::uint16_t bytes;  // of the block that starts here, plus one; 0 until it is read
     std::uint8_t marks;
     std::uint8_t operations;  // a bit for each one that has run the block
     std::int32_t dip;         // how far sp falls from here to the next jump or outright write
@@ -87,7 +87,7 @@ class Core {
   std::uint32_t block_begin_ = 0, block_end_ = 0;  // of the block being run, already counted
   std::uint32_t step_end_ = 0;
   std::int64_t instructions_ = 0, limit_ = 0;
-  bool paused_ = false;
+  bool paused_ = false, left_ram_ = false;
   Pause pause_ = Pause::Limit;
 };
 

@@ -42,6 +42,10 @@ def test_a_crash_is_reported_with_its_function(cli, build, statement, cause):
     ("code", "cause", "pc", "instructions"),
     [
         ("nop; nop; lw a0, 0(zero); nop", "load from 0x00000000", 0x8000_0008, 2),
+        ("nop; .word 0", "illegal instruction 0x00000000", 0x8000_0004, 1),
+        ("j 1f; 1: .word 0", "illegal instruction 0x00000000", 0x8000_0004, 1),
+        ("nop; .half 1, 1", "illegal instruction 0x00010001", 0x8000_0004, 1),  # compressed
+        ("auipc t0, 0; 1: nop; sw zero, 4(t0); j 1b", "illegal instruction", 0x8000_0004, 4),
         ("nop; jalr zero", "jump outside RAM, with ra = 0x80000008", 0, 2),
         ("auipc t0, 0; jr 6(t0)", "misaligned", 0x8000_0006, 2),
         ("li t0, 0x100; csrw mtvec, t0; ecall", "ecall", 0x8000_0008, 2),

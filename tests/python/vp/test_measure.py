@@ -11,7 +11,7 @@ from frodosim.vp.target import Target
 def test_a_call_is_measured_from_its_entry_to_its_return(assemble):
     result = vp.run(
         assemble("""
-        li sp, 0x80200000; addi sp, sp, -48
+        li sp, 0x80200010; addi sp, sp, -48
         li a0, 100; jal crypto_kem_dec
         li a0, 10; jal crypto_kem_dec
         exit
@@ -31,7 +31,7 @@ def test_a_call_is_measured_from_its_entry_to_its_return(assemble):
     )
     assert result.calls == [("decaps", 7 + 4 * 100, 48), ("decaps", 7 + 4 * 10, 48)]
     assert result.operations == {"decaps": vp.Usage(2, 407, 48, static_bytes=0, code_bytes=44)}
-    assert (result.instructions, result.stack_bytes) == (8 + 407 + 47, 96)
+    assert (result.instructions, result.stack_bytes) == (9 + 407 + 47, 96)
 
 
 @pytest.mark.parametrize(
