@@ -54,14 +54,16 @@ def run(
         tracks=trace is not None,
         on_output=on_output,
     )
-    if gdb is None:
-        stop = target.finish()
-    else:
-        from frodosim.vp.gdb_server import serve
+    try:
+        if gdb is None:
+            stop = target.finish()
+        else:
+            from frodosim.vp.gdb_server import serve
 
-        stop = serve(target, gdb, path)
-    if log_registers is not None:
-        logs.write_register_log(log_registers, target)
+            stop = serve(target, gdb, path)
+    finally:  # a run that needs Ctrl-C is one whose log is wanted
+        if log_registers is not None:
+            logs.write_register_log(log_registers, target)
     if trace is not None:
         logs.write_trace(trace, target, f"{path.name} on {design.label}")
     return target.result(stop)
