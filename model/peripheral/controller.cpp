@@ -131,7 +131,7 @@ bool Controller::compute() {
   if (design_.masked_decrypt) job.mask_seed = std::random_device{}();
   job.recording = recording_;
   try {
-    datapath_.start(std::move(job));
+    datapath_.start(job);
   } catch (const InputError&) {  // the set and the sizes are right, which leaves the key
     end(reg::kErrorCodeBadKey);
     return false;
