@@ -69,6 +69,11 @@ def test_what_if_is_a_simulation_of_the_advice(run):
     assert tried["cycles"] == run_checked(design, SET)["encaps"].cycles
 
 
+def test_a_change_that_relieves_two_limits_is_tried_once(cli):
+    tried = cli("run", "umvm25", "--operation", "keygen", "--json").json["what_if"]
+    assert [each["changes"] for each in tried].count({"shake.block_cycles": "auto"}) == 1
+
+
 def test_a_record_gives_its_official_secret(run):
     assert [run(f"--record {n} --json").json["ss"] for n in (0, 1)] == SECRETS
 

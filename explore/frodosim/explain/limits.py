@@ -84,7 +84,7 @@ def _large_product(
                 remedies, f"{busy}. It waits for rows of A: {row}.", calibrated
             )
         case "multiplier":
-            cause = f"{busy}, and sets the pace. Rows of A take {row}."
+            cause = f"{busy}, and sets the pace for rows of A: {row}."
             changes = remedies.multiplier()
         case "result_port":
             cause = f"{busy}. Reads and writes of partial sums take turns at one port."

@@ -17,7 +17,11 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
     cost = costs.estimate(design, technology)
     time_ms = _milliseconds(result.cycles, cost)
     found = limits(design, parameter_set, result)
-    tried = [limit for limit in found if limit.changes][:_CHANGES_TRIED]
+    advised: dict[str, Bottleneck] = {}  # one change may relieve several limits
+    for limit in found:
+        if limit.changes:
+            advised.setdefault(limit.advice, limit)
+    tried = list(advised.values())[:_CHANGES_TRIED]
     return {
         "design": design.label,
         "description": design.description,
