@@ -19,8 +19,11 @@ class Usage(NamedTuple):
 
 
 def run_python(*arguments: str) -> Usage:
+    # A numpy that is compiled at every import would flatter whatever is held against it.
+    variables = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    command = [sys.executable, "-P", *arguments]
     start = perf_counter()
-    with subprocess.Popen([sys.executable, "-P", *arguments], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=variables) as process:
         try:
             output = process.stdout.read() if process.stdout else b""
             _, status, resources = os.wait4(process.pid, 0)
