@@ -64,6 +64,8 @@ def read_design(source: StrPath) -> WrittenDesign:
             table = read_toml(path)
         except InputError as error:
             raise DesignError(str(error)) from None
+        # Legal, but more often what a failed export has left, so every report says it.
+        table = table or {"description": "The file sets nothing, so this is dls26-t16."}
         try:
             sources = [table.pop(key) for key in list(table) if key.lower() == "calibrated"]
             parent, description = _take_header(table)

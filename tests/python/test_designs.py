@@ -1,7 +1,10 @@
 """Presets, design files, `extends`, overrides, and the errors of each."""
 
+import os
 import pickle
 import runpy
+import subprocess
+import sys
 
 import pytest
 
@@ -55,6 +58,16 @@ def test_show_keeps_auto_and_any_description(cli, write):
     assert 'block_cycles = "auto"' in text
     assert not {"\x1b", "\x9b"} & set(text)
     assert load_design(write(text)).description == '"<b>\\ \x1b[31m\n😀 \x9b'
+
+
+def test_show_writes_utf_8_in_any_locale(write):
+    command = [sys.executable, "-m", "frodosim", "show", write('description = "Güneysu"')]
+    shown = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "Güneysu".encode() in shown
+
+
+def test_an_empty_file_is_the_default_design_and_reports_say_so(cli, write):
+    assert "sets nothing, so this is dls26-t16" in cli("run", write("")).out
 
 
 def test_designs_lists_every_preset(cli):

@@ -1,6 +1,8 @@
 """`frodosim show`: prints a design in full, as TOML that loads again."""
 
 import argparse
+import io
+import sys
 
 from frodosim.commands.options import add_design, design_from
 from frodosim.commands.printing import print_json, printable
@@ -17,6 +19,8 @@ def execute(args: argparse.Namespace) -> int:
         about = {"name": design.name, "description": design.description}
         print_json(about | {"knobs": design.knobs, "notes": notes})
         return 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # TOML has no other encoding
     remarks = [design.label, *("{knob} ({kind}): {text}".format(**note) for note in notes)]
     for remark in remarks:
         print("#", printable(" ".join(remark.split())))
