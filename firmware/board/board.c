@@ -3,6 +3,10 @@
 
 #include "kem.h"
 
+#if __riscv_i >= 2001000  // from this version of the ISA on, -march=rv32im leaves out the CSRs
+__asm__(".option arch, +zicsr");
+#endif
+
 #define MSTATUS_MIE 8
 #define TIMER_INTERRUPT 7
 #define EXTERNAL_INTERRUPT 11

@@ -8,7 +8,6 @@
 #define BOARD_ACCELERATOR 0x40000000u  // its interrupt is the machine external interrupt
 
 // The small devices. Each register is 32 bits wide.
-#define BOARD_DEVICES 0x10000000u
 #define BOARD_UART_TX 0x10000000u        // write: sends the low byte; never busy
 #define BOARD_ENTROPY 0x10001000u        // read: the next random byte
 #define BOARD_TIME_LO 0x10002000u        // read: clock cycles since reset

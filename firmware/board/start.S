@@ -1,4 +1,7 @@
 // From reset to main(), whose return value is the exit code.
+#if __riscv_i >= 2001000  // from this version of the ISA on, -march=rv32im leaves out the CSRs
+  .option arch, +zicsr
+#endif
   .section .text.start, "ax"
   .global _start
   .type _start, @function
