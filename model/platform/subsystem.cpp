@@ -8,6 +8,13 @@ namespace {
 // Everything here counts cycles, so any period would do.
 sc_core::sc_time period() { return {1, sc_core::SC_NS}; }
 
+bool continues_poll(const RegisterAccess& last, const RegisterAccess& next) {
+  constexpr Cycles kLongestTurn = 100;  // of the loop; after a longer one, the CPU has been away
+  return !last.write && !next.write && last.pc == next.pc && last.offset == next.offset &&
+         last.value == next.value && last.response == next.response &&
+         next.cycle - last.last_cycle <= kLongestTurn;
+}
+
 void kill_threads(const sc_core::sc_object& object) {
   for (sc_core::sc_object* child : object.get_child_objects()) {
     sc_core::sc_process_handle process(child);
@@ -103,8 +110,7 @@ void Subsystem::access(RegisterAccess& access, unsigned bytes) {
   if (!logging_) return;
 
   RegisterAccess* last = history_.accesses.empty() ? nullptr : &history_.accesses.back();
-  if (last != nullptr && !last->write && !access.write && last->offset == access.offset &&
-      last->value == access.value && last->response == access.response) {
+  if (last != nullptr && continues_poll(*last, access)) {
     last->last_cycle = now_;
     ++last->count;
   } else {

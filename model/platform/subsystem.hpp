@@ -16,7 +16,7 @@ namespace frodosim::vp {
 // SystemC's 64-bit time holds this many cycles, with room to spare.
 constexpr Cycle kLastCycle = Cycle{1} << 53;
 
-// Consecutive reads that give the same answer are one entry.
+// A polling loop that keeps getting the same answer is one entry.
 struct RegisterAccess {
   Cycle cycle = 0;
   Cycle last_cycle = 0;

@@ -40,7 +40,7 @@ def build(tmp_path_factory):
     @cache
     def built(main, budget):
         elf, board = tmp_path_factory.mktemp("soft") / "program.elf", FIRMWARE / "board"
-        flags = "-march=rv32im -mabi=ilp32 -misa-spec=2.2 -ffreestanding -nostdlib -O2"
+        flags = "-march=rv32im -mabi=ilp32 -ffreestanding -nostdlib -O2"
         settings = f"-fno-schedule-insns -DSOFT_FRAME_MARGIN_BYTES=0 -DSOFT_BUDGET_BYTES={budget}"
         files = [*board.glob("*.[cS]"), *SOURCES, main, f"-I{board}", *INCLUDES]
         command = ["riscv64-unknown-elf-gcc", *flags.split(), *settings.split(), *files]
@@ -135,3 +135,10 @@ def test_the_report_sets_our_figures_beside_the_papers(tmp_path):
     for table in (table4, hokg18):
         assert "RV32IM instructions and theirs Cortex-M4 cycles" in table.note
     assert (tmp_path / "memory_time.png") in report.write(tmp_path)
+
+
+@pytest.mark.full
+def test_the_committed_tables_are_current(cli, root, tmp_path):
+    assert cli("reproduce", "bbc23", "--out", tmp_path).status == 0
+    for name in ("bbc23_table4.csv", "hokg18_software.csv", "memory_time.csv"):
+        assert (tmp_path / name).read_text() == (root / "results/software" / name).read_text()

@@ -1,13 +1,16 @@
 """`frodosim vp`: runs firmware on the virtual prototype."""
 
 import argparse
+import re
 import sys
 
 from frodosim import names
 from frodosim.commands.options import add_design, design_from, whole_number
 from frodosim.commands.printing import print_json, print_note, print_table, print_text, printable
+from frodosim.design import Note
 from frodosim.drbg import RECORDS, known_randomness
-from frodosim.vp import VpResult, run
+from frodosim.files import read_bytes
+from frodosim.vp import Transaction, VpResult, run
 from frodosim.vp.peripheral import FAULTS
 from frodosim.vp.programs import bundled_programs, copy_kit
 from frodosim.vp.running import DEFAULT_DESIGN, DEFAULT_SET
@@ -30,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-cycles", metavar="N", type=whole_number(1), help="stop a program that runs longer")
     add("--gdb", metavar="PORT", type=whole_number(0, 65535), help="wait for gdb on 127.0.0.1")
     add("--log-registers", metavar="FILE", help="write each register access, as CSV")
-    add("--trace", metavar="FILE", help="write a waveform (.vcd) or a Perfetto timeline (.json)")
+    add("--trace", metavar="FILE", help="write a waveform (.vcd) or a timeline (.json, .png)")
     add(
         "--inject",
         metavar="FAULT",
@@ -51,12 +54,11 @@ def execute(args: argparse.Namespace) -> int:
         return 0
 
     design, chosen = design_from(args), names.parameter_set(args.parameter_set)
-    known = None if args.record is None else b"".join(known_randomness(chosen, args.record))
     result = run(
         args.firmware,
         design,
         chosen,
-        entropy=args.entropy if known is None else known,
+        entropy=_entropy(args),
         max_cycles=args.max_cycles,
         inject=args.inject,
         gdb=args.gdb,
@@ -64,23 +66,37 @@ def execute(args: argparse.Namespace) -> int:
         trace=args.trace,
         on_output=None if args.json else _echo,
     )
-    notes = [note.text for note in design.notes(chosen) if result.transactions]
+    notes = design.notes(chosen) if result.transactions else []
     if args.json:
         about = {"firmware": args.firmware, "design": design.label, "parameter_set": chosen.name}
         print_json(about | result._asdict() | {"notes": notes})
     else:
-        _report(result, f"{args.firmware} · {design.label} · {chosen.name}")
+        _report(result, f"{args.firmware} · {design.label} · {chosen.name}", notes)
     sys.stdout.flush()
     if result.exit_code != 0:
         print_note(f"frodosim: {result.error or f'the program exited with {result.exit_code}.'}")
     return 0 if result.exit_code == 0 else 1
 
 
+def _entropy(args: argparse.Namespace) -> bytes | None:
+    if args.record is not None:
+        return b"".join(known_randomness(args.parameter_set, args.record))
+    if args.entropy is None:
+        return None
+    data = read_bytes(args.entropy)
+    if re.fullmatch(rb"(?:\xef\xbb\xbf)?[0-9A-Fa-f\s]{32,}", data):
+        print_note(
+            f"frodosim: {args.entropy} looks like hex, but is read as raw bytes. "
+            "`xxd -r -p` converts it."
+        )
+    return data
+
+
 def _echo(text: str) -> None:
     print(printable(text.replace("\r", "")), end="", flush=True)
 
 
-def _report(result: VpResult, title: str) -> None:
+def _report(result: VpResult, title: str, notes: list[Note]) -> None:
     if result.output:
         print("\n" * (not result.output.endswith("\n")))
     print_text(f"{title}   {result.cycles:,} cycles")
@@ -92,9 +108,27 @@ def _report(result: VpResult, title: str) -> None:
     header = ("", "instructions", "stack bytes", "static bytes", "code bytes")
     print_table(header, [*rows, ("whole program", result.instructions, *sizes)])
     if result.transactions:
-        compute = sum(each.compute_cycles for each in result.transactions)
-        transfer = sum(each.transfer_cycles for each in result.transactions)
-        print_text(
-            f"The accelerator computed for {compute:,} cycles, and its DMA took {transfer:,}."
-        )
+        print()
+        _print_commands(result.transactions)
+    print()
     print_text("The CPU counts one cycle for each instruction. It is not cycle-accurate.")
+    for note in notes:
+        print_text(f"{note.kind.capitalize()}: {note.knob}. {note.text}")
+
+
+def _print_commands(transactions: list[Transaction]) -> None:
+    """A row for each operation and way of ending, with its cycles summed."""
+    groups: dict[str, list[Transaction]] = {}
+    for each in transactions:
+        label = f"{each.operation}, {each.error}" if each.error else each.operation
+        groups.setdefault(label, []).append(each)
+    rows = [
+        (
+            label,
+            len(group),
+            sum(each.compute_cycles for each in group),
+            sum(each.transfer_cycles for each in group),
+        )
+        for label, group in groups.items()
+    ]
+    print_table(("accelerator", "commands", "compute cycles", "transfer cycles"), rows)

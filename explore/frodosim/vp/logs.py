@@ -35,6 +35,7 @@ def write_trace(path: StrPath, target: Target, title: str) -> None:
     from frodosim.traces import writing  # numpy is slow to import
     from frodosim.traces.signals import Trace
 
+    target.cut_short()
     trace, end = Trace(title), target.platform.cycle
     awake = [0, *(cycle for sleep in target.sleeps for cycle in sleep), end]
     trace.add("cpu.running", _high_between(awake))

@@ -42,10 +42,10 @@ def run(
         from frodosim.traces.request import trace_format
 
         trace_format(trace)
-    path, design = find_program(firmware), load_design(design)
+    path, loaded = find_program(firmware), load_design(design)
     target = Target(
         read_elf(path),
-        design,
+        loaded,
         names.parameter_set(parameter_set),
         entropy=None if entropy is None else bytes(entropy),
         max_cycles=max_cycles,
@@ -54,6 +54,13 @@ def run(
         tracks=trace is not None,
         on_output=on_output,
     )
+
+    def write_logs() -> None:
+        if log_registers is not None:
+            logs.write_register_log(log_registers, target)
+        if trace is not None:
+            logs.write_trace(trace, target, f"{path.name} on {loaded.label}")
+
     try:
         if gdb is None:
             stop = target.finish()
@@ -61,9 +68,9 @@ def run(
             from frodosim.vp.gdb_server import serve
 
             stop = serve(target, gdb, path)
-    finally:  # a run that needs Ctrl-C is one whose log is wanted
-        if log_registers is not None:
-            logs.write_register_log(log_registers, target)
-    if trace is not None:
-        logs.write_trace(trace, target, f"{path.name} on {design.label}")
-    return target.result(stop)
+    except KeyboardInterrupt:  # a run that needs Ctrl-C is one whose logs are wanted
+        write_logs()
+        raise
+    result = target.result(stop)
+    write_logs()
+    return result

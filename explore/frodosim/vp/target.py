@@ -25,12 +25,12 @@ class Target:
         design: Design,
         parameter_set: _core.ParameterSet,
         *,
-        entropy: bytes | None,
-        max_cycles: int | None,
-        faults: Iterable[str],
-        logging: bool,
-        tracks: bool,
-        on_output: Callable[[str], None] | None,
+        entropy: bytes | None = None,
+        max_cycles: int | None = None,
+        faults: Iterable[str] = (),
+        logging: bool = False,
+        tracks: bool = False,
+        on_output: Callable[[str], None] | None = None,
     ) -> None:
         self.elf = elf
         self.platform = _core.Platform(design.core, "burst", logging, tracks)
@@ -69,6 +69,11 @@ class Target:
         while (stop := self.advance()).kind in ("paused", "breakpoint"):
             pass
         return stop
+
+    def cut_short(self) -> None:
+        """Ends any command that is still under way, so that it joins `activities`."""
+        self.platform.drive_reset(True)
+        self._gather()
 
     def result(self, stop: _core.Stop) -> VpResult:
         static = measure.static_bytes(self.elf, self._calls)

@@ -72,18 +72,19 @@ def test_odd_gdb_packets_each_get_an_answer():
     heads = ["m", "M", "p", "P", "Z0,", "z1,", "Z2,", "g", "G", "s", "c", "H", "X", "v", "q", ""]
     heads += ["qXfer:features:read:target.xml:", "?", "S", "é", "\0"]
     parts = [f"{edge:x}" for edge in EDGES] + [",", ",", ":", "=", "-1", "f" * 40, "zz", "00000080"]
-    options = dict.fromkeys(["entropy", "logging", "tracks", "on_output"])
     elf, design = read_elf(find_program("kem")), frodosim.load_design("dls26-t16")
     answers = set()
     for _ in range(100):
-        target = Target(elf, design, _core.parameter_sets()[0], max_cycles=9000, faults=(), **options)
+        target = Target(elf, design, _core.parameter_sets()[0], max_cycles=9000)
         ours, theirs = socket.socketpair()
         with ours, theirs:
             server = threading.Thread(target=Stub(target, Connection(theirs)).serve)
             server.start()
             client = Connection(ours)
             for _ in range(300):
-                packet = chance.choice(heads) + "".join(chance.choices(parts, k=chance.randrange(6)))
+                packet = chance.choice(heads) + "".join(
+                    chance.choices(parts, k=chance.randrange(6))
+                )
                 noise = chance.choice([b"", b"+", b"$cut", b"$bad#zz", b"#", b"$" + b"x" * 50_000])
                 ours.sendall(noise + frame(packet))
                 ours.settimeout(60)
@@ -105,7 +106,9 @@ def test_after_any_register_traffic_the_next_operation_is_right(seed):
     randomness = known_randomness(name).keygen
     expected = frodosim.Accelerator("dls26-t64", name).keygen(randomness).pk
     moves = [
-        lambda: device.write(chance.randrange(0x50), chance.choice(EDGES), chance.choice([1, 2, 4])),
+        lambda: device.write(
+            chance.randrange(0x50), chance.choice(EDGES), chance.choice([1, 2, 4])
+        ),
         lambda: device.read(chance.randrange(0x50)),
         lambda: device.write(chance.randrange(0x30, 0x44, 4), device.RAM + chance.getrandbits(22)),
         lambda: device.write("CONFIG", chance.getrandbits(9)),

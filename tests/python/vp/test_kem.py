@@ -35,6 +35,15 @@ def test_the_plain_report_says_what_the_cpu_counts(cli):
     assert "not cycle-accurate" in ran.out
 
 
+def test_the_report_keeps_transfers_apart_and_marks_the_designs_assumptions(cli):
+    design = frodosim.load_design("dls26-t16", {"generator.kind": "trivium"})
+    cycles = run_checked(design, "FrodoKEM-640-SHAKE")["decaps"].cycles
+    ran = cli("vp", "--set=generator.kind=trivium", "--inject=dma-error")
+    assert re.search(rf"decaps +1 +{cycles:,} +7,538\n", ran.out)
+    assert re.search(r"keygen, DMA_READ +1 +0 +20\n", ran.out)
+    assert "Nonstandard: generator.kind" in ran.out
+
+
 def test_without_a_file_the_entropy_is_the_systems():
     first, second = vp.run(), vp.run()
     assert first.exit_code == second.exit_code == 0
@@ -114,6 +123,32 @@ def test_the_log_and_the_trace_count_the_same_cycles(cli, tmp_path):
     assert "OPERATION=DECAPS SET=FRODOKEM_640_SHAKE" in {row["meaning"] for row in rows}
     assert any(event["name"] == "multiply_a" for event in events)
     assert len(rows) < 200 < sum(int(row["times"]) for row in rows)
+
+
+def test_a_trace_shows_a_hang_that_never_ends_and_no_read_while_the_cpu_sleeps(tmp_path):
+    result = vp.run(inject="hang", max_cycles=150_000, trace=tmp_path / "trace.json")
+    events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+    assert [e["ts"] + e["dur"] for e in events if e["name"] == "hung"] == [150_000]
+    assert {e["dur"] for e in events if e["name"] == "STATUS"} == {1}
+    assert result.transactions == []
+
+
+def test_ctrl_c_leaves_the_log_and_the_trace(tmp_path):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    log, trace = tmp_path / "log.csv", tmp_path / "trace.vcd"
+    with pytest.raises(KeyboardInterrupt):
+        vp.run(log_registers=log, trace=trace, on_output=interrupt)
+    assert "START" in log.read_text()
+    assert "$enddefinitions" in trace.read_text()
+
+
+def test_entropy_in_hex_is_read_as_it_is_with_a_warning(cli, tmp_path):
+    (tmp_path / "hex").write_text(b"".join(known_randomness("FrodoKEM-640-SHAKE")).hex() + "\n")
+    ran = cli("vp", "--entropy", tmp_path / "hex")
+    assert (ran.status, SECRET in ran.out) == (0, False)
+    assert "looks like hex" in ran.err
 
 
 def test_the_kit_does_not_replace_an_edited_file(cli, tmp_path):

@@ -81,9 +81,8 @@ def test_counts_by_block_equal_those_of_single_steps(build, optimisation):
     int main(void) { return walk(board_parameter_set() + 12) < 0; }
     """
     elf = build(code, optimisation)
-    options = dict.fromkeys(["entropy", "max_cycles", "logging", "tracks", "on_output"])
     chosen = _core.find_parameter_set("FrodoKEM-640-SHAKE")
-    target = Target(read_elf(elf), load_design("dls26-t16"), chosen, faults=(), **options)
+    target = Target(read_elf(elf), load_design("dls26-t16"), chosen)
     pointers = [0]
     while target.advance(step=True).kind == "paused":
         pointers.append(target.cpu.get(2))

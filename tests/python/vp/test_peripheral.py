@@ -13,7 +13,8 @@ from frodosim.vp import BusError, Peripheral
 SET = "FrodoKEM-640-AES"
 # Far enough apart for any set, and none of them aligned.
 AT = {
-    name: Peripheral.RAM + 0x10001 * i + 1 for i, name in enumerate(["RANDOM", "PK", "SK", "CT", "SS"])
+    name: Peripheral.RAM + 0x10001 * i + 1
+    for i, name in enumerate(["RANDOM", "PK", "SK", "CT", "SS"])
 }
 RESULTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
 
