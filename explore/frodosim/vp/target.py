@@ -1,7 +1,7 @@
 """A program loaded on the platform: runs it in slices, and gathers what happens."""
 
 import codecs
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 
 from frodosim import _core
 from frodosim.design import Design
@@ -124,7 +124,7 @@ class Target:
             return f"the UART's text passed the limit of {MAX_OUTPUT_CHARACTERS:,} characters"
         if self._tracks and len(self.activities) > MAX_TRACED_COMMANDS:
             return f"the trace passed the limit of {MAX_TRACED_COMMANDS} commands"
-        kept = {
+        kept: dict[str, Sized] = {
             "crypto_kem calls": self._calls,
             "commands": self.activities,
             "logged register accesses": self.accesses,

@@ -72,13 +72,15 @@ def test_after_a_detach_the_program_runs_to_its_end():
 
 
 def test_ctrl_c_in_gdb_stops_an_endless_loop_and_at_the_terminal_ends_it(assemble):
-    with waiting(assemble("1: j 1b")) as (vp, connect):
-        with socket.create_connection(("127.0.0.1", port_of(connect))) as peer:
-            peer.sendall(frame("c") + b"\x03")
-            assert Connection(peer).receive() == "S02"
-            peer.sendall(frame("c"))
-            vp.send_signal(signal.SIGINT)
-            assert vp.wait(60) == 130
+    with (
+        waiting(assemble("1: j 1b")) as (vp, connect),
+        socket.create_connection(("127.0.0.1", port_of(connect))) as peer,
+    ):
+        peer.sendall(frame("c") + b"\x03")
+        assert Connection(peer).receive() == "S02"
+        peer.sendall(frame("c"))
+        vp.send_signal(signal.SIGINT)
+        assert vp.wait(60) == 130
 
 
 @pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="needs Linux's table of sockets")
