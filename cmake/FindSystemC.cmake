@@ -1,5 +1,6 @@
 # Provides SystemC::systemc, from a user's own build or from the system's package.
-find_package(SystemCLanguage CONFIG QUIET HINTS $ENV{SYSTEMC_HOME})
+# Not from CMake's registry, which any build tree of SystemC enters, finished or not.
+find_package(SystemCLanguage CONFIG QUIET HINTS $ENV{SYSTEMC_HOME} NO_CMAKE_PACKAGE_REGISTRY)
 if(TARGET SystemC::systemc)
   set(SystemC_FOUND TRUE)
   return()
