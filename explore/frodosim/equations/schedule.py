@@ -92,8 +92,31 @@ def _keygen_hash(s: Sheet, *, overlapped: bool) -> str:
     if not overlapped:
         return f"ceil(8 * n / T) + R + P + 2{_permutations(s, _PK_BYTES)}"
     if s["shake.absorb"] == "blocking":
-        raise NoClosedFormError("blocking absorption overlapped with key generation")
+        return _blocking_hash_of_b(s)
     return "ceil(8 * n / T) - 8 * (n - 1) // T + P + 2"  # only the words of B's last row are left
+
+
+def _blocking_hash_of_b(s: Sheet) -> str:
+    """Permutations may leave a backlog, so the hash ends by the row of B that delays it most."""
+    n, lanes, pace = s["n"], s["T"], s["U + gap"]
+    words, blocks = s["ceil(8 * n / T)"], s[f"({_PK_BYTES}) // rate_bytes"]
+
+    def tail(row: int) -> int:
+        done = 8 * row // lanes
+        full = (128 + done * lanes * s["log_q"]) // (8 * s["rate_bytes"])
+        return int(words - done + s["P"] * (blocks - full))
+
+    row = max(range(n), key=lambda i: (tail(i) + i * pace, i))
+    s.found("k_b", "argmax of k * (U + gap) + tail(k)", row, "which row of B binds")
+    s.found("tail_b", "tail(k_b)", tail(row), "hashing left at that row")
+    left = "tail_b - (n - 1 - k_b) * (U + gap)"
+    if row < n - 1 and s["span > (n - 1) * (U + gap)"]:
+        raise NoClosedFormError("a hash of B that falls behind a multiplier that waits for rows")
+    if s["schedule.overlap_sampling"]:
+        from_its_start = s["sample_all - sample + R - multiply_a"] + tail(0)
+        if from_its_start > s[left]:
+            raise NoClosedFormError("a hash of B that never makes up its wait for the sampler")
+    return f"{left} + P + 2"
 
 
 def _write_small_product(s: Sheet) -> list[str]:
