@@ -2,10 +2,19 @@
 
 import random
 
+import pytest
+
 import frodosim
 from frodosim import _core
+from frodosim.checked import run_checked
 
 SETS = [each.name for each in _core.parameter_sets()]
+
+
+def seeds(quick, full):
+    """The first few seeds for every run, and the rest for --full."""
+    slow = (pytest.param(seed, marks=pytest.mark.full) for seed in range(quick, full))
+    return [*range(quick), *slow]
 
 
 def random_value(rng, knob):
@@ -21,7 +30,7 @@ def random_value(rng, knob):
     return knob.minimum + round((knob.maximum - knob.minimum + 1) ** rng.random()) - 1
 
 
-def random_design(seed, fixed=None):
+def random_design(seed, fixed=None, most_cycles=None):
     """A valid design with the `fixed` knobs, and a parameter set for it."""
     rng = random.Random(seed)
     set_name = rng.choice(SETS)
@@ -31,6 +40,10 @@ def random_design(seed, fixed=None):
             knobs["supports.parameter_sets"] = [set_name, rng.choice(SETS)]
         changed = {name: v for name, v in knobs.items() if v != frodosim.knobs.KNOBS[name].default}
         try:
-            return frodosim.load_design("dls26-t16", changed | (fixed or {})), set_name
+            design = frodosim.load_design("dls26-t16", changed | (fixed or {}))
         except frodosim.DesignError:
             continue
+        if not most_cycles or all(
+            each.cycles <= most_cycles for each in run_checked(design, set_name).values()
+        ):
+            return design, set_name
