@@ -251,6 +251,14 @@ def test_the_range_is_the_worst_left_out_error_and_widens_with_each_doubling():
     assert errors == pytest.approx([left_out, left_out, 3 * left_out], abs=1e-4)
 
 
+def test_the_clocks_range_covers_a_keccak_core_that_is_nearly_the_slowest():
+    # An unroll of 6 was never measured. It sets the clock of 128 lanes, and just not that of 256.
+    slowest, nearly = (columns(ASIC, {"matrix.lanes": t, "shake.unroll": 6}) for t in (128, 256))
+    low_ends = [c["frequency_mhz"] * (1 - c["frequency_error"]) for c in (slowest, nearly)]
+    assert nearly["frequency_mhz"] < slowest["frequency_mhz"]
+    assert low_ends[1] == pytest.approx(low_ends[0], rel=1e-3)
+
+
 def test_what_does_not_fit_the_device_is_flagged():
     assert columns(FPGA, preset="dls26-t64")["fits"]
     large = cost(FPGA, {"matrix.lanes": 512})

@@ -79,9 +79,18 @@ class Estimator:
 
     def _clock_trust(self, design: Design, blocks: tuple[Block, ...]) -> Trust:
         mhz, block = slowest(blocks)
+        unroll = self._by_unroll(design, "shake clock")
         if block == "shake":
-            unroll = self._by_unroll(design, "shake clock")
             return _trust(unroll.basis, max(unroll.error, self.errors["clock"]))
+        adder = self._adder_trust(design, mhz)
+        # Keccak may yet be the slowest, if the low end of its range is under this clock.
+        shake_mhz = next(each.frequency_mhz for each in blocks if each.name == "shake")
+        shortfall = 1 - (shake_mhz or mhz) * (1 - unroll.error) / mhz
+        if shortfall > adder.error:
+            return _trust(weaker(adder.basis, unroll.basis), shortfall)
+        return adder
+
+    def _adder_trust(self, design: Design, mhz: float) -> Trust:
         lanes = self._by_lanes(design, "clock")
         # No other adder was measured, so what another gains or loses is assumed.
         period_ns, measured_ns = 1000 / mhz, self._measured_adder_ns(design)
