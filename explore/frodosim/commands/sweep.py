@@ -110,6 +110,8 @@ def _print(found: "Exploration", paths: list[str]) -> None:
         print_text(found.first_reason("invalid"))
     if found.nonstandard():
         print_text(found.nonstandard())
+    if found.outdated:
+        print_text("The folder was made by another build of frodosim, so nothing was reused.")
     if found.reused:
         print_text(f"{found.reused:,} simulations were reused, and {found.simulated:,} are new.")
     print_text(f"Wrote {', '.join(paths)}.")

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from frodosim.explorer.columns import FIGURES, number
 from frodosim.explorer.exploration import Exploration
@@ -22,9 +22,18 @@ def readable_axis(axes: Axes, which: Literal["x", "y"], values: Iterable[float])
     axis = axes.xaxis if which == "x" else axes.yaxis
     if shown and min(shown) > 0 and (span := max(shown) / min(shown)) > _LOG_SPAN:
         (axes.set_xscale if which == "x" else axes.set_yscale)("log")
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 300 else (1,)))
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 1000 else (1,)))
         axis.set_minor_formatter(NullFormatter())
+    else:
+        axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+
+
+def label_point(axes: Axes, text: str, x: float, y: float, **style: Any) -> None:
+    """Beside the point, on a ground that keeps it readable among others."""
+    ground = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.8}
+    style = {"xytext": (8, 5), "bbox": ground, "zorder": 6, **style}
+    axes.annotate(literal(text), (x, y), textcoords="offset points", **style)
 
 
 def draw_contest(axes: Axes, found: Exploration, contest: Contest, x: str, y: str) -> None:
@@ -50,8 +59,7 @@ def draw_contest(axes: Axes, found: Exploration, contest: Contest, x: str, y: st
         style: dict[str, Any] = {"marker": "*", "s": 130, "color": COLORS[1], "zorder": 3}
         axes.scatter(published[x], published[y], label="published", **style)
     for name, left, top in zip(published["name"], published[x], published[y], strict=True):
-        place: dict[str, Any] = {"xytext": (7, 4), "textcoords": "offset points"}
-        axes.annotate(literal(name), (left, top), fontsize=8, color=COLORS[1], zorder=6, **place)
+        label_point(axes, name, left, top, fontsize=8, color=COLORS[1])
     if contest.picks:
         best = designs.iloc[contest.picks[0].winner]
         ring: dict[str, Any] = {"s": 170, "facecolors": "none", "edgecolors": INK, "zorder": 5}

@@ -21,6 +21,7 @@ class Exploration:
     published: pd.DataFrame  # the technology's measured designs on this workload, with `name`
     simulated: int
     reused: int
+    outdated: bool  # the folder held another model's results
     failures: list[str]
 
     @property

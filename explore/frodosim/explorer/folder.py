@@ -38,11 +38,12 @@ def claim(folder: Path, spec: dict[str, Any]) -> Iterator[Journal]:
             raise InputError(
                 f"another sweep is running in {folder}. Wait for it, or choose another folder."
             ) from None
-        _prepare(folder, spec)
-        yield Journal(folder / JOURNAL)
+        outdated = _prepare(folder, spec)
+        yield Journal(folder / JOURNAL, outdated)
 
 
-def _prepare(folder: Path, spec: dict[str, Any]) -> None:
+def _prepare(folder: Path, spec: dict[str, Any]) -> bool:
+    """Returns whether it dropped the results of another model."""
     model = {"version": __version__, "model": fingerprint()}
     manifest = {"kind": _KIND, "format": FORMAT, **model, "spec": spec}
     earlier = _manifest(folder)
@@ -50,12 +51,13 @@ def _prepare(folder: Path, spec: dict[str, Any]) -> None:
         for draft in folder.glob(f".{name}.*.tmp"):  # left by a killed sweep
             draft.unlink()
     if earlier == manifest:
-        return
-    if any(earlier.get(key) != value for key, value in model.items()):
+        return False
+    if outdated := any(earlier.get(key) != value for key, value in model.items()):
         (folder / JOURNAL).unlink(missing_ok=True)
     for name in _DERIVED:  # they would pass for this spec's until it finished
         (folder / name).unlink(missing_ok=True)
     write_atomic(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+    return outdated and bool(earlier)
 
 
 def _manifest(folder: Path) -> dict[str, Any]:

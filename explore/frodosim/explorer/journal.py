@@ -24,7 +24,8 @@ def design_key(design: Design) -> str:
 class Journal:
     """With no path, it keeps its points in memory alone."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, outdated: bool = False) -> None:
+        self.outdated = outdated  # it replaces one from another model
         self._path = path
         self._stored: dict[str, bytes] = {}  # as JSON, which takes a tenth of the memory
         self._torn = False

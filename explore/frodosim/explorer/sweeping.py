@@ -108,6 +108,7 @@ def _conclude(spec: Spec, published: list[Design], journal: Journal, work: Work)
         published=marks.assign(name=[design.name for design in published]),
         simulated=work.simulated,
         reused=work.reused,
+        outdated=journal.outdated,
         failures=sorted(reason for each in work.failures.values() for reason in each.values()),
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from frodosim.costs import assumptions, estimate
+from frodosim.costs.structure import built_memories
 from frodosim.design import Design
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.axes import cell
@@ -75,7 +76,7 @@ def tabulate(spec: Spec, entries: Iterable[Entry]) -> Tables:
 def _price(spec: Spec, design: Design | str) -> dict[str, Any]:
     if isinstance(design, str):
         raise DesignError(design)
-    memories = design.hardware.memories
+    memories = built_memories(design)
     bits = sum(each.width_bits * each.depth for each in memories if each.role != "io")
     return {
         "assumptions": assumptions(design),
