@@ -24,6 +24,7 @@ COMMANDS = {
     "regress": "hold equations or measured counts against the simulation",
     "compare": "designs side by side: what differs, and what it buys and costs",
     "sweep": "simulate and price many designs, and find the best",
+    "study": "remake the studies that extend the published tables",
     "vp": "run firmware on the virtual prototype",
     "bench": "measure the simulator's speed and memory",
 }
