@@ -21,8 +21,10 @@ if(NOT SKBUILD)
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/frodosim)
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/frodosim)
   install(TARGETS frodosim EXPORT frodosim INCLUDES DESTINATION ${headers})
-  install(DIRECTORY frodo design sim control peripheral DESTINATION ${headers}
+  install(DIRECTORY frodo design sim peripheral DESTINATION ${headers}
           FILES_MATCHING PATTERN *.hpp PATTERN *.rdl)
+  install(FILES control/accelerator.hpp control/job.hpp control/outcome.hpp
+          DESTINATION ${headers}/control)
   install(EXPORT frodosim NAMESPACE frodosim:: FILE frodosimTargets.cmake DESTINATION ${package})
   write_basic_package_version_file(frodosimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
   install(FILES ${PROJECT_SOURCE_DIR}/cmake/frodosimConfig.cmake

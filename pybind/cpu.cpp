@@ -40,8 +40,9 @@ void bind_cpu(py::module_& module) {
                     Word>(),
            py::keep_alive<1, 2>())
       .def("run",
-           [](Cpu& cpu, Cycle until, std::int64_t effort) {
-             return cpu.platform.with([&](Subsystem&) { return cpu.machine.run(until, effort); });
+           [](Cpu& cpu, Cycle until, std::int64_t effort, bool singly) {
+             return cpu.platform.with(
+                 [&](Subsystem&) { return cpu.machine.run(until, effort, singly); });
            })
       .def("step",
            [](Cpu& cpu) {

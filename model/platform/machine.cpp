@@ -29,7 +29,7 @@ Machine::Machine(Subsystem& subsystem, const std::string& unicorn_library,
       core(unicorn_library, subsystem.ram, meter),
       subsystem_(subsystem) {}
 
-Stop Machine::run(Cycle until, std::int64_t effort) {
+Stop Machine::run(Cycle until, std::int64_t effort, bool singly) {
   until = std::min(until, kLastCycle);
   while (!stop_ && effort > 0 && now() < until) {
     const std::int64_t before = core.instructions();
@@ -40,7 +40,7 @@ Stop Machine::run(Cycle until, std::int64_t effort) {
       take_interrupt();
       const Cycle alarm = devices.alarm() > now() ? devices.alarm() : kNever;
       const Cycle end = std::min({until, now() + effort, alarm, event});
-      if (!stop_) handle(core.run(end - slept_));
+      if (!stop_) handle(singly ? core.step() : core.run(end - slept_));
     }
     effort -= core.instructions() - before + (now() >= event ? kEffortOfAnEvent : kEffortOfAPause);
   }

@@ -29,8 +29,9 @@ class Machine {
           std::uint32_t parameter_set, std::uint32_t image_end);
 
   // Runs to the first block that starts at `until` or later. Time asleep passes at no cost, so
-  // `effort` bounds the instructions and the waking events of one call.
-  Stop run(Cycle until, std::int64_t effort);
+  // `effort` bounds the instructions and the waking events of one call. `singly` takes an
+  // instruction for a block, so that an effort of 1 is one instruction or one event.
+  Stop run(Cycle until, std::int64_t effort, bool singly = false);
   // One instruction, with interrupts held off, as a debugger steps.
   Stop step();
 

@@ -1,4 +1,4 @@
-"""Serves one gdb on the loopback interface: breakpoints, stepping, registers and memory."""
+"""Serves one gdb on the loopback interface: breakpoints, watches, steps, registers, memory."""
 
 import os
 import re
@@ -61,6 +61,8 @@ class Stub:
         self._failure: _core.Stop | None = None  # that the program is stopped at
         self._end: _core.Stop | None = None
         self._detached = False
+        self._watched: set[tuple[int, int]] = set()  # addresses and sizes
+        self._watch_hit = False  # at the last stop
         self._handlers: dict[str, Callable[..., str]] = {
             r"\?": lambda: f"S{_SIGTRAP:02x}",
             "qSupported.*": lambda: f"PacketSize={MAX_PACKET_BYTES:x};qXfer:features:read+",
@@ -73,6 +75,7 @@ class Stub:
             f"m{_NUMBER},{_NUMBER}": self._read_memory,
             f"M{_NUMBER},{_NUMBER}:((?:[0-9a-fA-F]{{2}})*)": self._write_memory,
             f"([Zz])[01],{_NUMBER},.*": self._set_breakpoint,
+            f"([Zz])2,{_NUMBER},{_NUMBER}": self._set_watch,
             "c|C[0-9a-fA-F]{2}": lambda: self._resume(step=False),
             "s|S[0-9a-fA-F]{2}": lambda: self._resume(step=True),
             "D.*": self._detach,
@@ -126,10 +129,34 @@ class Stub:
     def _set_breakpoint(self, letter: str, address: str) -> str:
         return "OK" if self._cpu.set_breakpoint(int(address, 16), letter == "Z") else "E0e"
 
+    def _set_watch(self, letter: str, address: str, length: str) -> str:
+        place = int(address, 16), int(length, 16)
+        if len(self._target.platform.peek(*place)) < place[1]:
+            return "E0e"
+        (self._watched.add if letter == "Z" else self._watched.discard)(place)
+        return "OK"
+
     def _resume(self, step: bool) -> str:
-        while (stop := self._target.advance(step)).kind == "paused" and not step:
+        # gdb expects a watch to stop before the write, so it lifts its watches and steps once.
+        # Here the write is already done, and so is that step.
+        after_watch, self._watch_hit = self._watch_hit, False
+        if after_watch and step and not self._watched:
+            return f"S{_SIGTRAP:02x}"
+
+        target = self._target
+        before = {place: target.platform.peek(*place) for place in self._watched}
+        while (stop := target.step() if step else target.advance(bool(before))).kind == "paused":
+            for place, content in before.items():
+                if target.platform.peek(*place) != content:
+                    self._watch_hit = True
+                    return f"T{_SIGTRAP:02x}watch:{place[0]:x};"
+            if step:
+                break
             if self._connection.is_interrupted():
                 return f"S{_SIGINT:02x}"
+        return self._report(stop)
+
+    def _report(self, stop: _core.Stop) -> str:
         if stop.kind == "exit":
             self._end = stop
             return f"W{self._cpu.exit_code % 256:02x}"

@@ -54,16 +54,14 @@ class Target:
         self._entropy, self._on_output, self._tracks = entropy, on_output, tracks
         self._last_cycle = min(max_cycles or _core.LAST_CYCLE, _core.LAST_CYCLE)
 
-    def advance(self, step: bool = False) -> _core.Stop:
-        """Runs one slice, or one instruction. The kind of stop is "paused" if there is more."""
-        stop = self.cpu.step() if step else self.cpu.run(self._last_cycle, _INSTRUCTIONS_PER_SLICE)
-        self._gather()
-        if stop.kind == "entropy":
-            count = len(self._entropy or b"")
-            return _core.Stop("entropy", f"the entropy is exhausted after {count:,} bytes", stop.pc)
-        if stop.kind == "paused" and (passed := self._limit_passed()):
-            return _core.Stop("limit", passed, stop.pc)
-        return stop
+    def advance(self, singly: bool = False) -> _core.Stop:
+        """Runs a slice, or else one instruction or event. It is "paused" if there is more."""
+        effort = 1 if singly else _INSTRUCTIONS_PER_SLICE
+        return self._after(self.cpu.run(self._last_cycle, effort, singly))
+
+    def step(self) -> _core.Stop:
+        """Runs one instruction, with no interrupt and no sleep."""
+        return self._after(self.cpu.step())
 
     def finish(self) -> _core.Stop:
         while (stop := self.advance()).kind in ("paused", "breakpoint"):
@@ -103,6 +101,15 @@ class Target:
             calls=calls,
             transactions=[transaction(activity) for activity in self.activities],
         )
+
+    def _after(self, stop: _core.Stop) -> _core.Stop:
+        self._gather()
+        if stop.kind == "entropy":
+            count = len(self._entropy or b"")
+            return _core.Stop("entropy", f"the entropy is exhausted after {count:,} bytes", stop.pc)
+        if stop.kind == "paused" and (passed := self._limit_passed()):
+            return _core.Stop("limit", passed, stop.pc)
+        return stop
 
     def _gather(self) -> None:
         activities, accesses, irq_edges = self.platform.take_history()

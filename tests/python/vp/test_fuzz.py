@@ -69,7 +69,25 @@ def test_wild_instructions_never_bring_the_simulator_down(assemble):
 
 def test_odd_gdb_packets_each_get_an_answer():
     chance = random.Random(3)
-    heads = ["m", "M", "p", "P", "Z0,", "z1,", "Z2,", "g", "G", "s", "c", "H", "X", "v", "q", ""]
+    heads = [
+        "m",
+        "M",
+        "p",
+        "P",
+        "Z0,",
+        "z1,",
+        "Z2,",
+        "g",
+        "G",
+        "z2,",
+        "s",
+        "c",
+        "H",
+        "X",
+        "v",
+        "q",
+        "",
+    ]
     heads += ["qXfer:features:read:target.xml:", "?", "S", "é", "\0"]
     parts = [f"{edge:x}" for edge in EDGES] + [",", ",", ":", "=", "-1", "f" * 40, "zz", "00000080"]
     elf, design = read_elf(find_program("kem")), frodosim.load_design("dls26-t16")

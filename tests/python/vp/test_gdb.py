@@ -55,6 +55,20 @@ def test_gdb_stops_in_the_driver_reads_variables_and_steps():
     assert ("retries: 77" in output, vp.returncode) == (True, 0)
 
 
+def test_a_watch_stops_just_after_a_store_and_sees_the_dma_too():
+    with waiting("--record=0") as (vp, connect):
+        shown = debug(
+            connect,
+            *("watch frodo_accelerator.events", "continue", "x/i $pc - 4", "backtrace 1", "delete"),
+            *("watch *(int *)received", "continue", "print/x received[0]", "delete", "continue"),
+        )
+        output = vp.communicate()[0]
+    assert re.search(r"(?s)New value = 1\n.*\tsw\t.*#0 .*frodo_interrupt", shown)
+    assert "$1 = 0x2e" in shown  # the known secret's first byte
+    assert "recovered" not in output
+    assert "exited normally" in shown
+
+
 def test_a_crash_stops_in_gdb_and_is_reported_when_gdb_leaves(build):
     elf = build("int main(void) {\n  return *(volatile int *)16;\n}")
     with waiting(elf) as (vp, connect):

@@ -84,7 +84,7 @@ def test_counts_by_block_equal_those_of_single_steps(build, optimisation):
     chosen = _core.find_parameter_set("FrodoKEM-640-SHAKE")
     target = Target(read_elf(elf), load_design("dls26-t16"), chosen)
     pointers = [0]
-    while target.advance(step=True).kind == "paused":
+    while target.step().kind == "paused":
         pointers.append(target.cpu.get(2))
     result = vp.run(elf)
     assert result.instructions == len(pointers)

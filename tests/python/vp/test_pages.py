@@ -66,6 +66,10 @@ def test_the_example_platform_builds_against_the_installed_package(root, tmp_pat
     installed, moved, build = tmp_path / "installed", tmp_path / "moved here", tmp_path / "build"
     run("cmake", "--install", root / "build/model", "--prefix", installed)
     installed.rename(moved)
+    headers = moved / "include/frodosim"
+    text = "".join(path.read_text() for path in headers.rglob("*.hpp"))
+    included = set(re.findall(r'#include "(.*)"', text))
+    assert {name for name in included if (headers / name).exists()} == included != set()
     run("cp", "-r", root / "examples/platform", tmp_path)
     prefixes = f"-DCMAKE_PREFIX_PATH={moved};{root}/.local/usr"
     run("cmake", "-S", tmp_path / "platform", "-B", build, prefixes)
