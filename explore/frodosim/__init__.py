@@ -35,6 +35,7 @@ _EXPORTS: dict[str, str | None] = {
     "costs": None,
     "equations": None,
     "load_design": "design",
+    "regress": None,
     "vp": None,
     "sweep": "explorer.sweeping",
 }

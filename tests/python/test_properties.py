@@ -3,11 +3,11 @@
 import random
 
 import pytest
-from random_designs import random_design, seeds
 
 from frodosim import Accelerator, _core
 from frodosim.checked import OUTPUTS, known_rows, run_checked
 from frodosim.knobs import KNOBS
+from random_designs import random_design, seeds
 
 COUNTS = ("cycles", "phases", "mac_cycles", "stalls", "phase_mac_cycles", "busy", "accesses")
 

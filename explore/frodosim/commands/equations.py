@@ -39,7 +39,8 @@ def execute(args: argparse.Namespace) -> int:
             for operation, terms in sheets.items()
         }
         about = {"design": design.label, "parameter_set": set_name, "paper": paper}
-        print_json(about | {"operations": solved, "declined": declined})
+        notes = design.notes(set_name)
+        print_json(about | {"operations": solved, "declined": declined, "notes": notes})
         return 0
     _print_ours(design, set_name, sheets)
     for operation, reason in declined.items():

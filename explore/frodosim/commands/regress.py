@@ -94,6 +94,7 @@ def _document(report: regress.Report) -> dict[str, object]:
             "line": verdict.case.line,
             "status": verdict.status,
             "reason": verdict.error or verdict.case.skipped,
+            "assumptions": {note.knob: note.kind for note in verdict.case.assumptions},
             "comparisons": [
                 each._asdict() | {"difference": each.difference} for each in verdict.comparisons
             ],
@@ -133,6 +134,18 @@ def _print(report: regress.Report, source: str) -> None:
         print_text(error)
     for reason, count in Counter(v.case.skipped for v in report.having("skipped")).items():
         print_text(f"Skipped {_counted(count, 'case')}: {reason}")
+    _print_assumptions(report)
+
+
+def _print_assumptions(report: regress.Report) -> None:
+    notes = [note for v in report.verdicts if v.comparisons for note in v.case.assumptions]
+    if notes:
+        print()
+    for text in dict.fromkeys(note.text for note in notes if note.kind == "nonstandard"):
+        print_text(f"Not standard: {text}")
+    for kind in ("idealised", "calibrated"):
+        if knobs := sorted({note.knob for note in notes if note.kind == kind}):
+            print_text(f"{kind.capitalize()} in the model: {', '.join(knobs)}.")
 
 
 def _headline(report: regress.Report) -> str:

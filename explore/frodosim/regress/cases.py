@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from frodosim import _core, equations, names
-from frodosim.design import Design
+from frodosim.design import Design, Note
 
 TOTAL = "cycles"
 QUANTITIES = (*_core.PHASES, TOTAL)
@@ -17,6 +17,12 @@ class Case(NamedTuple):
     expected: Mapping[str, float]  # by phase, with the total as "cycles"
     skipped: str = ""  # why nothing is expected
     line: int | None = None  # in a table of measured counts
+
+    @property
+    def assumptions(self) -> list[Note]:
+        """What the model's counts rest on."""
+        notes = self.design.notes(self.parameter_set)
+        return [note for note in notes if note.kind in ("nonstandard", "idealised", "calibrated")]
 
 
 def selection(parameter_sets: Sequence[str], operations: Sequence[str]) -> list[tuple[str, str]]:

@@ -34,6 +34,8 @@ def _test_case(verdict: Verdict) -> ElementTree.Element:
         message = "; ".join(_line(each) for each in verdict.comparisons if not each.passed)
         failure = ElementTree.SubElement(test, "failure", message=message)
         failure.text = "\n".join(map(_line, verdict.comparisons))
+    if notes := [f"{note.knob} is {note.kind}. {note.text}" for note in case.assumptions]:
+        ElementTree.SubElement(test, "system-out").text = "\n".join(map(_legal, notes))
     return test
 
 

@@ -1,0 +1,152 @@
+"""The closed forms equal the simulation to the cycle, or say that there are none."""
+
+import contextlib
+import pickle
+from itertools import count
+
+import pytest
+
+from frodosim import DesignError, InputError, equations, load_design
+from frodosim.checked import run_checked
+from frodosim.equations import NoClosedFormError
+from random_designs import random_design, seeds
+
+SET = "FrodoKEM-640-SHAKE"
+PING_PONG = {
+    "rows.buffers": 2,
+    "shake.cores": 1,
+    "schedule.overlap_sampling": False,
+    "schedule.overlap_hashing": False,
+}
+
+
+def values(design, set_name=SET, operation="keygen"):
+    return {term.symbol: term.value for term in equations.terms(design, set_name, operation)}
+
+
+def assert_exact(design, set_name):
+    for operation, result in run_checked(design, set_name).items():
+        assert equations.phases(design, set_name, operation) == result.phases, design
+        assert equations.cycles(design, set_name, operation) == result.cycles
+        assert values(design, set_name, operation)["cycles"] == result.cycles
+
+
+@pytest.mark.parametrize("seed", seeds(30, 400))
+def test_two_buffers_one_core_and_no_overlap_always_have_a_closed_form(seed):
+    assert_exact(*random_design(5000 + seed, PING_PONG))
+
+
+@pytest.mark.parametrize("seed", seeds(30, 400))
+def test_any_other_design_is_exact_or_declined(seed):
+    draws, solved = count(10**6 + 1000 * seed), {}
+    while not solved:
+        design, set_name = random_design(next(draws))
+        if all(design[knob] == value for knob, value in PING_PONG.items()):
+            continue
+        for operation in ("keygen", "encaps", "decaps"):
+            with contextlib.suppress(NoClosedFormError):
+                solved[operation] = equations.phases(design, set_name, operation)
+    results = run_checked(design, set_name, solved)
+    assert solved == {operation: each.phases for operation, each in results.items()}, design
+
+
+@pytest.mark.parametrize(
+    "knobs",
+    [
+        {},
+        {"distributor.mode": "continuous"},
+        {"generator.kind": "trivium", "matrix.lanes": 150},
+        {"shake.cores": 3, "rows.buffers": 4, "matrix.lanes": 100},
+    ],
+    ids=str,
+)
+def test_the_row_law_holds_on_both_sides_of_its_maximum(knobs):
+    design = load_design("dls26-t16", {"matrix.lanes": 32, "matrix.row_gap_cycles": 0} | knobs)
+    known = values(design)
+    balanced = known["span"] // 639 - known["U"]
+    for gap in range(max(balanced - 1, 0), balanced + 3):
+        assert_exact(design.replace({"matrix.row_gap_cycles": gap}), SET)
+
+
+@pytest.mark.parametrize("preset", ["fast-t64", "umvm25", "dga25"])
+@pytest.mark.parametrize("set_name", [SET, "eFrodoKEM-976-AES"])
+def test_these_presets_have_closed_forms(preset, set_name):
+    assert_exact(preset, set_name)
+
+
+@pytest.mark.parametrize(("period", "behind"), [(9, False), (1000, True)])
+def test_a_blocking_hash_may_fall_behind_key_generation(period, behind):
+    knobs = {"shake.block_cycles": period, "schedule.overlap_sampling": False}
+    design = load_design("fast-t64", knobs)
+    assert (values(design, "FrodoKEM-640-AES")["k_b"] < 639) == behind
+    assert_exact(design, "FrodoKEM-640-AES")
+
+
+@pytest.mark.parametrize(
+    ("knobs", "reason"),
+    [
+        ({"rows.buffers": 0}, "a FIFO"),
+        ({"distributor.mode": "continuous", "rows.buffers": 1}, "a continuous distributor"),
+        ({"schedule.overlap_hashing": True, "schedule.s_rows_per_pass": 4}, "overlap with several"),
+    ],
+)
+def test_a_design_without_one_gets_the_reason(knobs, reason):
+    with pytest.raises(DesignError, match=f"no closed form for {reason}") as raised:
+        equations.cycles(load_design("dls26-t16", knobs), SET, "decaps")
+    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+
+
+def test_they_never_simulate(monkeypatch):
+    monkeypatch.delattr("frodosim._core.Simulator")
+    assert equations.cycles("dls26-t16", SET, "KeyGen") == 29 + 3055 + 205_653 + 348
+
+
+def test_an_unsupported_set_is_refused():
+    small = load_design("dls26-t16", {"supports.parameter_sets": [SET]})
+    with pytest.raises(InputError, match=r"supports\.parameter_sets"):
+        equations.cycles(small, "FrodoKEM-976-AES", "keygen")
+
+
+def test_the_papers_equations_give_the_papers_own_examples():
+    paper = equations.paper("dls26-t16", SET)
+    assert (paper.mat_mul.value, paper.row_mult.value, paper.row_gen.value) == (204_802, 320, 200)
+    assert paper.no_stall
+    assert equations.paper("dls26-t16", "FrodoKEM-640-AES").no_stall is None
+
+
+@pytest.mark.parametrize(
+    ("n", "lanes", "unroll", "row_gen", "made", "used"),
+    [(640, 25, 1, 200, 207, 205), (640, 70, 3, 72, 78, 74), (640, 256, 24, 16, 21, 20)],
+)
+def test_the_paper_says_no_stall_where_the_hardware_stalls(n, lanes, unroll, row_gen, made, used):
+    knobs = {"matrix.lanes": lanes, "shake.unroll": unroll, "matrix.row_gap_cycles": 0}
+    design, set_name = load_design("dls26-t16", knobs), f"FrodoKEM-{n}-SHAKE"
+    paper = equations.paper(design, set_name)
+    assert (paper.row_gen.value, paper.no_stall) == (row_gen, True)
+    waited = run_checked(design, set_name, ["keygen"])["keygen"].stalls["row_wait"]
+    assert waited == 2 + made + (n - 1) * (made - used)
+
+
+def test_the_command_leads_with_the_totals_and_shows_each_formula(cli):
+    ran = cli("equations", "dls26-t64", "--set", "matrix.lanes=80", "--operation", "keygen")
+    cycles = run_checked(load_design("dls26-t64", {"matrix.lanes": 80}), SET)["keygen"].cycles
+    assert f"keygen {cycles:,} cycles" in ran.out.splitlines()[0]
+    assert "= max(G, U + gap)" in ran.out and "shake.absorb is idealised" in ran.out
+    assert "Equation 2 says that it stalls" in ran.out
+
+
+def test_the_command_gives_the_operations_that_have_one_and_names_the_rest(cli):
+    knobs = ["--set", "schedule.overlap_hashing=true", "--set", "shake.cores=2"]
+    document = cli("equations", "dls26-t16", *knobs, "--json").json
+    assert list(document["operations"]) == ["keygen", "encaps"]
+    assert "no closed form" in document["declined"]["decaps"]
+    assert sum(document["operations"]["keygen"]["phases"].values()) == 209_085
+    ran = cli("equations", "hokg18")
+    assert (ran.status, ran.out, "no closed form" in ran.err) == (2, "", True)
+
+
+def test_the_python_on_the_pages_runs(root, monkeypatch):
+    monkeypatch.chdir(root)
+    for page in ("equations.md", "regress.md"):
+        code = (root / "docs" / page).read_text().split("```python\n")[1].partition("```")[0]
+        exec(code, {})
