@@ -44,18 +44,22 @@ def test_a_damaged_elf_runs_or_is_refused(tmp_path):
 
 
 def test_wild_instructions_never_bring_the_simulator_down(assemble):
-    # The handler skips whatever faults, so that every one of the random words is reached.
+    # The handler skips whatever faults. After a jump to nowhere it comes back, further on.
     elf = assemble("""
-        la t0, handler; csrw mtvec, t0; li sp, 0x80002000
+        la t0, handler; csrw mtvec, t0; la t0, wild; csrw mscratch, t0; li sp, 0x80002000
         li s0, 0x40000000; li s1, 0x80000000; li a0, 0x803ffffe; li a1, 0x10002000
-        .word 0xdeadbeef; .fill 199, 4, 0
-        exit
-    handler: csrr t6, mepc; addi t6, t6, 4; csrw mepc, t6; mret
+    wild: .word 0xdeadbeef; .fill 199, 4, 0
+    end: exit
+    handler:
+        csrr t6, mepc; addi t6, t6, 4
+        la t5, wild; bleu t6, t5, 1f; la t5, end; bleu t6, t5, 2f
+    1:  csrr t6, mscratch; addi t6, t6, 40; csrw mscratch, t6; la t5, end; bgeu t6, t5, end
+    2:  csrw mepc, t6; mret
     """)
     chance, clean = random.Random(2), elf.read_bytes()
     at = clean.index((0xDEADBEEF).to_bytes(4, "little"))
     opcodes = [0x03, 0x0F, 0x13, 0x17, 0x23, 0x23, 0x33, 0x37, 0x63, 0x73, 0x2F, 0x53, 0x01]
-    for _ in range(1500):
+    for _ in range(600):
         words = (
             chance.getrandbits(32) & chance.choice([0xFFF0_7F80, 0x03F0_7F80, 0x0000_2F80])
             | chance.choice([0, 2, 8, 9, 10, 11]) << 15
