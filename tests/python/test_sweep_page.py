@@ -60,6 +60,13 @@ def column(page, name):
     return page.locator(f"#table .design td:nth-child({titles.index(name) + 1})").all_inner_texts()
 
 
+def test_the_table_opens_with_the_designs_that_are_ok(page):
+    page.reload()
+    statuses = column(page, "status")
+    assert "rejected" in statuses
+    assert statuses == sorted(statuses, key=lambda status: status != "ok")
+
+
 def test_users_text_stays_text(page):
     assert page.inner_text("#description") == MARKUP
     page.click("#design-10")

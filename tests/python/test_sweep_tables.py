@@ -13,6 +13,7 @@ import frodosim
 from frodosim.checked import run_checked
 from frodosim.explorer import measure
 from frodosim.explorer.ranking import non_dominated, pick, verdict
+from frodosim.explorer.report import heat
 from frodosim.explorer.spec import load_spec
 from frodosim.explorer.sweeping import explore
 
@@ -195,3 +196,21 @@ def test_a_sweep_with_no_answer_says_why(cli, tmp_path, text, said):
     assert said in cli("sweep", tmp_path / "spec.toml", "--out", tmp_path / "out").out
     assert said in (tmp_path / "out" / "report.html").read_text()
     assert not (tmp_path / "out" / "best.toml").exists()
+
+
+def test_an_idealised_recommendation_says_what_to_change_and_marks_what_is_calibrated():
+    ideal, real = explored(), explored(base="fast-t64")
+    assert 'shake.absorb = "blocking"' in ideal.advice() and not real.advice()
+    assert [each.split(":")[0] for each in real.contests[0].caveats] == [
+        "Calibrated, matrix.row_gap_cycles"
+    ]
+
+
+def test_the_heat_map_is_over_the_axes_that_move_the_stalls():
+    axes = {"bus.width_bits": [32, 64], "matrix.lanes": [16, 64], "shake.unroll": [1, 3]}
+    assert heat.by_axes(explored(axes=axes)).corner == "shake.unroll ↓ matrix.lanes →"
+
+
+def test_a_design_that_does_not_fit_says_what_it_lacks():
+    small, large = explored(axes={"matrix.lanes": [16, 512]}).designs["overflows"]
+    assert small == "" and large.endswith("bram, and the device has 312")

@@ -108,8 +108,8 @@ def _print(found: "Exploration", paths: list[str]) -> None:
     print_text(found.census())
     if contests and found.counts()["invalid"]:
         print_text(found.first_reason("invalid"))
-    if found.nonstandard():
-        print_text(found.nonstandard())
+    for warning in filter(None, (found.nonstandard(), found.advice())):
+        print_text(warning)
     if found.outdated:
         print_text("The folder was made by another build of frodosim, so nothing was reused.")
     if found.reused:

@@ -46,6 +46,7 @@ FIGURES = _OF_WORKLOAD | {
     "io_mm2": Figure("I/O area", "mm²", "area_error"),
     "memory_kib": Figure("working memory", "KiB"),
 }
+UNITLESS = ("time_area", "utilization")
 
 
 def cost_columns(technology: Technology) -> list[str]:
@@ -67,5 +68,4 @@ def number(value: float) -> str:
 def amount(column: str, value: float) -> str:
     """Such as "0.35 ms" or "46,561 LUTs"."""
     figure = FIGURES[column]
-    unitless = column in ("time_area", "utilization")
-    return number(value) if unitless else f"{number(value)} {figure.unit or figure.label}"
+    return number(value) if column in UNITLESS else f"{number(value)} {figure.unit or figure.label}"

@@ -11,6 +11,8 @@ from frodosim.explorer.ranking import Contest, Pick, design_at
 from frodosim.explorer.spec import Spec
 from frodosim.knobs import KNOBS, toml_value
 
+_REAL = {"matrix.packing": "padded", "shake.absorb": "blocking"}
+
 
 @dataclass(frozen=True)
 class Exploration:
@@ -97,6 +99,17 @@ class Exploration:
             f"Designs with {knob} = {outside} are outside the standard. "
             "Their keys and ciphertexts do not work with any standard FrodoKEM."
         )
+
+    def advice(self) -> str:
+        """How to get a recommendation that can be built, if this one cannot."""
+        if not self.recommended:
+            return ""
+        design = design_at(self.spec, self.recommended.winner)
+        idealised = {note.knob for note in design.notes() if note.kind == "idealised"}
+        lines = [f'{knob} = "{value}"' for knob, value in _REAL.items() if knob in idealised]
+        if not lines:
+            return ""
+        return f"The recommendation is idealised. For a real chip, set {' and '.join(lines)} in [axes]."
 
     def why_none(self) -> str:
         """Why nothing is recommended."""

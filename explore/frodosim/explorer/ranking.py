@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from frodosim.design import Design
-from frodosim.explorer.columns import FIGURES, amount
+from frodosim.explorer.columns import FIGURES, UNITLESS, amount
 from frodosim.explorer.spec import Spec
+
+_MARKS = {"nonstandard": "Not standard", "idealised": "Idealised", "calibrated": "Calibrated"}
 
 
 class Pick(NamedTuple):
@@ -23,7 +25,7 @@ class Pick(NamedTuple):
 
 class Contest(NamedTuple):
     assumptions: str
-    caveats: list[str]  # what its front idealises, or does outside the standard
+    caveats: list[str]  # what its front does outside the standard, idealises or calibrates
     members: list[int]  # the designs that meet the constraints
     picks: list[Pick]  # among those that fit the device; the first is the recommendation
 
@@ -53,19 +55,22 @@ def rank(spec: Spec, designs: pd.DataFrame) -> list[Contest]:
         front = group.index[non_dominated(as_costs(group, spec.objectives))]
         designs.loc[front, "pareto"] = True
         notes = {
-            (note.kind == "nonstandard", note.knob): note.text
+            (note.kind, note.knob): note.text
             for index in front
             for note in design_at(spec, index).notes()
-            if note.kind in ("idealised", "nonstandard")
+            if note.kind in _MARKS
         }
         fitting = group[group["fits"]]
         columns = dict.fromkeys([*spec.objectives, "time_area"]) if len(fitting) else {}
         picks = [pick(fitting, column, spec.objectives) for column in columns]
         caveats = [
-            f"{'Not standard' if outside else 'Idealised'}, {knob}: {notes[outside, knob]}"
-            for outside, knob in sorted(notes, reverse=True)
+            f"{mark}, {knob}: {text}"
+            for wanted, mark in _MARKS.items()
+            for (kind, knob), text in sorted(notes.items())
+            if kind == wanted
         ]
-        standing = (any(kind for kind, _ in notes), len(notes), str(label).count("="))
+        kinds = [kind for kind, _ in notes]
+        standing = ("nonstandard" in kinds, kinds.count("idealised"), str(label).count("="))
         contests.append((standing, Contest(str(label), caveats, group.index.tolist(), picks)))
     return [contest for _, contest in sorted(contests, key=lambda each: each[0])]
 
@@ -100,8 +105,9 @@ def verdict(designs: pd.DataFrame, chosen: Pick) -> str:
     if chosen.runner_up is None:
         return "There is no runner-up."
     first, second = designs.iloc[chosen.winner], designs.iloc[chosen.runner_up]
+    named = f"a {FIGURES[chosen.column].label} of " if chosen.column in UNITLESS else ""
     text = (
-        f"It has {with_range(first, chosen.column)}. The runner-up, design {second['design']}, "
+        f"It has {named}{with_range(first, chosen.column)}. The runner-up, design {second['design']}, "
         f"has {with_range(second, chosen.column)}."
     )
     if chosen.overlaps:

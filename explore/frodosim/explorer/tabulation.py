@@ -60,6 +60,7 @@ def tabulate(spec: Spec, entries: Iterable[Entry]) -> Tables:
     for name in priced:
         if name == "assumptions" or name.endswith("basis"):
             costs[name] = [row.get(name, "") for row in rows]
+    costs["overflows"] = [row.get("overflows", "") for row in rows]
     costs["design"] = np.arange(1, len(costs) + 1)
 
     points_table = _points(spec, costs, np.concatenate(counts), words)
@@ -69,7 +70,7 @@ def tabulate(spec: Spec, entries: Iterable[Entry]) -> Tables:
     in_designs = ["status", "reason", "pareto", *design_columns(spec.technology), *STALL_COLUMNS]
     return Tables(
         points_table[[*axes, *_LEADING, *rest, *_TRAILING]],
-        designs[[*axes, *in_designs, "design", "description"]],
+        designs[[*axes, *in_designs, "overflows", "design", "description"]],
     )
 
 
@@ -78,9 +79,11 @@ def _price(spec: Spec, design: Design | str) -> dict[str, Any]:
         raise DesignError(design)
     memories = built_memories(design)
     bits = sum(each.width_bits * each.depth for each in memories if each.role != "io")
+    cost = estimate(design, spec.technology)
     return {
         "assumptions": assumptions(design),
-        **estimate(design, spec.technology).columns(),
+        **cost.columns(),
+        "overflows": "; ".join(cost.overflows),
         "memory_kib": bits / 8192,
     }
 

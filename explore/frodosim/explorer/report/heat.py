@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from frodosim import _core
 from frodosim.explorer.axes import cell
 from frodosim.explorer.exploration import Exploration
@@ -32,11 +34,14 @@ def by_reason(found: Exploration, contest: Contest) -> Heat:
 
 
 def by_axes(found: Exploration) -> Heat | None:
-    """The least share of stalled cycles, over the first two axes that vary."""
-    axes = found.varying_axes()[:2]
+    """The least share of stalled cycles, over the two axes that move it most."""
+    axes = found.varying_axes()
     valid = found.designs[found.designs["status"] != "invalid"]
     if len(axes) < 2 or valid.empty:
         return None
+    sway = {name: valid.groupby(name, sort=False)["utilization"].mean().std() for name in axes}
+    most = sorted(axes, key=lambda name: -np.nan_to_num(sway[name]))[:2]
+    axes = [name for name in axes if name in most]
     best = valid.groupby(axes, sort=False)["utilization"].max().to_dict()
     across, down = ([cell(value) for value in _spread(found.spec.axes[name])] for name in axes)
     rows = [(y, [1 - best[x, y] if (x, y) in best else None for x in across]) for y in down]

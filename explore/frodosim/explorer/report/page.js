@@ -5,11 +5,11 @@ const PAGE_ROWS = 100;
 const data = JSON.parse(document.getElementById("data").textContent);
 const column = (name) => data.columns.indexOf(name);
 const [DESIGN, STATUS, PARETO] = ["design", "status", "pareto"].map(column);
-const [REASON, ASSUMPTIONS] = [data.columns.length, data.columns.length + 1];
+const [REASON, ASSUMPTIONS, OVERFLOWS] = [0, 1, 2].map((place) => data.columns.length + place);
 const [filter, show, count, more, table] = ["filter", "show", "count", "more", "table"].map((id) =>
   document.getElementById(id),
 );
-const state = { by: column(data.sort), descending: data.descending, limit: PAGE_ROWS, open: new Set() };
+const state = { by: column(data.sort), descending: data.descending, okFirst: true, limit: PAGE_ROWS, open: new Set() };
 
 function element(parent, tag, content = "") {
   const made = parent.appendChild(document.createElement(tag));
@@ -51,6 +51,8 @@ function matcher(term) {
 }
 
 function compare(left, right) {
+  const standing = (right[STATUS] === "ok") - (left[STATUS] === "ok");
+  if (state.okFirst && standing) return standing;
   const [a, b] = [left[state.by], right[state.by]];
   if (a === null || b === null) return (a === null) - (b === null);
   const order = typeof a !== typeof b ? (typeof a < typeof b ? -1 : 1) : a < b ? -1 : +(a > b);
@@ -76,6 +78,7 @@ function drawRow(body, row) {
   const cell = element(details, "td");
   cell.colSpan = data.columns.length;
   if (row[REASON]) element(cell, "p", row[REASON]).className = "caveat";
+  if (row[OVERFLOWS]) element(cell, "p", `It ${row[OVERFLOWS]}.`).className = "caveat";
   if (row[ASSUMPTIONS]) element(cell, "p", `Assumes ${row[ASSUMPTIONS]}.`).className = "quiet";
   element(cell, "pre", toml(row[DESIGN]));
 }
@@ -109,6 +112,7 @@ data.columns.forEach((name, at) => {
   cell.onclick = () => {
     state.descending = state.by === at && !state.descending;
     state.by = at;
+    state.okFirst = false;
     draw();
   };
 });

@@ -93,7 +93,7 @@ def _table(found: Exploration) -> dict[str, Any]:
     figures = [*found.headline_columns(), memory, "worst_time_ms", "utilization"]
     columns = ["design", "status", "pareto", "fits", *found.varying_axes()]
     columns += [*dict.fromkeys(figures), "bottleneck", "cost_basis"]
-    details = ["reason", "assumptions"]
+    details = ["reason", "assumptions", "overflows"]
 
     def plain(value: Any) -> Any:
         if isinstance(value, float):
