@@ -5,7 +5,7 @@
 
 #include "sets.h"
 
-// Chooses the set for the calls that follow. Fails for one that this implementation cannot run.
+// Call this first. It chooses the set, and fails for one that this implementation cannot run.
 int crypto_kem_select(unsigned set);
 
 int crypto_kem_keypair(unsigned char* pk, unsigned char* sk);

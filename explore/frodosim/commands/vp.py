@@ -66,13 +66,17 @@ def execute(args: argparse.Namespace) -> int:
         trace=args.trace,
         on_output=None if args.json else _echo,
     )
-    notes = design.notes(chosen) if result.transactions else []
+    used = {each.parameter_set for each in result.transactions}  # the firmware's own choice
+    notes = design.notes(min(used) if len(used) == 1 else None) if used else []
     if args.json:
         about = {"firmware": args.firmware, "design": design.label, "parameter_set": chosen.name}
         print_json(about | result._asdict() | {"notes": notes})
     else:
-        _report(result, f"{args.firmware} · {design.label} · {chosen.name}", notes)
+        sets = f"{len(used)} sets" if len(used) > 1 else min(used, default=chosen.name)
+        _report(result, f"{args.firmware} · {design.label} · {sets}", notes)
     sys.stdout.flush()
+    if result.exit_code == 0 and (spare := args.inject[len(result.transactions) :]):
+        print_note(f"frodosim: no operation was left for --inject {', '.join(spare)}.")
     if result.exit_code != 0:
         print_note(f"frodosim: {result.error or f'the program exited with {result.exit_code}.'}")
     return 0 if result.exit_code == 0 else 1

@@ -14,7 +14,7 @@ from frodosim.vp.results import Transaction, VpResult
 
 MAX_OUTPUT_CHARACTERS = 16 << 20
 MAX_EVENTS = 1_000_000  # of each kind: calls, commands, logged accesses and sleeps
-MAX_TRACED_COMMANDS = 64
+MAX_TRACED_SPANS = 5_000_000  # in which some block of the datapath is busy
 _INSTRUCTIONS_PER_SLICE = 2_000_000
 
 
@@ -49,6 +49,7 @@ class Target:
         self.irq_edges: list[int] = []
         self.sleeps: list[tuple[int, int]] = []
         self._calls: list[_core.Call] = []
+        self._traced_spans = 0
         self._output = ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._entropy, self._on_output, self._tracks = entropy, on_output, tracks
@@ -117,7 +118,10 @@ class Target:
         self.activities += activities
         self.accesses += accesses
         self.irq_edges += irq_edges
-        self.sleeps += sleeps if self._tracks else []
+        if self._tracks:
+            self.sleeps += sleeps
+            for activity in activities:
+                self._traced_spans += sum(map(len, activity.outcome.tracks.values()))
         self._calls += calls
         if text := self._decoder.decode(output):
             self._output += text
@@ -129,8 +133,8 @@ class Target:
             return f"the program was still running at the limit of {self._last_cycle:,} cycles"
         if len(self._output) > MAX_OUTPUT_CHARACTERS:
             return f"the UART's text passed the limit of {MAX_OUTPUT_CHARACTERS:,} characters"
-        if self._tracks and len(self.activities) > MAX_TRACED_COMMANDS:
-            return f"the trace passed the limit of {MAX_TRACED_COMMANDS} commands"
+        if self._traced_spans > MAX_TRACED_SPANS:
+            return f"the trace passed the limit of {MAX_TRACED_SPANS:,} intervals"
         kept: dict[str, Sized] = {
             "crypto_kem calls": self._calls,
             "commands": self.activities,

@@ -104,6 +104,18 @@ def test_the_driver_recovers(cli, program, fault, first_error, remark):
     assert ran.json["transactions"][0]["error"] == first_error
 
 
+def test_a_fault_that_never_struck_is_named(cli):
+    ran = cli("vp", *["--inject=lost-interrupt"] * 3, "--inject=hang")
+    assert (ran.status, ran.err) == (0, "frodosim: no operation was left for --inject hang.\n")
+
+
+def test_a_trace_past_its_limit_stops_the_run(monkeypatch, tmp_path):
+    monkeypatch.setattr(vp.target, "MAX_TRACED_SPANS", 1000)
+    result = vp.run("kem-all", trace=tmp_path / "trace.vcd")
+    assert result.error.startswith("the trace passed the limit of 1,000 intervals")
+    assert 1 <= len(result.transactions) < 48
+
+
 def test_the_driver_gives_up_on_a_fault_that_stays():
     result = vp.run(inject=["hang"] * 3)
     assert (result.exit_code, result.output) == (1, "keygen failed: the accelerator timed out\n")
