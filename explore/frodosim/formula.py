@@ -10,6 +10,7 @@ import operator
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from frodosim.errors import InputError
@@ -107,6 +108,17 @@ class Formula:
         except ValueError:
             raise self._error("it takes a logarithm or a root that does not exist.") from None
         return result
+
+    def comparisons(self) -> list[tuple[str, Value]]:
+        """Each name that is compared directly with a constant, and that constant."""
+        found = []
+        for node in ast.walk(self._tree):
+            sides = _operands(node) if isinstance(node, ast.Compare) else []
+            for one, other in [*pairwise(sides), *pairwise(reversed(sides))]:
+                match _dotted(one), other:
+                    case str(name), ast.Constant(int() | float() | str() as constant):
+                        found.append((name, constant))
+        return [each for each in found if each[0] in self.names]
 
     def _error(self, reason: str) -> InputError:
         return InputError(f"formula {_shorten(self.text)}: {reason}")

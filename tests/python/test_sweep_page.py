@@ -24,7 +24,7 @@ def folder(tmp_path_factory):
         "base": frodosim.load_design("dls26-t16", {"shake.absorb": "blocking"}),
         "parameter_sets": ["FrodoKEM-640-SHAKE"],
         "operations": ["encaps"],
-        "constraints": ["lut <= 45000 or bottleneck == '</script><b>'"],
+        "constraints": ["lut <= 45000 or assumptions == '</script><b>'"],
         "axes": {"matrix.lanes": [8, 16, 64, 128], "shake.unroll": [1, 2, 5]},
     }
     frodosim.sweep(spec, out=out)

@@ -190,7 +190,7 @@ def test_a_worker_with_another_model_is_refused():
 )
 def test_a_folder_that_holds_something_else_is_left_alone(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError, match=rf"^\S+ holds .*{cause}.*\. Choose [a-z ]+\.$"):
         frodosim.sweep(TINY, out=tmp_path)
     with pytest.raises(InputError, match="not a directory"):
         frodosim.sweep(TINY, out=tmp_path / name)

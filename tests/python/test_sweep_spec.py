@@ -31,7 +31,11 @@ def refusal(cli, tmp_path):
         ("[axes]\nmatrix.lanes = { from = 1, to = 4, step = 0 }", "a range of whole numbers"),
         ('[axes]\nmatrix.lanes = [1]\n"matrix.lanes" = [2]', "given twice"),
         ('constraints = ["luts <= 5"]\n' + AXES, "Did you mean lut?"),
-        ('constraints = ["area_mm2 <= 5"]\n' + AXES, "unknown name area_mm2"),
+        ('constraints = ["area_mm2 <= 5"]\n' + AXES, "which zynq-ultrascale does not have"),
+        ("constraints = [\"cost_basis != 'extrapolate'\"]", "Did you mean extrapolated?"),
+        ("constraints = [\"fits and 'tre' == matrix.adder\"]", "Did you mean tree?"),
+        ('constraints = ["bottleneck < 3"]', "It is one of multiplier, small_products, row_wait"),
+        ("constraints = [\"matrix.lanes == '16'\"]", "Leave out the quotes"),
         ('constraints = ["lut <= 60,000"]\n' + AXES, "stray comma"),
         ('constraints = ["lut - 60000"]\n' + AXES, "neither true nor false"),
         ('objectives = ["time"]\n' + AXES, "Did you mean time_ms?"),
@@ -53,6 +57,11 @@ def refusal(cli, tmp_path):
 )
 def test_a_fault_is_named_before_any_work(refusal, text, cause):
     assert cause in refusal(text)
+
+
+def test_constraints_may_name_the_words_that_a_column_or_knob_takes():
+    texts = ["sampler.lanes == 'auto'", "aes.feed != 'chunked'", "'row_wait' != bottleneck"]
+    assert len(load_spec({"format": "1", "constraints": texts}).constraints) == 3
 
 
 def test_a_constraint_is_never_run_as_code(refusal, tmp_path):

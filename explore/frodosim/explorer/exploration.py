@@ -106,10 +106,8 @@ class Exploration:
             return ""
         design = design_at(self.spec, self.recommended.winner)
         idealised = {note.knob for note in design.notes() if note.kind == "idealised"}
-        lines = [f'{knob} = "{value}"' for knob, value in _REAL.items() if knob in idealised]
-        if not lines:
-            return ""
-        return f"The recommendation is idealised. For a real chip, set {' and '.join(lines)} in [axes]."
+        fixes = " and ".join(f'{k} = "{value}"' for k, value in _REAL.items() if k in idealised)
+        return fixes and f"The recommendation is idealised. For a real chip, set {fixes} in [axes]."
 
     def why_none(self) -> str:
         """Why nothing is recommended."""

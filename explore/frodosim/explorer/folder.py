@@ -28,6 +28,8 @@ def claim(folder: Path, spec: dict[str, Any]) -> Iterator[Journal]:
         _manifest(folder)  # before anything is put in a folder that may not be ours
         folder.mkdir(parents=True, exist_ok=True)
         lock = (folder / LOCK).open("ab")
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         cause = str(getattr(error, "strerror", error)).lower()
         raise InputError(f"cannot use {folder} as a sweep's folder: {cause}.") from None

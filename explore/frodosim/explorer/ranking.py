@@ -107,8 +107,8 @@ def verdict(designs: pd.DataFrame, chosen: Pick) -> str:
     first, second = designs.iloc[chosen.winner], designs.iloc[chosen.runner_up]
     named = f"a {FIGURES[chosen.column].label} of " if chosen.column in UNITLESS else ""
     text = (
-        f"It has {named}{with_range(first, chosen.column)}. The runner-up, design {second['design']}, "
-        f"has {with_range(second, chosen.column)}."
+        f"It has {named}{with_range(first, chosen.column)}. "
+        f"The runner-up, design {second['design']}, has {with_range(second, chosen.column)}."
     )
     if chosen.overlaps:
         text += " Their ranges overlap, so the cost model cannot tell them apart."

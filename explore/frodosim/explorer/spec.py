@@ -16,6 +16,7 @@ from frodosim.design_files import locate_design
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.axes import Axes, read_axes
 from frodosim.explorer.columns import FIGURES, design_columns
+from frodosim.explorer.constraints import read_constraints
 from frodosim.files import StrPath, read_toml
 from frodosim.formula import Formula
 from frodosim.knobs import KNOBS
@@ -23,7 +24,6 @@ from frodosim.names import quoted, suggest
 
 FORMAT = 1
 MAX_POINTS = 1_000_000
-MAX_CONSTRAINTS = 100
 BUNDLED = CONFIGS / "sweeps"
 _KEYS = (
     *("format", "description", "base", "parameter_sets", "operations", "technology"),
@@ -105,7 +105,7 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
     table = _known_keys(written)
     if not table:
         raise InputError("the spec is empty. It needs [axes], as docs/sweeps.md shows.")
-    if table.get("format", FORMAT) != FORMAT:
+    if str(table.get("format", FORMAT)) != str(FORMAT):
         raise InputError(f"format = {quoted(table['format'])}, but this frodosim reads {FORMAT}.")
     base = table.get("base", "dls26-t16")
     if not isinstance(base, Design):
@@ -119,6 +119,7 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
     if not isinstance(description, str):
         raise InputError(f"description must be text in quotes, not {quoted(description)}.")
     columns = design_columns(technology)
+    constraints = _words(table, "constraints", [], str.strip)
     spec = Spec(
         name=name,
         description=description,
@@ -128,7 +129,7 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
         parameter_sets=sets,
         operations=operations,
         weights=_weights(_section(table, "weights"), sets + operations),
-        constraints=_constraints(table, columns),
+        constraints=read_constraints(constraints, columns, technology.name),
         objectives=_objectives(table, columns, technology),
         axes=read_axes(_section(table, "axes")),
     )
@@ -208,26 +209,6 @@ def _weights(table: Mapping[str, Any], workload: list[str]) -> dict[str, float]:
             raise InputError(f"the weight of {name} must be 0 or more, not {quoted(weight)}.")
         weights[name] = float(weight)
     return dict.fromkeys(workload, 1.0) | weights
-
-
-def _constraints(table: dict[str, Any], columns: list[str]) -> list[Formula]:
-    texts = _words(table, "constraints", [], str.strip)
-    if len(texts) > MAX_CONSTRAINTS:
-        raise InputError(f"there are more than the limit of {MAX_CONSTRAINTS} constraints.")
-    formulas = [Formula(text, [*columns, *KNOBS]) for text in texts]
-    sample = dict.fromkeys(columns, math.pi) | {"fits": True}
-    sample_knobs = {name: knob.default for name, knob in KNOBS.items()}
-    for formula in formulas:
-        try:
-            value = formula.evaluate(sample | sample_knobs)
-        except InputError:  # it may yet have a value at the real designs
-            continue
-        if not isinstance(value, bool):
-            raise InputError(
-                f"the constraint {quoted(formula.text)} is neither true nor false. "
-                "Write a comparison, such as time_ms <= 2."
-            )
-    return formulas
 
 
 def _objectives(table: dict[str, Any], columns: list[str], technology: Technology) -> list[str]:
