@@ -77,14 +77,15 @@ def _large_product(
 
     busy = f"The multiplier is busy {result.utilization:.0%} of the time"
     at_once = f" ({remedies.makers} at once)" if remedies.makers > 1 else ""
-    row = f"{remedies.make:,} cycles to make one{at_once}, {remedies.use:,} to use it"
+    make, use = f"{remedies.make:,} cycles to make", f"{remedies.use:,} to use"
     match reason:
         case "row_wait":
+            row = f"{make} one{at_once}, {use} it"
             cause, changes = _waiting(
                 remedies, f"{busy}. It waits for rows of A: {row}.", calibrated
             )
         case "multiplier":
-            cause = f"{busy}, and sets the pace for rows of A: {row}."
+            cause = f"{busy}, and sets the pace: a row of A takes {make}{at_once} and {use}."
             changes = remedies.multiplier()
         case "result_port":
             cause = f"{busy}. Reads and writes of partial sums take turns at one port."
