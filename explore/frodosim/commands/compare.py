@@ -103,6 +103,11 @@ def _print_published(rows: list[Row]) -> None:
         print()
         print_heading("As published, each on its authors' own device")
         print_table(["design", "device", "MHz", "lut", "ff", "dsp", "bram", "source"], lines)
+        if any(row["published"] and row["cost_basis"] != "measured" for row in rows):
+            print_text(
+                "The estimates above build each architecture from the technology's own blocks. "
+                "They do not predict its authors' hardware."
+            )
 
 
 def _print_differences(rows: list[Row], designs: list[Design]) -> None:

@@ -22,7 +22,8 @@ def readable_axis(axes: Axes, which: Literal["x", "y"], values: Iterable[float])
     axis = axes.xaxis if which == "x" else axes.yaxis
     if shown and min(shown) > 0 and (span := max(shown) / min(shown)) > _LOG_SPAN:
         (axes.set_xscale if which == "x" else axes.set_yscale)("log")
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if span < 1000 else (1,)))
+        steps = (1, 1.5, 2, 3, 5, 7) if span < 15 else (1, 2, 5) if span < 1000 else (1,)
+        axis.set_major_locator(LogLocator(subs=steps))
         axis.set_minor_formatter(NullFormatter())
     else:
         axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
