@@ -1,12 +1,12 @@
 """The bottleneck is the right one, and its advice saves cycles."""
 
 import pytest
-from random_designs import random_design
 
 import frodosim
 from frodosim import _core
 from frodosim.checked import run_checked
 from frodosim.explain import bottleneck, limits
+from random_designs import random_design
 
 SHAKE, AES = "FrodoKEM-640-SHAKE", "FrodoKEM-640-AES"
 
