@@ -142,13 +142,17 @@ class Scheduler {
               MultiplyA{keygen, secret(pass), pass, from_zero, sums(keygen), publish});
   }
 
+  // The cores take turns through all the passes, counted back from the end, so that core 0 is the
+  // first to be done. It may have B' to hash, and one more core must never delay that.
   void make_rows(int pass, Order order) {
     plan_.phase(Phase::MultiplyA);
+    const int rows_left = (shape_.passes - pass) * n_;
     for (int i = 0; i < shape_.row_makers; ++i) {
       Core* core = path_.cipher_cores.get();
       if (shape_.maker == Maker::Shake) core = path_.shake_cores[i].get();
+      const int first_row = (rows_left + i) % shape_.row_makers;
       Step& step = plan_.add("make rows of A", *path_.distributors[i],
-                             MakeRows{core, pass, i, shape_.row_makers}, order);
+                             MakeRows{core, pass, first_row, shape_.row_makers}, order);
       step.lead = kRowsSetUp;
       step.background = true;
     }

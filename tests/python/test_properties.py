@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from frodosim import Accelerator, _core
+from frodosim import Accelerator, _core, load_design
 from frodosim.checked import OUTPUTS, known_rows, run_checked
 from frodosim.knobs import KNOBS
 from random_designs import random_design, seeds
@@ -116,3 +116,16 @@ def test_more_cores_unroll_or_buffers_never_cost_cycles(seed, knob):
     for operation in _core.OPERATIONS:
         cycles = [each[operation].cycles for each in runs]
         assert cycles == sorted(cycles, reverse=True), (design, operation)
+
+
+def test_one_more_core_never_delays_the_one_that_hashes():
+    # Three cores keep up, and the hash of B′ is what ends last. Each further core frees the
+    # hashing one a row sooner, whether or not their number divides n.
+    knobs = {"shake.block_cycles": 100, "shake.absorb": "blocking", "rows.buffers": 8}
+    knobs |= {"matrix.small_product_lanes": 16, "schedule.overlap_hashing": True}
+    design = load_design("dls26-t16", knobs)
+    runs = [
+        run_checked(design.replace({"shake.cores": cores}), "FrodoKEM-640-SHAKE")["decaps"].cycles
+        for cores in (3, 4, 5)
+    ]
+    assert runs[0] - runs[1] == runs[1] - runs[2] == 320 + 1
