@@ -71,6 +71,9 @@ _TYPESET = str.maketrans(
         "\N{GREATER-THAN OR EQUAL TO}": ">=",
         "\N{MULTIPLICATION SIGN}": "*",
         "\N{MINUS SIGN}": "-",
+        "\N{EN DASH}": "-",
+        "\N{LEFT SINGLE QUOTATION MARK}": "'",
+        "\N{RIGHT SINGLE QUOTATION MARK}": "'",
     }
 )
 _GRAMMAR = (

@@ -157,6 +157,7 @@ def test_a_column_that_is_not_compared_is_named(counts):
     ("text", "encoding"),
     [
         (f'{HEADER}\r\n{KEYGEN},"209,085"\r\n', "utf-8-sig"),
+        (f"{HEADER},matrix.lanes\n{KEYGEN},2.09085E+05,1.6E+01", "utf-8"),
         (f"{HEADER}\n{KEYGEN},209 085".replace(",", ";"), "cp1252"),
         (f"{HEADER}\n{KEYGEN},209085.0".replace(",", "\t"), "utf-16"),
         (f"Nightly run\n\n{HEADER.title()}\n,,,\nDLS26-T16,{SET.lower()},KeyGen,{TOTAL}", "utf-8"),
@@ -252,6 +253,12 @@ def test_the_papers_equation_1_is_close_but_not_exact(formulas):
     text = "multiply_a = '2 + ceil(n**2 * nbar / matrix.lanes)'"
     assert differences(formulas(text, "--json"))[0] == ("keygen", "multiply_a", 204_802 - 205_653)
     assert formulas(text, "--tolerance", "0.5").status == 0
+
+
+def test_a_formula_may_be_pasted_from_a_document(formulas):
+    left, right = "\N{LEFT SINGLE QUOTATION MARK}", "\N{RIGHT SINGLE QUOTATION MARK}"
+    text = f'seeds = "30 \N{EN DASH} (aes.feed == {left}chunked{right})"'
+    assert formulas(text).status == 0
 
 
 def test_where_skips_a_case_before_its_formulas_are_worked_out(formulas):

@@ -1,6 +1,7 @@
 """Reads a table of cycle counts measured on a user's own hardware or RTL."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,12 +79,19 @@ def _locate(name: str, table: StrPath) -> StrPath:
     return beside if name.lower().endswith(".toml") and beside.is_file() else name
 
 
+def _knob_value(knob: str, cell: str) -> object:
+    """A spreadsheet writes a knob's number as it does a count."""
+    with suppress(InputError):
+        cell = str(parse_count(cell))
+    return parse_knob(knob, cell)
+
+
 def _case(row: Row, design: Design) -> Case:
     cells = {name: cell for name, cell in row.cells.items() if cell.lower() not in _NOT_MEASURED}
     knobs = {
-        _KNOB_COLUMNS[column]: parse_knob(_KNOB_COLUMNS[column], cell)
-        for column, cell in cells.items()
-        if column in _KNOB_COLUMNS
+        knob: _knob_value(knob, cells[column])
+        for column, knob in _KNOB_COLUMNS.items()
+        if column in cells
     }
     design = load_design(design, knobs)
     set_name = names.parameter_set(row.cells["parameter_set"]).name
