@@ -100,6 +100,8 @@ def does_the_main_jobs(programs, folder, **options):
         report = json.loads(frodosim("vp", program, "--parameter-set=FrodoKEM-640-AES", "--json"))
         assert report["exit_code"] == 0
         assert report["instructions"] > 0
+    frodosim("vp", "--copy-kit", "kit")
+    assert {"frodo.c", "link.ld", "start.S"} <= {path.name for path in (folder / "kit").iterdir()}
 
 
 @pytest.mark.parametrize("installed", ["from_wheel", "from_git"])
