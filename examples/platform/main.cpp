@@ -43,7 +43,7 @@ struct Host : sc_core::sc_module {
   Memory& memory;
   bool agreed = false;
 
-  SC_HAS_PROCESS(Host);
+  using SC_CURRENT_USER_MODULE = Host;  // for SystemC 2.3
   Host(const sc_core::sc_module_name& name, Memory& shared) : sc_module(name), memory(shared) {
     SC_THREAD(exchange_keys);
   }

@@ -27,7 +27,6 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, const Design& desi
       datapath_(std::make_unique<Datapath>(checked(design))),
       resolution_(resolution),
       period_(clock_period) {
-  using SC_CURRENT_USER_MODULE = Accelerator;
   SC_METHOD(wake);
   sensitive << wake_;
   dont_initialize();

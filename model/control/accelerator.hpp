@@ -46,6 +46,7 @@ class Accelerator : public sc_core::sc_module {
   void zeroize();
 
  private:
+  using SC_CURRENT_USER_MODULE = Accelerator;  // for SystemC 2.3
   void wake();
   void simulate();
 

@@ -53,7 +53,7 @@ class Controller : public sc_core::sc_module {
   Cycles transfer_cycles() const { return spent(Stage::Fetch) + spent(Stage::Store); }
 
  private:
-  SC_HAS_PROCESS(Controller);
+  using SC_CURRENT_USER_MODULE = Controller;  // for SystemC 2.3
   enum class Stage { Fetch, Compute, Store, Hung, Idle };
 
   // Each of these three waits, and returns false if the operation has ended meanwhile.

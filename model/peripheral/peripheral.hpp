@@ -37,7 +37,7 @@ class Peripheral : public sc_core::sc_module {
   void observe(std::function<void(Transaction)> observer, const Recording& recording = {});
 
  private:
-  SC_HAS_PROCESS(Peripheral);
+  using SC_CURRENT_USER_MODULE = Peripheral;  // for SystemC 2.3
 
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned debug_transport(tlm::tlm_generic_payload& payload);

@@ -63,7 +63,7 @@ class Subsystem : public sc_core::sc_module {
   History take_history();
 
  private:
-  SC_HAS_PROCESS(Subsystem);
+  using SC_CURRENT_USER_MODULE = Subsystem;  // for SystemC 2.3
   void settle();
   void log_irq();
   void end_threads();

@@ -21,7 +21,7 @@ struct Bench : sc_core::sc_module {
   std::function<void()> script;
   bool finished = false;
 
-  SC_HAS_PROCESS(Bench);
+  using SC_CURRENT_USER_MODULE = Bench;  // for SystemC 2.3
   explicit Bench(const sc_core::sc_module_name& name) : sc_module(name) {
     host.bind(device.registers);
     device.dma.bind(memory);
@@ -40,6 +40,8 @@ struct Bench : sc_core::sc_module {
   void act() {
     script();
     finished = true;
+    // SystemC 3.0 crashes if a simulation is destroyed while one of its threads still waits.
+    sc_core::sc_process_handle(sc_core::sc_find_object("bench.device.controller.work")).kill();
   }
   void answer(tlm::tlm_generic_payload& payload, sc_time& /*delay*/) {
     wait(slowness);
