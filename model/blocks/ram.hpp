@@ -8,6 +8,7 @@
 
 #include "design/hardware.hpp"
 #include "frodo/parameter_set.hpp"
+#include "frodo/vectors.hpp"
 #include "sim/recording.hpp"
 
 namespace frodosim {
@@ -71,7 +72,7 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   int ports_;
   int least_width_;
   int word_ = 1;
-  std::vector<Element> cells_;
+  std::vector<Element, CacheAligned<Element>> cells_;
 
   // Most writes arrive in order, so flags are needed only beyond the written prefix.
   int written_prefix_ = 0;

@@ -16,6 +16,7 @@ template <int Bytes>
                                                 const Element* row, Element scalar, int count) {
   constexpr int kLanes = Bytes / sizeof(Element);
   int j = 0;
+#pragma GCC unroll 4
   for (; j + kLanes <= count; j += kLanes) {
     Vector<Element, Bytes> sum;
     Vector<Element, Bytes> entries;
