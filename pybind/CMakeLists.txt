@@ -4,6 +4,8 @@ find_package(pybind11 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 target_link_libraries(_core PRIVATE frodosim_platform)
+# pybind11's headers take longer to compile than any of these files.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 if(SKBUILD)
   set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -20,5 +22,5 @@ foreach(source IN LISTS model_sources)
   string(APPEND digests ${digest})
 endforeach()
 string(SHA256 digest "${digests}")
-set_source_files_properties(module.cpp PROPERTIES
+set_source_files_properties(module.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_DEFINITIONS FRODOSIM_MODEL_DIGEST="${digest}")

@@ -3,4 +3,7 @@ find_package(GTest REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(model_tests ${sources})
 target_link_libraries(model_tests PRIVATE frodosim GTest::gtest OpenSSL::Crypto)
+# One unit, not optimised: these take far longer to compile than to run.
+set_target_properties(model_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(model_tests PRIVATE -O0)
 add_test(NAME model COMMAND model_tests)

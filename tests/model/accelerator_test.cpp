@@ -22,7 +22,7 @@ Bytes from_hex(const std::string& hex) {
 }
 
 // Record 0 of the FrodoKEM-640-AES known answers (microsoft/PQCrypto-LWEKE).
-Job keygen() {
+Job known_keygen() {
   Job job;
   job.set = &find_parameter_set("FrodoKEM-640-AES");
   job.randomness = from_hex(
@@ -45,7 +45,7 @@ Outcome run(Accelerator& accelerator, const Job& job) {
 
 // Key generation, encapsulation, and decapsulation of the true and of a damaged ciphertext.
 std::vector<Outcome> exchange(Accelerator& accelerator, const char* set) {
-  Job job = keygen();
+  Job job = known_keygen();
   job.set = &find_parameter_set(set);
   job.recording.tracks = true;
   std::vector<Outcome> outcomes{run(accelerator, job)};
@@ -119,10 +119,10 @@ class Running : public KernelTest {
 };
 
 TEST_F(Running, FinishesInTheCycleThatItReportsAndNoSooner) {
-  const Cycles cycles = run(accelerator_, keygen()).cycles;
+  const Cycles cycles = run(accelerator_, known_keygen()).cycles;
   EXPECT_EQ(sc_core::sc_time_stamp(), sc_core::sc_time(5.0 * cycles, SC_NS));
 
-  accelerator_.start(keygen());
+  accelerator_.start(known_keygen());
   sc_core::sc_start(5.0 * cycles - 1, SC_NS);
   EXPECT_TRUE(accelerator_.busy());
   EXPECT_THROW(accelerator_.take(), InputError);
@@ -131,15 +131,15 @@ TEST_F(Running, FinishesInTheCycleThatItReportsAndNoSooner) {
 }
 
 TEST_F(Running, RefusesASecondJobAndKeepsTheFirst) {
-  const Bytes pk = run(accelerator_, keygen()).pk;
-  accelerator_.start(keygen());
-  EXPECT_THROW(accelerator_.start(keygen()), InputError);
+  const Bytes pk = run(accelerator_, known_keygen()).pk;
+  accelerator_.start(known_keygen());
+  EXPECT_THROW(accelerator_.start(known_keygen()), InputError);
   sc_core::sc_start();
   EXPECT_EQ(accelerator_.take().pk, pk);
 }
 
 TEST_F(Running, IsRightAgainAfterAnAbortInMidOperation) {
-  accelerator_.start(keygen());
+  accelerator_.start(known_keygen());
   sc_core::sc_start(1000, SC_NS);
   accelerator_.zeroize();
   EXPECT_FALSE(accelerator_.busy());
