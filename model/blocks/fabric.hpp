@@ -27,7 +27,7 @@ struct Fabric {
   Registers registers;
   RowStore rows;
 
-  // From which cycle each word of the new public key can be hashed, while it is being made.
+  // From which cycle each word of the new public key can be read, while it is being made.
   std::vector<Cycle> finished_words;
 
   // Of the operation in hand.

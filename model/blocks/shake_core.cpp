@@ -59,7 +59,9 @@ void ShakeCore::open_input() {
 Cycle ShakeCore::ready_at() const {
   if (!hash_->inputs[input_].as_finished) return at_;
   const std::vector<Cycle>& finished = fabric_.finished_words;
-  return words_ < finished.size() ? std::max(at_, finished[words_]) : kNever;
+  if (words_ >= finished.size()) return kNever;
+  // Its read cannot be issued ahead, since the word is not yet there.
+  return std::max(at_, finished[words_] + fabric_.design.read_latency - 1);
 }
 
 void ShakeCore::act(Cycle now, Cycles most) {

@@ -122,6 +122,15 @@ EFFECTS = [
         "decaps",
         {"decrypt": 6, "hash_pk": 2, "multiply_a": 2, "multiply_b": 6, "compare": 4, "hash_ss": 2},
     ),
+    # A hash that follows the multiplier cannot read B's last word ahead of time.
+    Effect(
+        "memory.read_latency",
+        8,
+        "keygen",
+        {"multiply_a": 7, "hash_pk": 7},
+        {"schedule.overlap_hashing": True},
+        AES,
+    ),
     # Two passes at the pace of G. The second samples S's 61 blocks again.
     Effect(
         "schedule.s_rows_per_pass",

@@ -93,7 +93,7 @@ def _keygen_hash(s: Sheet, *, overlapped: bool) -> str:
         return f"ceil(8 * n / T) + R + P + 2{_permutations(s, _PK_BYTES)}"
     if s["shake.absorb"] == "blocking":
         return _blocking_hash_of_b(s)
-    return "ceil(8 * n / T) - 8 * (n - 1) // T + P + 2"  # only the words of B's last row are left
+    return "ceil(8 * n / T) - 8 * (n - 1) // T + R + P + 1"  # only B's last row is left
 
 
 def _blocking_hash_of_b(s: Sheet) -> str:
@@ -113,10 +113,10 @@ def _blocking_hash_of_b(s: Sheet) -> str:
     if row < n - 1 and s["span > (n - 1) * (U + gap)"]:
         raise NoClosedFormError("a hash of B that falls behind a multiplier that waits for rows")
     if s["schedule.overlap_sampling"]:
-        from_its_start = s["sample_all - sample + R - multiply_a"] + tail(0)
+        from_its_start = s["sample_all - sample + 1 - multiply_a"] + tail(0)
         if from_its_start > s[left]:
             raise NoClosedFormError("a hash of B that never makes up its wait for the sampler")
-    return f"{left} + P + 2"
+    return f"{left} + R + P + 1"
 
 
 def _write_small_product(s: Sheet) -> list[str]:
