@@ -118,7 +118,7 @@ void run_sa(Fabric& fabric, RamPorts& rams, const MultiplyA& task, const Stretch
 int SmallProduct::start(const MultiplySmall& task) {
   const Shape& shape = fabric_.shape;
   task_ = &task;
-  lanes_ = std::min(shape.lanes, task.shares * shape.small_lanes);
+  lanes_ = shape.lanes_for_shares(task.shares);
   width_ = task.shares * kNbar;
   sums_ = task.left.rows * width_;
   row_ = sum_ = 0;

@@ -6,6 +6,7 @@
 #include "design/hardware.hpp"
 #include "design/knobs.hpp"
 #include "design/shape.hpp"
+#include "sim/cycle.hpp"
 
 namespace frodosim {
 namespace {
@@ -40,6 +41,16 @@ class Reviewer {
     return any([](const Shape& shape) { return shape.n % shape.lanes != 0; });
   }
 
+  // Whether a small product's beats begin and end anywhere in the rows of 8 that it sums.
+  bool small_products_ragged() const {
+    const auto unaligned = [](int lanes) { return lanes % kNbar != 0 && kNbar % lanes != 0; };
+    return any([&](const Shape& shape) {
+      if (shape.operation == Operation::Keygen) return false;
+      const bool masked = shape.operation == Operation::Decaps && design_.masked_decrypt;
+      return unaligned(shape.small_lanes) || (masked && unaligned(shape.lanes_for_shares(2)));
+    });
+  }
+
   void say(bool holds, const char* knob, const char* kind, const std::string& text) {
     if (holds) notes_.push_back({knob, kind, text});
   }
@@ -67,6 +78,9 @@ class Reviewer {
         "Hashing takes a word a cycle, with no time for the permutations in between.");
     say(d.packing == Packing::Packed && d.row_buffers > 0 && ragged(), "matrix.packing",
         "idealised", "T does not divide n, yet no lane is ever idle: accesses need not align.");
+    say(small_products_ragged(), "matrix.small_product_lanes", "idealised",
+        "The small products' lanes neither divide 8 nor are a multiple of it, yet none is ever "
+        "idle: accesses need not align.");
 
     Design unrolled = d;
     unrolled.block_cycles.reset();
@@ -88,18 +102,38 @@ class Reviewer {
 
   void caps() {
     const Design& d = design_;
-    const auto cap = [&](const char* name, const AutoInt& asked) {
-      say(asked.value_or(0) > d.lanes && changed(name), name, "capped",
-          "Capped at the " + std::to_string(d.lanes) + " of matrix.lanes.");
+    const auto cap = [&](const char* name, const AutoInt& asked, const char* by, int most) {
+      say(asked.value_or(0) > most && changed(name), name, "capped",
+          "Capped at the " + std::to_string(most) + " of " + by + ".");
     };
-    cap("matrix.keygen_lanes", d.keygen_lanes);
-    cap("matrix.encaps_lanes", d.encaps_lanes);
-    cap("matrix.decaps_lanes", d.decaps_lanes);
-    cap("matrix.small_product_lanes", d.small_product_lanes);
-    cap("sampler.lanes", d.sampler_lanes);
+    cap("matrix.small_product_lanes", d.small_product_lanes, "matrix.lanes", d.lanes);
+    cap("sampler.lanes", d.sampler_lanes, "matrix.lanes", d.lanes);
+    const auto operation = [&](const char* name, const AutoInt& lanes, bool has_small_products) {
+      cap(name, lanes, "matrix.lanes", d.lanes);
+      if (!lanes || *lanes >= d.lanes) return;
+      if (has_small_products)
+        cap("matrix.small_product_lanes", d.small_product_lanes, name, *lanes);
+      cap("sampler.lanes", d.sampler_lanes, name, *lanes);
+    };
+    operation("matrix.keygen_lanes", d.keygen_lanes, false);
+    operation("matrix.encaps_lanes", d.encaps_lanes, true);
+    operation("matrix.decaps_lanes", d.decaps_lanes, true);
+    say(!any([&](const Shape& shape) { return shape.lanes == d.lanes; }), "matrix.lanes", "capped",
+        "Every operation's own lanes are fewer, so the rest are built and never used.");
+
     const int buffers = std::max(d.row_buffers, 1);
     say(made_by(Maker::Shake) && d.shake_cores > buffers, "shake.cores", "capped",
         "Capped at " + std::to_string(buffers) + ": each core needs one of rows.buffers to fill.");
+    const int share = aes_block_elements(d) / d.aes_cores;
+    const bool all_work = any([&](const Shape& shape) {
+      return shape.maker == Maker::Aes && ceil_div(shape.n, share) >= d.aes_cores;
+    });
+    say(made_by(Maker::Aes) && !all_work, "aes.cores", "capped",
+        "A row of A has fewer chunks than there are cores, so some have nothing to make.");
+    say(d.overlap_hashing && any([](const Shape& shape) { return !shape.hash_b_by_rows; }),
+        "schedule.overlap_hashing", "capped",
+        "Key generation cannot overlap while the hash's core makes A. It needs shake.hash_core = "
+        "\"separate\".");
   }
 
   void unused_knobs() {

@@ -21,7 +21,8 @@ Maker maker_for(const Design& design, const ParameterSet& set) {
 }  // namespace
 
 Shape::Shape(const Design& design, const ParameterSet& set, Operation operation)
-    : n(set.n),
+    : operation(operation),
+      n(set.n),
       lanes(lanes_for(design, operation)),
       small_lanes(std::min(lanes, design.small_product_lanes)),
       sampler_lanes(std::min(lanes, design.sampler_lanes.value_or(lanes))),

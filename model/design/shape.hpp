@@ -1,6 +1,8 @@
 // How a design lays out one operation on one parameter set: the knobs with `auto` and caps applied.
 #pragma once
 
+#include <algorithm>
+
 #include "design/design.hpp"
 #include "frodo/parameter_set.hpp"
 
@@ -12,6 +14,10 @@ enum class Maker { Shake, Aes, Trivium };
 struct Shape {
   Shape(const Design& design, const ParameterSet& set, Operation operation);
 
+  // Of a small product. A second share takes lanes that the first leaves idle.
+  int lanes_for_shares(int shares) const { return std::min(lanes, shares * small_lanes); }
+
+  Operation operation;
   int n;
   int lanes;          // in use, and so the elements in a word
   int small_lanes;    // for one share of a small product
