@@ -4,12 +4,11 @@ import os
 from typing import NamedTuple
 
 from frodosim import _core, names
+from frodosim.arguments import as_bytes, as_whole
 from frodosim.design import Design, load_design
 from frodosim.errors import InputError
 from frodosim.files import StrPath
 from frodosim.result import Result
-
-RESOLUTIONS = ("burst", "cycle")
 
 Buffer = bytes | bytearray | memoryview
 
@@ -39,19 +38,17 @@ class Accelerator:
     ) -> None:
         self.design = load_design(design)
         self.parameter_set = names.parameter_set(parameter_set)
-        self.resolution = resolution
+        self.resolution = names.resolution(resolution)
         supported = self.design["supports.parameter_sets"]
         if self.parameter_set.name not in supported:
             raise InputError(
                 f"{self.design.name} does not support {self.parameter_set.name}: "
                 f"its supports.parameter_sets has {', '.join(supported)}."
             )
-        if resolution not in RESOLUTIONS:
-            raise InputError(f"unknown resolution {names.quoted(resolution)}. Use burst or cycle.")
-        if mask_seed is not None and not (isinstance(mask_seed, int) and 0 <= mask_seed < 1 << 64):
-            raise InputError("mask_seed must be a whole number from 0 to 2**64 - 1.")
+        if mask_seed is not None:
+            mask_seed = as_whole(mask_seed, "mask_seed", 0, (1 << 64) - 1)
         self._mask_seed = mask_seed
-        self._simulator = _core.Simulator(self.design.core, resolution)
+        self._simulator = _core.Simulator(self.design.core, self.resolution)
 
     def keygen(
         self, randomness: Buffer | None = None, *, record: Recording | None = None
@@ -77,14 +74,10 @@ class Accelerator:
     def _run(
         self, operation: str, record: Recording | None, mask_seed: int = 0, **inputs: Buffer
     ) -> Result:
+        if record and not isinstance(record, Recording):
+            raise InputError(f"record must be a frodosim.Recording, not {names.quoted(record)}.")
         arguments = record._asdict() if record else {}
-        for name, value in inputs.items():
-            try:
-                arguments[name] = value if type(value) is bytes else bytes(memoryview(value))
-            except TypeError:
-                hint = " For hex, use bytes.fromhex." if isinstance(value, str) else ""
-                kind = type(value).__name__
-                raise InputError(f"{name} must be bytes, not {kind}.{hint}") from None
+        arguments |= {name: as_bytes(value, name) for name, value in inputs.items()}
         set_name = self.parameter_set.name
         outcome = self._simulator.run(set_name, operation, mask_seed=mask_seed, **arguments)
         return Result(set_name, operation, outcome)

@@ -6,9 +6,10 @@ from functools import cache
 
 from frodosim import _core, names
 from frodosim.accelerator import Accelerator, Recording
+from frodosim.arguments import as_whole
 from frodosim.configs import CONFIGS
 from frodosim.design import Design
-from frodosim.drbg import known_randomness
+from frodosim.drbg import RECORDS, known_randomness
 from frodosim.errors import CheckError
 from frodosim.files import StrPath
 from frodosim.result import Result
@@ -37,7 +38,8 @@ def run_checked(
     A design outside the standard has no known answer, so its two parties' secrets are compared.
     Operations that only supply inputs or the other secret run at burst resolution, unrecorded.
     """
-    wanted = [names.operation(each) for each in operations]
+    wanted = [names.operation(each) for each in names.one_or_many(operations)]
+    count = as_whole(count, "count", 0, RECORDS - 1)
     asked = Accelerator(design, parameter_set, resolution, mask_seed=count)
     helping = asked if resolution == "burst" else Accelerator(asked.design, parameter_set)
     standard = is_standard(asked.design)

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -76,9 +77,17 @@ def _dispatch(words: list[str]) -> int:
     command = import_module(f"frodosim.commands.{name}")
     # Abbreviated options would stop working whenever a new one was added.
     parser = _Parser(f"frodosim {name}", description=COMMANDS[name], allow_abbrev=False)
+    parser.register("type", None, _filled)
     command.configure(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON document, and no more")
     return int(command.execute(parser.parse_intermixed_args(words[1:])))
+
+
+def _filled(text: str) -> str:
+    """An empty argument is most often a shell variable that was never set."""
+    if not text:
+        raise argparse.ArgumentTypeError("it is empty")
+    return text
 
 
 def _overview() -> str:
@@ -93,5 +102,6 @@ def _overview() -> str:
 
 
 def _report(message: str, status: int) -> int:
-    print(f"frodosim: {printable(message)}", file=sys.stderr)
+    with suppress(BrokenPipeError):
+        print(f"frodosim: {printable(message)}", file=sys.stderr)
     return status

@@ -24,14 +24,10 @@ def compare(
     technology: Technology | StrPath = "zynq-ultrascale",
 ) -> list[Row]:
     """A row for each design, measured against the first. Time and energy are means by operation."""
+    if isinstance(designs, str) or not operations:
+        raise InputError("compare needs a list of designs, and at least one operation.")
     loaded = [load_design(each) for each in designs]
     chosen, priced_in = names.parameter_set(parameter_set), load_technology(technology)
-    for design in loaded:
-        if chosen.name not in design["supports.parameter_sets"]:
-            raise InputError(
-                f"{design.name} does not support {chosen.name}: its supports.parameter_sets has "
-                f"{', '.join(design['supports.parameter_sets'])}."
-            )
     rows = [_figures(design, chosen, operations, priced_in) for design in loaded]
     repeated = Counter(design.name for design in loaded)
     for place, (row, design) in enumerate(zip(rows, loaded, strict=True)):

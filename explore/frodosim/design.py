@@ -25,6 +25,7 @@ class Design:
     """Immutable. Two designs are equal when their knobs are, whatever they are called."""
 
     __slots__ = ("_calibrated", "_core", "_description", "_knobs", "_name", "_overrides")
+    __iter__ = None  # or `for` and `in` would ask for the knob 0; `knobs` is the mapping
 
     def __init__(
         self,
@@ -129,12 +130,10 @@ def _spread(value: "KnobValue") -> str:
 
 def load_design(source: StrPath | Design, overrides: Mapping[str, object] | None = None) -> Design:
     """The design of a preset's name or a TOML file, with `overrides` such as {"aes.cores": 2}."""
-    if overrides is not None and not isinstance(overrides, Mapping):
-        raise DesignError('overrides must be a mapping, such as {"matrix.lanes": 32}.')
+    changes = {} if overrides is None else normalise(overrides)
     if isinstance(source, Design):
-        return source.replace(overrides) if overrides else source
+        return source.replace(changes) if changes else source
     written = read_design(source)
-    changes = normalise(overrides or {})
     try:
         return Design(written.name, written.description, written.knobs, changes, written.calibrated)
     except DesignError as error:

@@ -26,6 +26,7 @@ class WrittenDesign(NamedTuple):
     knobs: "dict[str, KnobValue]"
     origins: dict[str, Path]  # the file that sets each knob, the nearest file's first
     calibrated: dict[str, str]  # the source of each value that a file declares as calibrated
+    files: list[Path]  # this one, and those that it extends
 
 
 def preset_names() -> list[str]:
@@ -79,7 +80,7 @@ def read_design(source: StrPath) -> WrittenDesign:
         knobs = own | knobs
         calibrated = {k: text for k, text in declared.items() if knobs[k] == own[k]} | calibrated
         if following is None:
-            return WrittenDesign(chain[0].stem, descriptions[0], knobs, origins, calibrated)
+            return WrittenDesign(chain[0].stem, descriptions[0], knobs, origins, calibrated, chain)
         if any(following.samefile(earlier) for earlier in chain):
             route = " → ".join(each.name for each in [*chain, following])
             raise DesignError(f"{chain[0]}: extends is circular: {route}.")

@@ -6,9 +6,9 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, BinaryIO
 
+from frodosim.arguments import as_path
 from frodosim.errors import InputError
 
 StrPath = str | os.PathLike[str]
@@ -36,11 +36,12 @@ _OTHER_FORMATS = {
 
 def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
     """The content of a file or a pipe, refused past `limit` bytes."""
+    source = as_path(path)
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with source.open("rb") as file:
             is_large = os.fstat(file.fileno()).st_size > limit
             data = b"" if is_large else file.read(limit + 1)
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         raise InputError(f"cannot read {path}: {_cause(error)}.") from None
     if is_large or len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit / MIB:g} MiB.")
@@ -83,6 +84,32 @@ def read_key(path: StrPath, size: int, what: str) -> bytes:
     return value
 
 
+def check_output(path: StrPath, *others: StrPath | None) -> None:
+    """Refuses, before any long work, a file that cannot be written or that is one of `others`."""
+    target = as_path(path)
+    try:
+        nearest = next(each for each in (target, *target.absolute().parents) if each.exists())
+        if target.is_dir():
+            cause = "is a directory"
+        elif nearest != target and not nearest.is_dir():
+            cause = f"{nearest} is not a folder"
+        elif not os.access(nearest, os.W_OK):
+            cause = "permission denied"
+        elif any(is_same_file(target, other) for other in others if other is not None):
+            cause = "this command also uses it for something else. Choose another name"
+        else:
+            return
+    except OSError as error:
+        cause = _cause(error)
+    raise InputError(f"cannot write {path}: {cause}.")
+
+
+def is_same_file(first: StrPath, second: StrPath) -> bool:
+    """Whether writing one would replace the other, as it would not for a pipe or a device."""
+    one, other = (os.path.realpath(as_path(each)) for each in (first, second))
+    return one == other and (os.path.isfile(one) or not os.path.exists(first))  # noqa: PTH110, PTH113
+
+
 def write_atomic(path: StrPath, content: str | bytes, *, private: bool = False) -> None:
     """Writes a whole file, or leaves what was there. Makes its folder if need be."""
     with open_atomic(path, private=private) as file:
@@ -95,7 +122,8 @@ def open_atomic(path: StrPath, *, private: bool = False) -> Iterator[BinaryIO]:
 
     Only its owner can ever open a `private` one.
     """
-    target = Path(path).expanduser()
+    check_output(path)
+    target = as_path(path)
     try:
         if target.exists() and not target.is_file():  # a pipe or a device is not to be replaced
             with target.open("wb") as file:
@@ -113,8 +141,6 @@ def open_atomic(path: StrPath, *, private: bool = False) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except FileExistsError as error:
-        raise InputError(f"cannot write {path}: {error.filename} is not a folder.") from None
     except OSError as error:
         raise InputError(f"cannot write {path}: {_cause(error)}.") from None
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from frodosim._core import KnobValue
 
 KNOBS = {knob.name: knob for knob in _core.knobs()}
-_SECTIONS = {name.partition(".")[0] for name in KNOBS}
+SECTIONS = {name.partition(".")[0] for name in KNOBS}
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
@@ -30,7 +30,7 @@ def find_knob(name: str) -> _core.Knob:
 def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """The dotted names and the values in nested tables."""
     for key, value in table.items():
-        if isinstance(value, Mapping) and not prefix and (value or str(key).lower() in _SECTIONS):
+        if isinstance(value, Mapping) and not prefix and (value or str(key).lower() in SECTIONS):
             yield from flatten(value, f"{key}.")
         else:
             yield f"{prefix}{key}", value
@@ -38,6 +38,8 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 def normalise(table: Mapping[str, Any]) -> "dict[str, KnobValue]":
     """Knobs under their own names, with values of their own types. The model checks the ranges."""
+    if not isinstance(table, Mapping):
+        raise DesignError('overrides must be a mapping, such as {"matrix.lanes": 32}.')
     values: dict[str, KnobValue] = {}
     for name, value in flatten(table):
         knob = find_knob(name)

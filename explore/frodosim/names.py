@@ -6,6 +6,7 @@ from frodosim import _core
 from frodosim._core import ParameterSet
 from frodosim.errors import InputError
 
+RESOLUTIONS = ("burst", "cycle")
 _QUOTED_CHARACTERS = 60
 
 _OPERATION_SPELLINGS = {
@@ -58,3 +59,14 @@ def operation(text: str) -> str:
     if found := _OPERATIONS.get(_letters(str(text))):
         return found
     raise InputError(f"unknown operation {quoted(text)}. Use keygen, encaps or decaps.")
+
+
+def resolution(text: str) -> str:
+    if (word := str(text).lower()) in RESOLUTIONS:
+        return word
+    raise InputError(f"unknown resolution {quoted(text)}. Use burst or cycle.")
+
+
+def one_or_many(given: str | Iterable[str]) -> list[str]:
+    """A list of names, where one alone is not to be taken letter by letter."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

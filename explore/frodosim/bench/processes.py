@@ -1,7 +1,6 @@
 """Whole commands, each in a process of its own."""
 
 import os
-import signal
 import subprocess
 import sys
 from time import perf_counter
@@ -23,12 +22,15 @@ def run_python(*arguments: str) -> Usage:
     variables = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     command = [sys.executable, "-P", *arguments]
     start = perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=variables) as process:
+    # In a group of its own, so that Ctrl-C reaches only this process, which then ends it.
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, env=variables, process_group=0
+    ) as process:
         try:
             output = process.stdout.read() if process.stdout else b""
             _, status, resources = os.wait4(process.pid, 0)
         except KeyboardInterrupt:
-            process.send_signal(signal.SIGINT)
+            process.kill()
             raise
     if status:
         raise CheckError(f"python {' '.join(arguments)} failed.")

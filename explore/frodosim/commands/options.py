@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Callable
 
 from frodosim import names
-from frodosim.accelerator import RESOLUTIONS
 from frodosim.design import Design, load_design
 from frodosim.errors import InputError
 from frodosim.knobs import find_knob, parse_knob
@@ -34,7 +33,7 @@ def add_resolution(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--resolution",
         type=str.lower,
-        choices=RESOLUTIONS,
+        choices=names.RESOLUTIONS,
         default="burst",
         help="both give the same counts: cycle steps a clock, and burst (the default) is faster",
     )

@@ -2,15 +2,16 @@
 
 import argparse
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from frodosim.arguments import as_path
 from frodosim.commands.options import whole_number
 from frodosim.commands.printing import print_heading, print_json, print_text
 from frodosim.errors import CheckError, InputError
 from frodosim.explorer.pool import MAX_JOBS
 from frodosim.explorer.spec import BUNDLED, Spec, load_spec
 from frodosim.explorer.sweeping import explore
+from frodosim.files import check_output
 from frodosim.names import quoted, suggest
 from frodosim.studies import STUDIES
 
@@ -30,10 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     names = list(dict.fromkeys(name.lower() for name in args.names)) or STUDIES
+    folder = as_path(args.out)
     for name in names:
         if name not in STUDIES:
             hint = suggest(name, STUDIES) or f" Use {', '.join(STUDIES)}."
             raise InputError(f"unknown study {quoted(name)}.{hint}")
+        check_output(folder / name / "README.md")
 
     from frodosim.studies.study import write_study
 
@@ -47,7 +50,7 @@ def execute(args: argparse.Namespace) -> int:
     made = []
     for name in names:
         study = import_module(f"frodosim.studies.{name}").conduct(run)
-        page = write_study(name, study, Path(args.out))
+        page = write_study(name, study, folder)
         made.append({"name": name, "title": study.title, "findings": study.findings, "page": page})
         if not args.json:
             print_heading(study.title)

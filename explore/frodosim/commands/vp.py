@@ -11,9 +11,10 @@ from frodosim.design import Note
 from frodosim.drbg import RECORDS, known_randomness
 from frodosim.files import read_bytes
 from frodosim.vp import Transaction, VpResult, run
+from frodosim.vp.logs import check_names
 from frodosim.vp.peripheral import FAULTS
 from frodosim.vp.programs import bundled_programs, copy_kit
-from frodosim.vp.running import DEFAULT_DESIGN, DEFAULT_SET
+from frodosim.vp.running import DEFAULT_DESIGN, DEFAULT_SET, MAX_PORT
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="use a known answer's randomness as the entropy",
     )
     add("--max-cycles", metavar="N", type=whole_number(1), help="stop a program that runs longer")
-    add("--gdb", metavar="PORT", type=whole_number(0, 65535), help="wait for gdb on 127.0.0.1")
+    add("--gdb", metavar="PORT", type=whole_number(0, MAX_PORT), help="wait for gdb on 127.0.0.1")
     add("--log-registers", metavar="FILE", help="write each register access, as CSV")
     add("--trace", metavar="FILE", help="write a waveform (.vcd) or a timeline (.json, .png)")
     add(
@@ -54,6 +55,7 @@ def execute(args: argparse.Namespace) -> int:
         return 0
 
     design, chosen = design_from(args), names.parameter_set(args.parameter_set)
+    check_names(args.log_registers, args.trace, *filter(None, (args.entropy, args.design)))
     result = run(
         args.firmware,
         design,

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING
 from frodosim.costs.cost import Block, Cost, Trust, area_of, power_of, slowest, weaker
 from frodosim.costs.curve import doublings_outside
 from frodosim.costs.pricing import Pricing
+from frodosim.costs.technology_file import load_technology
+from frodosim.design import Design, load_design
 
 if TYPE_CHECKING:
     from frodosim.costs.technology import Technology
-    from frodosim.design import Design
+    from frodosim.files import StrPath
 
 
-def estimate(design: Design, technology: Technology) -> Cost:
+def estimate(design: Design | StrPath, technology: Technology | StrPath) -> Cost:
     """The area, clock and power of a design."""
-    return estimator(technology).estimate(design)
+    return estimator(load_technology(technology)).estimate(load_design(design))
 
 
 @lru_cache(maxsize=8)

@@ -1,22 +1,18 @@
 """Names the assumptions under which designs may be ranked against each other."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from frodosim.design import Design, load_design
+from frodosim.files import StrPath
 from frodosim.knobs import KNOBS
 
-if TYPE_CHECKING:
-    from frodosim.design import Design
 
-
-def assumptions(design: Design) -> str:
+def assumptions(design: Design | StrPath) -> str:
     """The design's settings that change its speed, or its standing, at no price in hardware.
 
     Designs with the same label can be ranked together. The label follows the knobs as they are
     set, and not whether they bite: packing changes nothing where T divides n, but a sweep over T
     must still be one contest.
     """
+    design = load_design(design)
     standard = design["generator.kind"] == "standard"
     shown = {
         "matrix.packing": design["matrix.packing"] == "packed",

@@ -1,4 +1,4 @@
-"""Finds a technology file and reads it. docs/costs.md describes the format."""
+"""Finds a technology file and reads it. docs/technologies.md describes the format."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from frodosim.arguments import as_path
 from frodosim.configs import CONFIGS
 from frodosim.costs.fields import Fields
 from frodosim.costs.memory import BlockRam, Sram
@@ -47,7 +48,7 @@ def load_technology(source: StrPath | Technology) -> Technology:
             f"unknown technology {quoted(text)}.{suggest(text, bundled)} "
             f"Use {', '.join(bundled)} or a TOML file."
         )
-    return _read(Path(text))
+    return _read(as_path(text))
 
 
 @cache

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from frodosim.errors import InputError
-from frodosim.knobs import KNOBS, find_knob, normalise, parse_knob, toml_value
+from frodosim.knobs import KNOBS, SECTIONS, find_knob, normalise, parse_knob, toml_value
 
-_SECTIONS = {name.partition(".")[0] for name in KNOBS}
 _RANGE_BOUND = 1 << 31
 
 Axes = dict[str, Sequence[Any]]
@@ -20,6 +19,8 @@ def read_axes(table: Mapping[str, Any]) -> Axes:
         if name in axes:
             raise InputError(f"the axis {name} is given twice.")
         axes[name] = _range(name, values) if isinstance(values, Mapping) else _listed(name, values)
+        if isinstance(values, Mapping | range) and KNOBS[name].kind != "integer":
+            raise InputError(f"the axis {name} cannot be a range. Use {KNOBS[name].values}.")
         if not axes[name]:
             raise InputError(f"the axis {name} has no values.")
     return axes
@@ -32,7 +33,7 @@ def cell(value: Any) -> Any:
 
 def _flatten(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        if isinstance(value, Mapping) and str(key).lower() in _SECTIONS:
+        if isinstance(value, Mapping) and str(key).lower() in SECTIONS:
             yield from ((f"{key}.{inner}", each) for inner, each in value.items())
         else:
             yield str(key), value
@@ -51,6 +52,8 @@ def _range(name: str, bounds: Mapping[str, Any]) -> range:
 
 def _listed(name: str, values: Any) -> Sequence[Any]:
     if isinstance(values, range):
+        if max(abs(values.start), abs(values.stop)) > _RANGE_BOUND:
+            raise InputError(f"the axis {name} runs far past its values, {KNOBS[name].values}.")
         return values
     if hasattr(values, "tolist"):  # from numpy or pandas
         values = values.tolist()

@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from frodosim import _core, names
+from frodosim.arguments import as_path, as_whole
 from frodosim.configs import CONFIGS
 from frodosim.costs import Technology, load_technology, technology_names
 from frodosim.design import Design, load_design
-from frodosim.design_files import locate_design
+from frodosim.design_files import locate_design, read_design
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.axes import Axes, read_axes
 from frodosim.explorer.columns import FIGURES, design_columns
 from frodosim.explorer.constraints import read_constraints
 from frodosim.files import StrPath, read_toml
 from frodosim.formula import Formula
-from frodosim.knobs import KNOBS
+from frodosim.knobs import KNOBS, SECTIONS
 from frodosim.names import quoted, suggest
 
 FORMAT = 1
@@ -36,6 +37,7 @@ class Spec:
     name: str
     description: str
     base: Design
+    base_files: frozenset[Path]  # that it was read from
     technology: Technology
     technology_source: str  # as written
     parameter_sets: list[str]
@@ -87,11 +89,12 @@ class Spec:
 
 def load_spec(source: StrPath | Mapping[str, Any], max_points: int = MAX_POINTS) -> Spec:
     """From a TOML file, the name of a bundled spec, or a mapping with the same keys."""
+    max_points = as_whole(max_points, "max_points", 1)
     if isinstance(source, Mapping):
         return _read(source, "sweep", Path(), max_points)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a spec is a path or a mapping, not {quoted(source)}.")
-    path = Path(source)
+    path = as_path(source)
     if not os.path.isfile(path) and path.name == str(source):  # noqa: PTH113 (never raises)
         path = next((each for each in BUNDLED.glob("*.toml") if each.stem == path.name), path)
     table = read_toml(path)
@@ -108,8 +111,10 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
     if str(table.get("format", FORMAT)) != str(FORMAT):
         raise InputError(f"format = {quoted(table['format'])}, but this frodosim reads {FORMAT}.")
     base = table.get("base", "dls26-t16")
+    base_files: frozenset[Path] = frozenset()
     if not isinstance(base, Design):
-        base = load_design(locate_design(base, folder))
+        located = locate_design(base, folder)
+        base, base_files = load_design(located), frozenset(read_design(located).files)
     source = table.get("technology", "zynq-ultrascale")
     technology = load_technology(_locate_technology(source, folder))
     salted = [each.name for each in _core.parameter_sets() if each.salted]
@@ -124,6 +129,7 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
         name=name,
         description=description,
         base=base,
+        base_files=base_files,
         technology=technology,
         technology_source=technology.name if isinstance(source, Technology) else str(source),
         parameter_sets=sets,
@@ -149,7 +155,7 @@ def _known_keys(written: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in written.items():
         word = str(key).strip().lower().replace("-", "_")
         if word not in _KEYS:
-            is_knob = any(word in (knob, knob.partition(".")[0]) for knob in KNOBS)
+            is_knob = word in KNOBS or word in SECTIONS
             hint = " Knobs belong under [axes]." if is_knob else suggest(word, _KEYS)
             raise InputError(
                 f"unknown key {quoted(key)}.{hint or ' Use ' + ', '.join(_KEYS) + '.'}"
@@ -201,13 +207,13 @@ def _weights(table: Mapping[str, Any], workload: list[str]) -> dict[str, float]:
             raise InputError(f"weights has {name}, which the sweep does not run.")
         if name in weights:
             raise InputError(f"weights has {name} twice.")
-        if (
-            isinstance(weight, bool)
-            or not isinstance(weight, int | float)
-            or not 0 <= weight < 1e30
-        ):
-            raise InputError(f"the weight of {name} must be 0 or more, not {quoted(weight)}.")
-        weights[name] = float(weight)
+        number = weight.tolist() if hasattr(weight, "tolist") else weight  # from numpy or pandas
+        if type(number) not in (int, float) or not 0 <= number < 1e30:
+            raise InputError(
+                f"the weight of {name} must be 0 or more, a number under 1e30, "
+                f"not {quoted(weight)}."
+            )
+        weights[name] = float(number)
     return dict.fromkeys(workload, 1.0) | weights
 
 

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from frodosim.arguments import as_path, as_whole
 from frodosim.design import Design
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer import folder
@@ -14,8 +15,7 @@ from frodosim.explorer.measure import Points, point_name
 from frodosim.explorer.pool import MAX_JOBS, default_jobs
 from frodosim.explorer.simulation import Runner, Work, simulate
 from frodosim.explorer.spec import MAX_POINTS, Spec, load_spec
-from frodosim.files import StrPath, write_atomic
-from frodosim.names import quoted
+from frodosim.files import StrPath, is_same_file, write_atomic
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,12 +52,16 @@ def explore(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> "Exploration":
-    if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
-        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {quoted(jobs)}.")
-    if out == "":
-        raise InputError("the folder's name is empty.")
-    runner = Runner(jobs or default_jobs(), scheduler, progress)
-    path = None if out is None else Path(out).expanduser()
+    jobs = default_jobs() if jobs is None else as_whole(jobs, "jobs", 1, MAX_JOBS)
+    if scheduler == "":  # Dask would start a cluster of its own
+        raise InputError("the scheduler's address is empty.")
+    runner = Runner(jobs, scheduler, progress)
+    path = None if out is None else as_path(out)
+    if path and any(is_same_file(path / folder.BEST, each) for each in spec.base_files):
+        raise InputError(
+            f"the base design comes from {path / folder.BEST}, which this sweep would replace. "
+            "Copy that file out of the folder, or choose another folder."
+        )
     published = [each.design for each in spec.technology.accelerators]
 
     def designs() -> Iterator[Design]:

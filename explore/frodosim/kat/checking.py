@@ -6,6 +6,7 @@ from typing import NamedTuple
 from frodosim import names
 from frodosim._core import ParameterSet
 from frodosim.accelerator import Accelerator
+from frodosim.arguments import as_whole
 from frodosim.design import Design
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_text
@@ -52,8 +53,7 @@ def check_file(
     """
     design = standard_design(design)
     wanted = None if parameter_set is None else names.parameter_set(parameter_set).name
-    if count is not None and count < 1:
-        raise InputError(f"the count must be 1 or more, not {count}.")
+    count = None if count is None else as_whole(count, "the count", 1)
     text = read_text(path)
     notes: list[str] = []
     work: dict[str, list[Record]] = {}

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from frodosim._core import ParameterSet
 from frodosim.accelerator import Accelerator
+from frodosim.arguments import as_path, as_whole
 from frodosim.checked import check_known, known_rows
 from frodosim.design import Design
 from frodosim.drbg import RECORDS, known_seeds
-from frodosim.errors import CheckError, InputError
-from frodosim.files import StrPath, write_atomic
+from frodosim.errors import CheckError
+from frodosim.files import StrPath, check_output, write_atomic
 from frodosim.kat.answers import Answer, answer, standard_design
 
 
@@ -36,10 +37,11 @@ def make_file(
 
     Raises CheckError, and writes nothing, if any byte is not the official one.
     """
-    if not 1 <= count <= RECORDS:
-        raise InputError(f"the count must be from 1 to {RECORDS}, not {count}.")
+    count = as_whole(count, "the count", 1, RECORDS)
     accelerator = Accelerator(standard_design(design), parameter_set, resolution)
     name = accelerator.parameter_set.name
+    if path := None if out is None else as_path(out) / f"{name}.rsp":
+        check_output(path)
     parts = [f"# {name.removeprefix('e')}\n\n"]  # the official header leaves out the e
     for number, seed in enumerate(known_seeds()[:count]):
         record = answer(accelerator, seed)
@@ -56,7 +58,6 @@ def make_file(
     digest = hashlib.sha256(content).hexdigest()
     if count == RECORDS and digest != known_rows("files", name)[0]["sha256"]:
         raise CheckError(f"{name}: the file's SHA-256, {digest}, is not the official one.")
-    path = None if out is None else Path(out, f"{name}.rsp")
     if path:
         write_atomic(path, content)
     return MadeFile(name, count, digest, count == RECORDS, rejections, path)

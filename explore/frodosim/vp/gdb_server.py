@@ -28,8 +28,8 @@ def serve(target: Target, port: int, elf: Path) -> _core.Stop:
     """Waits for gdb with the program at its entry point. Port 0 takes any free one."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
-    except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno or 0).lower() if isinstance(error, OSError) else "no such"
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
         raise InputError(f"cannot listen for gdb on port {port}: {cause}.") from None
     with listener:
         connect = f"target remote 127.0.0.1:{listener.getsockname()[1]}"

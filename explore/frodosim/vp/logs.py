@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 
 from frodosim import _core
-from frodosim.files import StrPath
+from frodosim.files import StrPath, check_output
 from frodosim.tables import write_table
 from frodosim.vp import registers
 from frodosim.vp.target import Target, transaction
 
 _COLUMNS = ("cycle", "access", "register", "value", "meaning", "pc", "times", "last_cycle")
+
+
+def check_names(register_log: StrPath | None, trace: StrPath | None, *inputs: StrPath) -> None:
+    """Before the run, which may be a long session in gdb."""
+    if register_log is not None:
+        check_output(register_log, *inputs)
+    if trace is not None:
+        from frodosim.traces.request import trace_format
+
+        check_output(trace, register_log, *inputs)
+        trace_format(trace)
 
 
 def write_register_log(path: StrPath, target: Target) -> None:

@@ -1,6 +1,7 @@
 """The peripheral and its RAM without a CPU, for trying a driver's logic from Python."""
 
-from frodosim import _core
+from frodosim import _core, names
+from frodosim.arguments import as_bytes, as_whole
 from frodosim.design import Design, load_design
 from frodosim.errors import InputError
 from frodosim.files import StrPath
@@ -16,7 +17,7 @@ class BusError(RuntimeError):
 
 
 def fault_number(name: str) -> int:
-    spelled = name.lower().replace("_", "-")
+    spelled = str(name).lower().replace("_", "-")
     if spelled not in FAULTS:
         hint = suggest(spelled, FAULTS)
         raise InputError(f"unknown fault {quoted(name)}.{hint} The faults are {', '.join(FAULTS)}.")
@@ -31,7 +32,7 @@ class Peripheral:
 
     def __init__(self, design: StrPath | Design = "dls26-t16", resolution: str = "burst") -> None:
         self.design = load_design(design)
-        self._platform = _core.Platform(self.design.core, resolution)
+        self._platform = _core.Platform(self.design.core, names.resolution(resolution))
 
     @property
     def cycle(self) -> int:
@@ -45,33 +46,32 @@ class Peripheral:
         """A register by name or by offset."""
         return self._access(register, False, 0, size)
 
-    def fields(self, register: str) -> dict[str, int | str]:
-        return registers.decode(registers.find_register(register), self.read(register))
+    def fields(self, register: str | int) -> dict[str, int | str]:
+        return registers.decode(_named(register), self.read(register))
 
     def write(
         self, register: str | int, value: int = 0, size: int = 4, **fields: int | str
     ) -> None:
         """Writes a word, or fields by name: write("CONFIG", operation="keygen", set=name)."""
         if fields:
-            name = register if isinstance(register, str) else registers.name_at(register)
-            value |= registers.encode(registers.find_register(name), fields)
+            value = _word(value, "a value") | registers.encode(_named(register), fields)
         self._access(register, True, value, size)
 
     def read_memory(self, address: int, size: int) -> bytes:
         """RAM, or the registers as a debugger sees them."""
-        found = self._platform.peek(_word(address), _word(size))
+        address, size = _word(address, "an address"), _word(size, "a size")
+        found = self._platform.peek(address, size)
         if len(found) < size:
             raise BusError(f"{size:,} bytes at {address:#010x} cannot be read.")
         return found
 
     def write_memory(self, address: int, data: bytes) -> None:
-        if not self._platform.poke(_word(address), bytes(data)):
+        address, data = _word(address, "an address"), as_bytes(data, "data")
+        if not self._platform.poke(address, data):
             raise BusError(f"{len(data):,} bytes at {address:#010x} are not all in RAM.")
 
     def advance(self, cycles: int) -> None:
-        if not 0 <= cycles <= _core.LAST_CYCLE - self.cycle:
-            raise InputError(f"cannot advance by {cycles:,} cycles.")
-        until = self.cycle + cycles
+        until = self.cycle + as_whole(cycles, "cycles", 0, _core.LAST_CYCLE - self.cycle)
         while self.cycle < until:
             self._platform.advance(until, _EVENTS_PER_SLICE, False)
 
@@ -95,17 +95,23 @@ class Peripheral:
         self._platform.inject(fault_number(fault))
 
     def _access(self, register: str | int, write: bool, value: int, size: int) -> int:
-        offset = registers.find_register(register).offset if isinstance(register, str) else register
+        is_name = isinstance(register, str)
+        offset = _named(register).offset if is_name else _word(register, "an offset")
         if size not in (1, 2, 4):
             raise InputError(f"an access has 1, 2 or 4 bytes, not {size}.")
-        value, refusal = self._platform.access(_word(offset), write, _word(value), size)
+        value, refusal = self._platform.access(offset, write, _word(value, "a value"), int(size))
         if refusal:
             verb = "write" if write else "read"
             raise BusError(f"{verb} of {registers.name_at(offset)} failed: {refusal}.")
         return value
 
 
-def _word(number: int) -> int:
-    if not 0 <= number < 1 << 32:
-        raise InputError(f"{number:#x} does not fit in 32 bits.")
-    return number
+def _named(register: str | int) -> _core.Register:
+    name = (
+        register if isinstance(register, str) else registers.name_at(_word(register, "an offset"))
+    )
+    return registers.find_register(name)
+
+
+def _word(number: object, what: str) -> int:
+    return as_whole(number, what, 0, (1 << 32) - 1)

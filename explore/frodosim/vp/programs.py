@@ -1,8 +1,10 @@
 """Where the bundled programs, their sources and the CPU's library are."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
+from frodosim.arguments import as_path
 from frodosim.configs import CONFIGS
 from frodosim.errors import InputError
 from frodosim.files import StrPath, write_atomic
@@ -23,8 +25,8 @@ def find_program(firmware: StrPath) -> Path:
     bundled = bundled_programs()
     if isinstance(firmware, str) and firmware.lower() in bundled:
         return bundled[firmware.lower()]
-    path = Path(firmware)
-    if path.suffix or path.name != str(firmware) or path.expanduser().is_file():
+    path = as_path(firmware)
+    if path.suffix or path.name != str(firmware) or os.path.isfile(path):  # noqa: PTH113
         return path
     if not bundled:
         raise InputError(
@@ -40,7 +42,7 @@ def find_program(firmware: StrPath) -> Path:
 def copy_kit(folder: StrPath) -> list[Path]:
     """Copies the start-up code, linker script and driver. Refuses to replace an edited file."""
     sources = [path for part in _KIT for path in sorted((SOURCES / part).iterdir())]
-    copies = {Path(folder).expanduser() / path.name: path.read_bytes() for path in sources}
+    copies = {as_path(folder) / path.name: path.read_bytes() for path in sources}
     for target, content in copies.items():
         if target.is_file() and target.read_bytes() != content:
             raise InputError(f"{target} exists and differs. Move it, or name another folder.")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from frodosim import _core
+from frodosim.arguments import as_whole
 from frodosim.errors import InputError
 from frodosim.names import quoted, suggest
 
@@ -32,9 +33,8 @@ def encode(register: _core.Register, values: Mapping[str, int | str]) -> int:
                 hint = suggest(choice, field.choices)
                 raise InputError(f"{register.name}.{field.name} has no {quoted(value)}.{hint}")
             value = field.choices.index(choice)
-        if not 0 <= value < 1 << field.width:
-            raise InputError(f"{value} does not fit the {field.width} bits of {field.name}.")
-        word |= value << field.low
+        number = int(value) if isinstance(value, bool) else value
+        word |= as_whole(number, field.name, 0, (1 << field.width) - 1) << field.low
     return word
 
 

@@ -1,8 +1,11 @@
 """Runs firmware from start to end, and writes the files that were asked for."""
 
+import os
+import sys
 from collections.abc import Callable, Iterable
 
 from frodosim import _core, names
+from frodosim.arguments import as_bytes, as_whole
 from frodosim.design import Design, load_design
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_bytes
@@ -14,6 +17,7 @@ from frodosim.vp.target import Target
 
 DEFAULT_DESIGN = "dls26-t16"
 DEFAULT_SET = "FrodoKEM-640-SHAKE"
+MAX_PORT = 65535
 
 
 def run(
@@ -34,22 +38,23 @@ def run(
     `entropy` is bytes or a file of them, and otherwise the system's. `gdb` is a port on which to
     wait for a debugger. `on_output` gets the UART's text as it comes.
     """
-    if max_cycles is not None and max_cycles < 1:
-        raise InputError(f"max_cycles must be 1 or more, not {max_cycles}.")
-    if entropy is not None and not isinstance(entropy, bytes | bytearray | memoryview):
-        entropy = read_bytes(entropy)
-    if trace is not None:
-        from frodosim.traces.request import trace_format
-
-        trace_format(trace)
+    max_cycles = None if max_cycles is None else as_whole(max_cycles, "max_cycles", 1)
+    gdb = None if gdb is None else as_whole(gdb, "gdb's port", 0, MAX_PORT)
+    if on_output is not None and not callable(on_output):
+        raise InputError(f"on_output must be a function, not {names.quoted(on_output)}.")
     path, loaded = find_program(firmware), load_design(design)
+    inputs: list[StrPath] = [path]
+    if isinstance(entropy, str | os.PathLike):
+        inputs.append(entropy)
+        entropy = read_bytes(entropy)
+    logs.check_names(log_registers, trace, *inputs)
     target = Target(
         read_elf(path),
         loaded,
         names.parameter_set(parameter_set),
-        entropy=None if entropy is None else bytes(entropy),
+        entropy=None if entropy is None else as_bytes(entropy, "entropy"),
         max_cycles=max_cycles,
-        faults=[inject] if isinstance(inject, str) else inject,
+        faults=names.one_or_many(inject or ()),
         logging=trace is not None or log_registers is not None,
         tracks=trace is not None,
         on_output=on_output,
@@ -69,6 +74,8 @@ def run(
 
             stop = serve(target, gdb, path)
     except KeyboardInterrupt:  # a run that needs Ctrl-C is one whose logs are wanted
+        if trace is not None:
+            print(f"Stopped. Writing {trace}, which a second Ctrl-C gives up.", file=sys.stderr)
         write_logs()
         raise
     result = target.result(stop)
