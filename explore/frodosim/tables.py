@@ -14,6 +14,7 @@ from frodosim.names import quoted, suggest
 
 MAX_TABLE_BYTES = 16 * MIB
 MAX_TABLE_ROWS = 200_000
+MAX_TABLE_LINES = 1_000_000  # with comments and empty rows
 MAX_TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
 
@@ -33,7 +34,9 @@ def read_table(path: StrPath, required: Iterable[str] = ()) -> Table:
 
     Takes any usual delimiter, and passes over titles, # comments, empty rows and repeated headers.
     """
-    text = read_text(path, MAX_TABLE_BYTES)
+    text = _without_empty_end(read_text(path, MAX_TABLE_BYTES))
+    if text.count("\n") > MAX_TABLE_LINES:
+        raise InputError(f"{path} has more than the limit of {MAX_TABLE_LINES:,} lines.")
     try:
         delimiter, header_line, header = _find_header(text, list(required), path)
         columns = [name for name in header if name]
@@ -104,6 +107,12 @@ def write_table(
 def _written(value: object) -> object:
     # The csv module leaves a lone CR unquoted, where it would start a new row.
     return safe_cell(value.replace("\r", "\n")) if isinstance(value, str) else value
+
+
+def _without_empty_end(text: str) -> str:
+    """A spreadsheet may save a million empty rows under its table."""
+    end = text.find("\n", len(text.rstrip(f"{_DELIMITERS} \n")))
+    return text if end < 0 else text[: end + 1]
 
 
 def _column_name(cell: str) -> str:

@@ -14,6 +14,7 @@ from frodosim import checked, costs, kat, vp
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.spec import load_spec
 from frodosim.files import read_text, write_atomic
+from frodosim.tables import read_table
 from frodosim.vp.programs import find_program
 
 SET = "FrodoKEM-640-AES"
@@ -75,6 +76,14 @@ def test_a_read_only_file_is_kept(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="permission denied"):
         write_atomic("kept.csv", "new")
     assert read_text("kept.csv") == "old"
+
+
+def test_empty_rows_under_a_table_count_against_no_limit():
+    write_atomic("sheet.csv", "a,b\n1,2;\n" + ",\n" * 1_048_574)
+    assert [row.cells for row in read_table("sheet.csv").rows] == [{"a": "1", "b": "2;"}]
+    write_atomic("gap.csv", "a,b\n" + "\n" * 1_000_000 + "1,2\n")
+    with pytest.raises(InputError, match="limit of 1,000,000 lines"):
+        read_table("gap.csv")
 
 
 def test_a_tilde_that_names_no_user_is_part_of_the_name(tmp_path):
