@@ -139,6 +139,14 @@ def test_a_speed_up_with_no_price_is_ranked_apart(knob):
     assert assumptions(design.replace({knob: UNPRICED[knob]})) != assumptions(design)
 
 
+def test_unaligned_small_products_are_ranked_apart_from_designs_that_idealise_nothing():
+    def label(lanes, base="fast-t64"):
+        return assumptions(load_design(base, {"matrix.small_product_lanes": lanes}))
+
+    assert label(4) == label(24) != label(20) == label(7)
+    assert label(8, "dls26-t64") == label(20, "dls26-t64")  # packed, which says as much
+
+
 def test_a_generator_outside_the_standard_is_ranked_apart_and_priced_knobs_are_not():
     label = assumptions(load_design("dls26-t16"))
     assert assumptions(load_design("dls26-t16", {"generator.kind": "trivium"})) != label

@@ -10,7 +10,7 @@ def assumptions(design: Design | StrPath) -> str:
 
     Designs with the same label can be ranked together. The label follows the knobs as they are
     set, and not whether they bite: packing changes nothing where T divides n, but a sweep over T
-    must still be one contest.
+    must still be one contest. Only small products that cannot align are named where they bite.
     """
     design = load_design(design)
     standard = design["generator.kind"] == "standard"
@@ -23,4 +23,12 @@ def assumptions(design: Design | StrPath) -> str:
         "generator.kind": not standard,
         "bus.latency_cycles": design["bus.latency_cycles"] != KNOBS["bus.latency_cycles"].default,
     }
-    return "; ".join(f"{knob}={design[knob]}" for knob, applies in shown.items() if applies)
+    terms = [f"{knob}={design[knob]}" for knob, applies in shown.items() if applies]
+    if design["matrix.packing"] == "padded" and _packs_small_products(design):
+        terms.append("matrix.small_product_lanes=unaligned")
+    return "; ".join(terms)
+
+
+def _packs_small_products(design: Design) -> bool:
+    """Padding does not reach them, so on some numbers of lanes they still have packing's gain."""
+    return any(note[:2] == ("matrix.small_product_lanes", "idealised") for note in design.notes())
