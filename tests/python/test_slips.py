@@ -47,6 +47,7 @@ def test_an_unset_shell_variable_is_refused(cli, tmp_path, line):
         ("vp my.elf --log-registers ./my.elf", "also uses it"),
         ("vp --entropy my.elf --log-registers link", "also uses it"),
         ("vp --log-registers a.json --trace a.json", "also uses it"),
+        ("vp --trace a.vcd --trace a.png", "give --trace once"),
         ("vp --log-registers .", "is a directory"),
         ("vp --trace my.elf/a.vcd", "my.elf is not a folder"),
         ("study adders --out my.elf", "my.elf is not a folder"),

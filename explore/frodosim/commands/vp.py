@@ -9,6 +9,7 @@ from frodosim.commands.options import add_design, design_from, whole_number
 from frodosim.commands.printing import print_json, print_note, print_table, print_text, printable
 from frodosim.design import Note
 from frodosim.drbg import RECORDS, known_randomness
+from frodosim.errors import InputError
 from frodosim.files import read_bytes
 from frodosim.vp import Transaction, VpResult, run
 from frodosim.vp.logs import check_names
@@ -34,7 +35,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-cycles", metavar="N", type=whole_number(1), help="stop a program that runs longer")
     add("--gdb", metavar="PORT", type=whole_number(0, MAX_PORT), help="wait for gdb on 127.0.0.1")
     add("--log-registers", metavar="FILE", help="write each register access, as CSV")
-    add("--trace", metavar="FILE", help="write a waveform (.vcd) or a timeline (.json, .png)")
+    add(
+        "--trace",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="write a waveform (.vcd) or a timeline (.json, .png)",
+    )
     add(
         "--inject",
         metavar="FAULT",
@@ -55,7 +62,10 @@ def execute(args: argparse.Namespace) -> int:
         return 0
 
     design, chosen = design_from(args), names.parameter_set(args.parameter_set)
-    check_names(args.log_registers, args.trace, *filter(None, (args.entropy, args.design)))
+    trace, *more = args.trace or [None]
+    if more:  # `run` takes several, so the last must not quietly win
+        raise InputError("vp writes one trace, so give --trace once.")
+    check_names(args.log_registers, trace, *filter(None, (args.entropy, args.design)))
     result = run(
         args.firmware,
         design,
@@ -65,7 +75,7 @@ def execute(args: argparse.Namespace) -> int:
         inject=args.inject,
         gdb=args.gdb,
         log_registers=args.log_registers,
-        trace=args.trace,
+        trace=trace,
         on_output=None if args.json else _echo,
     )
     used = {each.parameter_set for each in result.transactions}  # the firmware's own choice
