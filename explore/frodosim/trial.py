@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from frodosim import _core
 from frodosim.accelerator import Accelerator, Recording
+from frodosim.arguments import as_path
 from frodosim.checked import OUTPUTS, check_known, is_standard
 from frodosim.design import Design
 from frodosim.drbg import Randomness, known_randomness
@@ -60,9 +61,7 @@ class Trial(NamedTuple):
     def save(self, folder: StrPath) -> list[Path]:
         """Writes the outputs, and any keys and ciphertext made for the run, as NAME.bin."""
         made = {n: v for n, v in self.inputs.items() if n not in self.given | {"randomness"}}
-        files = {
-            Path(folder).expanduser() / f"{n}.bin": v for n, v in (made | self.outputs).items()
-        }
+        files = {as_path(folder) / f"{n}.bin": v for n, v in (made | self.outputs).items()}
         for path, value in files.items():
             if path.stem == "sk" and path.is_file() and read_bytes(path) != value:
                 raise InputError(f"{path} holds another secret key. Remove it, or change --out.")

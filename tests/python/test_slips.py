@@ -87,7 +87,9 @@ def test_empty_rows_under_a_table_count_against_no_limit():
         read_table("gap.csv")
 
 
-def test_a_tilde_that_names_no_user_is_part_of_the_name(tmp_path):
+def test_a_tilde_that_names_no_user_is_part_of_the_name(cli, tmp_path):
+    assert cli("run", "dls26-t16", "--out", "~keys").status == 0
+    assert (tmp_path / "~keys" / "ct.bin").is_file()
     write_atomic("~old.csv", "text")
     assert read_text("~old.csv") == (tmp_path / "~old.csv").read_text() == "text"
 
