@@ -18,7 +18,7 @@ Distributor::Distributor(const sc_core::sc_module_name& name, Fabric& fabric, Sa
 
 void Distributor::reset() {
   Unit::reset();
-  making_ = 0;
+  making_ = computing_ = 0;
   rows_made_ = 0;
 }
 
@@ -89,6 +89,7 @@ Distributor::Cut Distributor::cut(Cycle until, Cycle open, int room, Track* samp
       const Cycle now = std::max(load_from_, core_->offered_at());
       if (now >= until) break;
       held_ += core_->take(now);
+      if (rows_ != nullptr) computing_ += core_->row_feed().period;
       ready_.mark(load_from_, now + 1);
       if (now >= emit_from_) busy_.mark(now, now + 1);  // else a word has already counted it
       load_from_ = emit_from_ = now + 1;

@@ -14,8 +14,11 @@ class Distributor : public Unit {
 
   void reset() override;
 
-  // The mean cycles to a row of A, leaving out those spent waiting for room in the row store.
-  Cycles row_cycles() const { return rows_made_ > 0 ? making_ / rows_made_ : 0; }
+  // The mean cycles to a row of A, leaving out those spent waiting for room in the row store. A
+  // core works ahead during that wait, so its own time is the least.
+  Cycles row_cycles() const {
+    return rows_made_ > 0 ? std::max(making_, computing_) / rows_made_ : 0;
+  }
 
  private:
   // Words emitted in one go, not always in adjacent cycles.
@@ -54,7 +57,7 @@ class Distributor : public Unit {
   RowStore::Place place_;
   int filled_ = 0;  // elements of this piece
   Cycle piece_began_ = 0, row_began_ = 0;
-  Cycles making_ = 0;
+  Cycles making_ = 0, computing_ = 0;
   int rows_made_ = 0;
 };
 
