@@ -16,7 +16,7 @@ from frodosim.trial import INPUTS, Trial
 
 FORMAT = "frodosim-golden-1"
 
-_ELEMENT_BITS, _NBAR = 16, 8
+_ELEMENT_BITS = 16
 _DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
 
 Entry = dict[str, Any]  # of the manifest
@@ -131,10 +131,9 @@ def _contents(trial: Trial, outcome: _core.Outcome) -> Iterator[tuple[Entry, Wor
 
 
 def _elements(memory: _core.Memory, lanes: int) -> int:
-    """In a word. Keys, the ciphertext and E'' are also read in rows of eight."""
-    if memory.name == "e_double_prime":
-        return _NBAR
-    return max(lanes, _NBAR) if memory.role == "io" else lanes
+    """In a word. Those of the keys, the ciphertext and E'' do not follow the lanes in use."""
+    fixed = memory.role == "io" or memory.name == "e_double_prime"
+    return memory.width_bits // _ELEMENT_BITS if fixed else lanes
 
 
 def _in_words(elements: NDArray[np.int32], word: int) -> Words:

@@ -19,12 +19,13 @@ Ram::Ram(const sc_core::sc_module_name& name, const Memory& memory)
       id_(memory.id),
       ports_(memory.ports),
       least_width_(memory.least_width),
+      width_(memory.width),
       cells_(static_cast<std::size_t>(memory.width) * memory.depth, kPowerUpPattern) {
   socket.bind(*this);
 }
 
 void Ram::restart(int lanes, const Recording& recording) {
-  word_ = id_ == Mem::EDouble ? kNbar : std::max(lanes, least_width_);
+  word_ = std::clamp(lanes, least_width_, width_);
   written_prefix_ = 0;
   written_.clear();
   bookings_ = {};

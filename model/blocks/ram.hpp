@@ -70,7 +70,7 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
 
   Mem id_;
   int ports_;
-  int least_width_;
+  int least_width_, width_;
   int word_ = 1;
   std::vector<Element, CacheAligned<Element>> cells_;
 

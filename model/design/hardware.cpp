@@ -49,8 +49,9 @@ std::vector<Memory> memories_of(const Design& design, const Demand& most) {
     list.push_back({id, name, role, 1, design.lanes, words, ports});
   };
   const auto add_io = [&](Mem id, const char* name, int elements) {
+    // All operations share these, so their layout does not follow the lanes in use.
     const int width = std::max(kNbar, design.lanes);
-    list.push_back({id, name, "io", kNbar, width, ceil_div(elements, width), 1});
+    list.push_back({id, name, "io", width, width, ceil_div(elements, width), 1});
   };
 
   if (design.row_buffers == 0) add(Mem::RowBuffer, "row_fifo", "rows", kFifoWords, 2);

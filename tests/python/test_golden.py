@@ -90,6 +90,18 @@ def test_a_row_of_a_is_shake_of_its_number_and_the_seed(dump, tmp_path):
     assert row == hashlib.shake_128((639).to_bytes(2, "little") + seed).digest(1280)
 
 
+def test_every_file_fits_its_memory_when_an_operation_uses_fewer_lanes(dump):
+    files = dump("--set", "matrix.encaps_lanes=24", "--set", "rows.buffers=1")["files"]
+    assert [each["path"] for each in files if each["words"] > each.get("depth", 1 << 20)] == []
+
+
+def test_a_padded_row_carries_its_zeros(dump, tmp_path):
+    dump("--set", "matrix.lanes=100", "--set", "matrix.packing=padded")
+    # A row's seventh word has 40 elements and 60 zeros.
+    for path in ("03_sample/s.hex", "04_multiply_a/row_buffer0.hex", "05_multiply_b/b_prime.hex"):
+        assert {word[:240] for word in (tmp_path / path).read_text().split()[6::7]} == {"0" * 240}
+
+
 def test_a_second_dump_replaces_the_first_and_nothing_else(dump, tmp_path):
     dump("--operation", "decaps")
     (tmp_path / "inputs/mine.hex").write_text("00\n")
