@@ -87,3 +87,9 @@ def test_these_knobs_get_these_marks_and_no_others(knobs, parameter_set, expecte
 def test_the_report_names_the_knob_that_caps(cli):
     ran = cli("run", "dls26-t16", "--set", "sampler.lanes=16", "--set", "matrix.encaps_lanes=8")
     assert "Capped: sampler.lanes. Capped at the 8 of matrix.encaps_lanes." in ran.out
+
+
+def test_a_description_is_not_passed_off_as_that_of_a_changed_design(cli):
+    assert "\nDLS26 with 16 lanes" in cli("run", "dls26-t16").out
+    changed = cli("run", "dls26-t16", "--set", "matrix.lanes=32")
+    assert "\nChanged from: DLS26 with 16 lanes" in changed.out

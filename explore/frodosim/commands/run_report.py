@@ -36,7 +36,8 @@ def _answer(trial: Trial, summary: Summary) -> None:
     time = f"{summary['time_ms']:.3g} ms at {summary['cost']['frequency_mhz']:.0f} MHz"
     print_heading(f"{trial.title}    {summary['cycles']:,} cycles    {time}")
     if summary["description"]:
-        print_text(summary["description"])
+        changed = trial.design.label != trial.design.name
+        print_text(("Changed from: " if changed else "") + summary["description"])
     print()
     print_text(summary["bottleneck"]["sentence"])
     print()
