@@ -124,6 +124,38 @@ TEST_F(Guards, AWriteToARowBufferOneCycleBeforeItIsFree) {
   EXPECT_EQ(write_row_two(363), "no fault");
 }
 
+TEST_F(Guards, EachRuleOfARamAtItsEdge) {
+  Ram ram("ram", {Mem::E, "ram", "working", 1, /*width=*/4, /*depth=*/4, /*ports=*/2});
+  struct User : sc_core::sc_module {
+    explicit User(const sc_core::sc_module_name& name) : sc_module(name) {}
+    RamPorts rams;
+  } user("user");
+  user.rams.bind(ram);
+  sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
+  const auto access = [&](bool write, int offset, Cycle now) {
+    return fault_of([&] {
+      write ? user.rams.write(Mem::E, offset, 4, {now, 1})
+            : user.rams.read(Mem::E, offset, 4, {now, 1});
+    });
+  };
+  const std::string unwritten = "a read of something never written, at element ";
+  EXPECT_EQ(access(true, 12, 0), "no fault");
+  EXPECT_EQ(access(true, 13, 1), at("ram", 1) + "an access beyond the last word, to element 16");
+  EXPECT_EQ(access(false, 11, 2), at("ram", 2) + unwritten + "11");
+  EXPECT_EQ(fault_of([&] { ram.unload(1, 3); }), at("ram", 3) + unwritten + "0");
+  EXPECT_EQ(access(false, 12, 4), "no fault");
+  EXPECT_EQ(access(true, 0, 4), "no fault");
+  EXPECT_EQ(access(false, 12, 4),
+            at("ram", 4) + "too many accesses in one cycle; its number of ports is 2");
+}
+
+TEST_F(Guards, AReadOfARegisterOneCycleBeforeItIsWritten) {
+  Registers registers;
+  registers.write(Reg::K, {1}, 10);
+  EXPECT_NE(fault_of([&] { registers.read(Reg::K, 9); }), "no fault");
+  EXPECT_EQ(fault_of([&] { registers.read(Reg::K, 10); }), "no fault");
+}
+
 TEST_F(Guards, ADeadlockAndThenAGoodRun) {
   const auto skip_the_first_row = [](Plan& plan) {
     std::get<MakeRows>(step_named(plan, "make rows of A").task).first_row = 1;
