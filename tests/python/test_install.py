@@ -77,7 +77,8 @@ def from_wheel(area, wheel):
 
 @pytest.fixture(scope="module")
 def from_git(area, repository):
-    return environment(area / "from git", f"frodosim[vp] @ git+{repository.as_uri()}")
+    url = repository.as_uri().replace("file://", "file://localhost")  # older pips need a host
+    return environment(area / "from git", f"frodosim[vp] @ git+{url}")
 
 
 @pytest.fixture
