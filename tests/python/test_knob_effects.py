@@ -271,6 +271,13 @@ def test_supporting_one_small_set_shrinks_the_memories_and_drops_aes():
     assert built({"supports.parameter_sets": [SHAKE]}) == (0, 640 // 16, 8 * 640 // 16)
 
 
+def test_holding_fewer_rows_of_s_shrinks_its_memory_and_the_sums():
+    memories = design({"schedule.s_rows_per_pass": 2}).hardware.memories
+    depths = {each.name: each.depth for each in memories}
+    assert [depths[name] for name in ("s", "result0", "result1")] == [2 * 1344 // 16] * 3
+    assert depths["b_prime"] == 8 * 1344 // 16
+
+
 @of_knob("bus.width_bits", "bus.latency_cycles")
 @pytest.mark.parametrize(
     ("knobs", "cycles"),
