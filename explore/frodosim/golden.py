@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from frodosim import __version__, _core
 from frodosim.accelerator import Recording
+from frodosim.arguments import as_path
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_bytes, write_atomic
 from frodosim.trial import INPUTS, Trial
@@ -25,7 +26,7 @@ Words = NDArray[np.int32]  # a row of elements for each word; -1 where none was 
 
 def write_golden(trial: Trial, folder: StrPath) -> Path:
     """Replaces any earlier dump in `folder`, and returns the manifest's path."""
-    root = Path(folder).expanduser()
+    root = as_path(folder)
     stale = _earlier_files(root)
     outcome = trial.replay("cycle", Recording(golden=True)).outcome
     texts, entries = {}, []

@@ -39,7 +39,10 @@ class Result:
 
     @property
     def phases(self) -> dict[str, int]:
-        """Sums to `cycles`. A cycle in which two overlap goes to the one that ends later."""
+        """Sums to `cycles`. A cycle in which two overlap goes to the one that ends later.
+
+        Work that only feeds or trails the product with A takes no cycle from another phase.
+        """
         return self.outcome.phases
 
     @property

@@ -31,6 +31,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
         "kat dls26-t16 --count 1 --out",
         "study adders --out",
         "vp --copy-kit",
+        "run dls26-t16 --dump",
         "compare dls26-t16 --operation",
         "sweep adders --out o --scheduler",
     ],
@@ -50,6 +51,8 @@ def test_an_unset_shell_variable_is_refused(cli, tmp_path, line):
         ("vp --trace a.vcd --trace a.png", "give --trace once"),
         ("vp --log-registers .", "is a directory"),
         ("vp --trace my.elf/a.vcd", "my.elf is not a folder"),
+        ("regress my.elf --junit link", "also uses it"),
+        ("regress --equations my.elf --junit my.elf", "also uses it"),
         ("study adders --out my.elf", "my.elf is not a folder"),
     ],
 )
@@ -146,3 +149,12 @@ def test_ctrl_c_while_the_program_loads_is_no_traceback():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
+
+
+def test_a_table_or_a_dump_may_begin_with_a_tilde_that_names_no_user(cli, tmp_path):
+    (tmp_path / "~counts.csv").write_text(
+        f"design,parameter_set,operation,cycles\ndls26-t64,{SET},keygen,1\n"
+    )
+    assert cli("regress", "~counts.csv").status == 1
+    assert cli("run", "dls26-t64", "--dump", "~golden").status == 0
+    assert (tmp_path / "~golden" / "a.hex").exists()

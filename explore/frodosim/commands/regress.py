@@ -14,7 +14,7 @@ from frodosim.commands.printing import (
     print_text,
 )
 from frodosim.errors import InputError
-from frodosim.files import write_atomic
+from frodosim.files import check_output, write_atomic
 from frodosim.regress.junit import NOTHING_COMPARED
 from frodosim.regress.verdicts import Comparison, Verdict
 
@@ -46,6 +46,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    if args.junit:
+        check_output(args.junit, args.measured, args.equations, args.design)
     cases, notes = _cases(args)
     for note in notes:
         print_note(note)

@@ -74,8 +74,6 @@ def execute(args: argparse.Namespace) -> int:
         trace_format(path)
     if args.window is not None and not args.trace:
         raise InputError("--window limits a trace, so it needs --trace FILE.")
-    if "" in (args.out, args.dump):
-        raise InputError("--out and --dump need the name of a folder. For this one, give a dot.")
     trial = _run(design, args)
     summary = summarise(trial, technology)
     summary["files"] = _write(trial, args)

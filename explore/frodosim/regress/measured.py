@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from frodosim import names
+from frodosim.arguments import as_path
 from frodosim.design import Design, load_design
 from frodosim.errors import DesignError, InputError
 from frodosim.files import StrPath
@@ -75,7 +75,7 @@ def _locate(name: str, table: StrPath) -> StrPath:
     """A design's file is looked for beside the table first."""
     if not name:
         raise InputError("the design is empty. Name one, or give --design.")
-    beside = Path(table).expanduser().parent / name.replace("\\", "/")
+    beside = as_path(table).parent / name.replace("\\", "/")
     return beside if name.lower().endswith(".toml") and beside.is_file() else name
 
 
