@@ -178,8 +178,8 @@ std::vector<Knob> make_table() {
       sets("supports.parameter_sets", &D::parameter_sets,
            "Sizes the memories and drops an unused core. Other sets are refused."),
 
-      one_of("bus.width_bits", &D::bus_width_bits, {32, 64, 128, 256, 512, 1024},
-             "Width of the peripheral's DMA port."),
+      integer("bus.width_bits", &D::bus_width_bits, 32, 32, 1024,
+              "Width of the peripheral's DMA port."),
       integer("bus.latency_cycles", &D::bus_latency_cycles, 4, 0, 1000,
               "Cycles before the first beat of each DMA burst."),
   };
