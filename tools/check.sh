@@ -5,7 +5,7 @@ root=$(dirname -- "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")")
 source "$root/tools/setup.sh"
 cd "$root"
 
-usual=(ruff clang-format mypy model-tests python-tests clang-tidy)
+usual=(ruff layers clang-format mypy model-tests python-tests clang-tidy)
 full=() checks=()
 for word; do
   if [[ $word == --full ]]; then
@@ -25,6 +25,8 @@ check_ruff() {
   "$venv/bin/ruff" check .
   "$venv/bin/ruff" format --check .
 }
+
+check_layers() { "$venv/bin/lint-imports" --no-cache; }
 
 check_mypy() { "$venv/bin/mypy"; }
 

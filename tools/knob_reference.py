@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from frodosim._core import Knob
+from frodosim.design.knobs import KNOBS, toml_value
 from frodosim.files import write_atomic
-from frodosim.knobs import KNOBS, toml_value
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "knobs.md"
 

@@ -1,9 +1,33 @@
-"""What frodosim raises. On the command line, bad input gives status 2 and a failed check 1."""
+"""What frodosim raises, and how a message quotes its cause and suggests a fix.
+
+On the command line, bad input gives status 2 and a failed check 1.
+"""
+
+from collections.abc import Iterable
 
 from frodosim._core import DesignError, InputError, SimulationError
 
 __all__ = ["CheckError", "DesignError", "InputError", "SimulationError"]
 
+_QUOTED_CHARACTERS = 60
+
 
 class CheckError(RuntimeError):
     """A simulation finished, but its bytes are not the ones expected."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as it should stand in a message: in quotes, escaped, and cut if long."""
+    text = repr(value)
+    return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"
+
+
+def suggest(word: str, options: Iterable[str]) -> str:
+    """Returns " Did you mean X?" for the nearest option, or "" if none is near."""
+    from difflib import get_close_matches
+
+    word = word[:_QUOTED_CHARACTERS].lower()
+    spelled = {option.lower(): option for option in options}
+    near = [option for option in spelled if option.endswith(f".{word}")]
+    near = near or get_close_matches(word, spelled, n=1)
+    return f" Did you mean {spelled[near[0]]}?" if near else ""

@@ -6,7 +6,7 @@ import pytest
 
 import frodosim
 from frodosim import _core
-from frodosim.checked import run_checked
+from frodosim.simulation.checked import run_checked
 
 SETS = [each.name for each in _core.parameter_sets()]
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-from frodosim import _core, names
-from frodosim.checked import check_known, known_randomness
+from frodosim import _core
+from frodosim.design import names
+from frodosim.simulation.checked import check_known, known_randomness
 
 FIRMWARE = Path(__file__).resolve().parents[2] / "firmware"
 PROBES = Path(__file__).resolve().parents[1] / "soft"

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import frodosim
-from frodosim import Accelerator, CheckError, InputError, Recording, checked
-from frodosim.drbg import known_randomness, known_seeds
+from frodosim import Accelerator, CheckError, InputError, Recording
+from frodosim.simulation import checked
+from frodosim.simulation.drbg import known_randomness, known_seeds
 
 SET = "FrodoKEM-640-AES"
 KNOWN_SECRET = bytes.fromhex("EE5BA8CEBB0B41E9030CA1FBC3BEADB9")  # record 0 of the official file

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from frodosim import Recording, load_design
-from frodosim.checked import run_checked
+from frodosim.simulation.checked import run_checked
 
 
 def outcome(operation, knobs=None, design="dls26-t16", resolution="burst", record=None):

@@ -4,8 +4,8 @@ import pytest
 
 import frodosim
 from frodosim import _core
-from frodosim.checked import run_checked
 from frodosim.explain import bottleneck, limits
+from frodosim.simulation.checked import run_checked
 from random_designs import random_design
 
 SHAKE, AES = "FrodoKEM-640-SHAKE", "FrodoKEM-640-AES"

@@ -10,7 +10,7 @@ import pytest
 
 import frodosim
 from frodosim.cli import COMMANDS
-from frodosim.commands.printing import format_table
+from frodosim.cli.printing import format_table
 
 FRODOSIM = [sys.executable, "-m", "frodosim"]
 MEMORY_CAP = 512 << 20

@@ -2,7 +2,7 @@
 
 import pytest
 
-from frodosim.design_files import preset_names
+from frodosim.design.design_files import preset_names
 
 
 def test_it_gives_what_differs_and_what_that_buys(cli):

@@ -5,10 +5,10 @@ import pickle
 import pytest
 
 from frodosim import load_design
-from frodosim.checked import run_checked
 from frodosim.costs import assumptions, estimate, load_technology
 from frodosim.costs.curve import Curve
-from frodosim.knobs import KNOBS
+from frodosim.design.knobs import KNOBS
+from frodosim.simulation.checked import run_checked
 
 FPGA, ASIC = "zynq-ultrascale", "nangate45"
 NARROW = {"matrix.multiplier_bits": 5}

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from frodosim import DesignError, load_design
-from frodosim.design_files import MAX_EXTENDS_DEPTH, preset_names
+from frodosim.design.design_files import MAX_EXTENDS_DEPTH, preset_names
 
 FAST = 'extends = "dls26-t64"\ndescription = "Café"\n\n[aes]\ncores = 2\nfeed = "streaming"\n'
 

@@ -7,8 +7,8 @@ from itertools import count
 import pytest
 
 from frodosim import DesignError, InputError, equations, load_design
-from frodosim.checked import run_checked
 from frodosim.equations import NoClosedFormError
+from frodosim.simulation.checked import run_checked
 from random_designs import random_design, seeds
 
 SET = "FrodoKEM-640-SHAKE"

@@ -3,7 +3,7 @@
 import pytest
 
 from frodosim import load_design
-from frodosim.checked import run_checked
+from frodosim.simulation.checked import run_checked
 
 
 def test_it_decapsulates_in_15_per_cent_fewer_cycles_on_the_same_multiplier():

@@ -6,7 +6,7 @@ import pytest
 
 from frodosim import InputError
 from frodosim.files import open_atomic, read_key, write_atomic
-from frodosim.tables import csv_text, parse_count, read_table
+from frodosim.files.tables import csv_text, parse_count, read_table
 
 KEY = bytes(range(200, 232))
 TABLE = "design,parameter_set,cycles\na,x,208132\nb,y,7\n"

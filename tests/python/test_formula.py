@@ -7,7 +7,7 @@ import random
 import pytest
 
 from frodosim.errors import InputError
-from frodosim.formula import Formula
+from frodosim.files.formula import Formula
 
 VALUES = {"n": 976, "matrix.lanes": 32, "aes.feed": "chunked", "masked": False, "time_ms": 0.3}
 

@@ -6,8 +6,8 @@ import pytest
 
 import reference_kem
 from frodosim import load_design
-from frodosim.checked import run_checked
-from frodosim.drbg import known_randomness
+from frodosim.simulation.checked import run_checked
+from frodosim.simulation.drbg import known_randomness
 
 SET = "FrodoKEM-640-SHAKE"
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from frodosim import Recording
-from frodosim.checked import known_rows, run_checked
+from frodosim.simulation.checked import known_rows, run_checked
 from random_designs import SETS
 
 QUICK = ("FrodoKEM-640-AES", "eFrodoKEM-640-SHAKE", "FrodoKEM-976-SHAKE")
@@ -33,7 +33,7 @@ PLACES = {
 def test_each_step_gives_the_references_value(shared, monkeypatch, name):
     expected = json.loads((shared / "kat/intermediates.json").read_text())[name]
     # Go on past wrong outputs, to the step that caused them.
-    monkeypatch.setattr("frodosim.checked.check_known", lambda *_: None)
+    monkeypatch.setattr("frodosim.simulation.checked.check_known", lambda *_: None)
     results = run_checked(
         "dls26-t64", name, ["keygen", "encaps"], "cycle", record=Recording(golden=True)
     )

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import pytest
 
 from frodosim import Accelerator, DesignError, InputError, Recording, load_design
-from frodosim.checked import run_checked
-from frodosim.knobs import KNOBS
-from frodosim.transfer import transfer_cycles
+from frodosim.design.knobs import KNOBS
+from frodosim.simulation.checked import run_checked
+from frodosim.simulation.transfer import transfer_cycles
 
 SHAKE, AES = "FrodoKEM-640-SHAKE", "FrodoKEM-640-AES"
 WIDE = {"matrix.lanes": 64}  # a row is used in 80 + 1 cycles, and its last block has 1 word

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from frodosim import DesignError, load_design
-from frodosim.checked import run_checked
+from frodosim.simulation.checked import run_checked
 
 MULTIPLICATIONS = [3_276_800, 3_317_760, 3_358_720]  # HOKG18, Table 4, at n = 640
 

@@ -4,7 +4,7 @@ import matplotlib
 import pytest
 
 from frodosim import InputError
-from frodosim.plotting import literal, save, styled_figure
+from frodosim.files.plotting import literal, save, styled_figure
 
 
 def draw(path):

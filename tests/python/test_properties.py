@@ -5,8 +5,8 @@ import random
 import pytest
 
 from frodosim import Accelerator, _core, load_design
-from frodosim.checked import OUTPUTS, known_rows, run_checked
-from frodosim.knobs import KNOBS
+from frodosim.design.knobs import KNOBS
+from frodosim.simulation.checked import OUTPUTS, known_rows, run_checked
 from random_designs import random_design, seeds
 
 COUNTS = ("cycles", "phases", "mac_cycles", "stalls", "phase_mac_cycles", "busy", "accesses")

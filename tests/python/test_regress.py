@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from frodosim import CheckError, regress
+from frodosim.design.knobs import KNOBS
 from frodosim.equations import schedule
-from frodosim.knobs import KNOBS
 from frodosim.regress import verdicts
 
 SET = "FrodoKEM-640-SHAKE"

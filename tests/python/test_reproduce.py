@@ -5,10 +5,11 @@ import hashlib
 
 import pytest
 
-from frodosim import checked, published
-from frodosim.configs import CONFIGS
-from frodosim.reproduce import reproduce
-from frodosim.reproduce.report import error_percent
+from frodosim.files.configs import CONFIGS
+from frodosim.papers import published
+from frodosim.papers.reproduce import reproduce
+from frodosim.papers.reproduce.report import error_percent
+from frodosim.simulation import checked
 
 REMAKE = "the model has changed: ./run reproduce --out results/reproduction"
 

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import frodosim
-from frodosim.checked import run_checked
-from frodosim.drbg import known_randomness
+from frodosim.simulation.checked import run_checked
+from frodosim.simulation.drbg import known_randomness
 
 SET = "FrodoKEM-640-AES"
 SECRETS = ["ee5ba8cebb0b41e9030ca1fbc3beadb9", "42ee40211952277a40d6ac097897ebee"]  # official
@@ -164,5 +164,5 @@ def test_a_plain_run_imports_nothing_slow():
     script = "import sys, frodosim.cli as c; c.main(['run', 'dls26-t16']); print(*sys.modules)"
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     loaded = set(out.splitlines()[-1].split())
-    assert "frodosim.commands.run" in loaded
+    assert "frodosim.cli.run" in loaded
     assert not loaded & {"numpy", "pandas", "matplotlib"}

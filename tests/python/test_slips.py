@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 import frodosim
-from frodosim import checked, costs, kat, vp
+from frodosim import costs, kat, vp
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.spec import load_spec
 from frodosim.files import read_text, write_atomic
-from frodosim.tables import read_table
+from frodosim.files.tables import read_table
+from frodosim.simulation import checked
 from frodosim.vp.programs import find_program
 
 SET = "FrodoKEM-640-AES"

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from frodosim import Accelerator, load_design
-from frodosim.drbg import known_randomness
+from frodosim.simulation.drbg import known_randomness
 from soft_host import (
     BUDGETS,
     PROBES,

@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 
 from frodosim import vp
-from frodosim.drbg import known_randomness
 from frodosim.errors import CheckError
-from frodosim.reproduce import bbc23, software_runs
+from frodosim.papers.reproduce import bbc23, software_runs
+from frodosim.simulation.drbg import known_randomness
 from soft_host import (
     BUDGETS,
     FIRMWARE,

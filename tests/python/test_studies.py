@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from frodosim import load_design
-from frodosim.checked import run_checked
 from frodosim.errors import CheckError
-from frodosim.studies import STUDIES
-from frodosim.studies.study import claim
+from frodosim.papers.studies import STUDIES
+from frodosim.papers.studies.study import claim
+from frodosim.simulation.checked import run_checked
 
 QUICK = "adders"
 

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import frodosim
-from frodosim.checked import run_checked
 from frodosim.explorer import measure
 from frodosim.explorer.ranking import non_dominated, pick, verdict
 from frodosim.explorer.report import heat
 from frodosim.explorer.spec import load_spec
 from frodosim.explorer.sweeping import explore
+from frodosim.simulation.checked import run_checked
 
 SET = "FrodoKEM-640-SHAKE"
 SMALL = {"parameter_sets": [SET], "operations": ["encaps"]}

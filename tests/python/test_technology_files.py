@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frodosim import InputError, load_design
-from frodosim.configs import CONFIGS
 from frodosim.costs import estimate, load_technology
+from frodosim.files.configs import CONFIGS
 
 ZYNQ = (CONFIGS / "technology/zynq-ultrascale.toml").read_text()
 NANGATE = (CONFIGS / "technology/nangate45.toml").read_text()

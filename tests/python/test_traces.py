@@ -9,7 +9,7 @@ import pytest
 import pywellen
 
 import frodosim
-from frodosim.checked import run_checked
+from frodosim.simulation.checked import run_checked
 from frodosim.traces.signals import Trace
 from frodosim.traces.writing import write_trace
 

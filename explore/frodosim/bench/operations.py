@@ -4,10 +4,10 @@ import resource
 from functools import partial
 from pathlib import Path
 
-from frodosim.accelerator import Accelerator
 from frodosim.bench.yardstick import Figure, ratio, timed
 from frodosim.errors import CheckError
-from frodosim.progress import track
+from frodosim.files.progress import track
+from frodosim.simulation.accelerator import Accelerator
 
 DESIGN = "dls26-t16"
 _RUNS = 10_000

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from frodosim.errors import InputError
-from frodosim.names import quoted, suggest
+from frodosim.errors import InputError, quoted, suggest
 
 MAX_ROWS = 64
 _SMALLEST, _LARGEST = 1e-9, 1e9

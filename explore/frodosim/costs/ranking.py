@@ -1,8 +1,8 @@
 """Names the assumptions under which designs may be ranked against each other."""
 
 from frodosim.design import Design, load_design
+from frodosim.design.knobs import KNOBS
 from frodosim.files import StrPath
-from frodosim.knobs import KNOBS
 
 
 def assumptions(design: Design | StrPath) -> str:

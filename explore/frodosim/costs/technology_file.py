@@ -7,18 +7,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from frodosim.arguments import as_path
-from frodosim.configs import CONFIGS
 from frodosim.costs.fields import Fields
 from frodosim.costs.memory import BlockRam, Sram
 from frodosim.costs.pricing import Pricing
 from frodosim.costs.structure import PARTS
 from frodosim.costs.technology import LOGIC, MEMORY, Area, MeasuredDesign, Synthesis, Technology
 from frodosim.design import load_design
-from frodosim.design_files import locate_design
-from frodosim.errors import DesignError, InputError
+from frodosim.design.design_files import locate_design
+from frodosim.errors import DesignError, InputError, quoted, suggest
 from frodosim.files import StrPath, read_toml
-from frodosim.names import quoted, suggest
+from frodosim.files.arguments import as_path
+from frodosim.files.configs import CONFIGS
 
 FORMAT = 1
 _BUNDLED = CONFIGS / "technology"

@@ -4,8 +4,8 @@ They read a design's knobs as set and share nothing else with the model, which n
 docs/equations.md derives them.
 """
 
-from frodosim import _core, names
-from frodosim.design import Design, load_design
+from frodosim import _core
+from frodosim.design import Design, load_design, names
 from frodosim.equations.paper import PaperEquations, paper_equations
 from frodosim.equations.schedule import write_schedule
 from frodosim.equations.sheet import NoClosedFormError, Sheet, Term

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from frodosim.errors import DesignError
-from frodosim.formula import Formula
+from frodosim.files.formula import Formula
 
 _PARSED: dict[str, Formula] = {}
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from frodosim import _core, names
-from frodosim.design import Design
+from frodosim import _core
+from frodosim.design import Design, names
 from frodosim.errors import InputError
 
 # From the FrodoKEM specification, by n: D, and the bytes of a secret and of the hash's rate.

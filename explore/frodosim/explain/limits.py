@@ -6,11 +6,11 @@ nothing. Every other cycle goes to the small products or to its stall's reason.
 
 from typing import NamedTuple
 
-from frodosim import _core, names
-from frodosim.design import Design
+from frodosim import _core
+from frodosim.design import Design, names
+from frodosim.design.knobs import toml_value
 from frodosim.explain.remedies import Changes, Remedies
-from frodosim.knobs import toml_value
-from frodosim.result import Result
+from frodosim.simulation.result import Result
 
 _ROW_STALLS = ("row_wait", "row_gap", "result_port")
 

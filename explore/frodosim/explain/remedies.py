@@ -4,7 +4,7 @@ from math import ceil
 
 from frodosim import _core
 from frodosim.design import Design
-from frodosim.result import Result
+from frodosim.simulation.result import Result
 
 Changes = dict[str, bool | int | str]
 

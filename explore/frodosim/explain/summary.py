@@ -3,10 +3,10 @@
 from typing import Any
 
 from frodosim import costs
-from frodosim.checked import run_checked
 from frodosim.explain.limits import Bottleneck, limits
-from frodosim.transfer import transfer_cycles
-from frodosim.trial import Trial
+from frodosim.simulation.checked import run_checked
+from frodosim.simulation.transfer import transfer_cycles
+from frodosim.simulation.trial import Trial
 
 _CHANGES_TRIED = 3
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from frodosim.design.knobs import KNOBS, SECTIONS, find_knob, normalise, parse_knob, toml_value
 from frodosim.errors import InputError
-from frodosim.knobs import KNOBS, SECTIONS, find_knob, normalise, parse_knob, toml_value
 
 _RANGE_BOUND = 1 << 31
 

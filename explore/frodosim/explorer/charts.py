@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from frodosim.explorer.columns import FIGURES, number
 from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.ranking import Contest
-from frodosim.plotting import COLORS, INK, MUTED, literal
+from frodosim.files.plotting import COLORS, INK, MUTED, literal
 
 _MOST_LINKED = 1500  # more points than this become one picture, which keeps the page small
 _LOG_SPAN = 7

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from frodosim import _core
 from frodosim.costs.cost import BASES
-from frodosim.errors import InputError
+from frodosim.design.knobs import KNOBS
+from frodosim.errors import InputError, quoted, suggest
 from frodosim.explorer.columns import FIGURES
-from frodosim.formula import Formula
-from frodosim.knobs import KNOBS
-from frodosim.names import quoted, suggest
+from frodosim.files.formula import Formula
 
 MAX_CONSTRAINTS = 100
 _FREE_TEXT = ("assumptions", "supports.parameter_sets")

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from frodosim.design import Design
+from frodosim.design.knobs import KNOBS, toml_value
 from frodosim.explorer.axes import cell
 from frodosim.explorer.ranking import Contest, Pick, design_at
 from frodosim.explorer.spec import Spec
-from frodosim.knobs import KNOBS, toml_value
 
 _REAL = {"matrix.packing": "padded", "shake.absorb": "blocking"}
 

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from frodosim import __version__
-from frodosim.errors import InputError
+from frodosim.errors import InputError, quoted
 from frodosim.explorer.journal import Journal
 from frodosim.explorer.measure import fingerprint
 from frodosim.files import read_text, write_atomic
-from frodosim.names import quoted
 
 FORMAT = 1
 MANIFEST, JOURNAL, LOCK = "sweep.json", "journal.txt", ".lock"

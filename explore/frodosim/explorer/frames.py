@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from frodosim.files import open_atomic
-from frodosim.tables import safe_cell
+from frodosim.files.tables import safe_cell
 
 _ROWS_AT_ONCE = 20_000
 

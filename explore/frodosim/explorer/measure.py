@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import frodosim
-from frodosim import _core, names
-from frodosim.checked import OUTPUTS, is_standard, known_randomness, run_checked
-from frodosim.design import Design
+from frodosim import _core
+from frodosim.design import Design, names
 from frodosim.errors import CheckError, InputError, SimulationError
 from frodosim.explain import bottleneck
-from frodosim.result import Result
-from frodosim.transfer import transfer_cycles
+from frodosim.simulation.checked import OUTPUTS, is_standard, known_randomness, run_checked
+from frodosim.simulation.result import Result
+from frodosim.simulation.transfer import transfer_cycles
 
 _ROW_COLUMNS = ("row_make_cycles", "row_use_cycles")
 STALL_COLUMNS = tuple(f"stall_{reason}" for reason in _core.STALLS)

@@ -9,7 +9,7 @@ from frodosim.explorer.cluster import run_on_cluster
 from frodosim.explorer.journal import Journal, design_key
 from frodosim.explorer.measure import Task, fingerprint
 from frodosim.explorer.pool import run_in_pool
-from frodosim.progress import Progress
+from frodosim.files.progress import Progress
 
 
 class Runner(NamedTuple):

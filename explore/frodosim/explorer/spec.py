@@ -8,20 +8,19 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from frodosim import _core, names
-from frodosim.arguments import as_path, as_whole
-from frodosim.configs import CONFIGS
+from frodosim import _core
 from frodosim.costs import Technology, load_technology, technology_names
-from frodosim.design import Design, load_design
-from frodosim.design_files import locate_design, read_design
-from frodosim.errors import DesignError, InputError
+from frodosim.design import Design, load_design, names
+from frodosim.design.design_files import locate_design, read_design
+from frodosim.design.knobs import KNOBS, SECTIONS
+from frodosim.errors import DesignError, InputError, quoted, suggest
 from frodosim.explorer.axes import Axes, read_axes
 from frodosim.explorer.columns import FIGURES, design_columns
 from frodosim.explorer.constraints import read_constraints
 from frodosim.files import StrPath, read_toml
-from frodosim.formula import Formula
-from frodosim.knobs import KNOBS, SECTIONS
-from frodosim.names import quoted, suggest
+from frodosim.files.arguments import as_path, as_whole
+from frodosim.files.configs import CONFIGS
+from frodosim.files.formula import Formula
 
 FORMAT = 1
 MAX_POINTS = 1_000_000

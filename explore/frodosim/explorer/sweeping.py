@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from frodosim.arguments import as_path, as_whole
 from frodosim.design import Design
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer import folder
@@ -16,6 +15,7 @@ from frodosim.explorer.pool import MAX_JOBS, default_jobs
 from frodosim.explorer.simulation import Runner, Work, simulate
 from frodosim.explorer.spec import MAX_POINTS, Spec, load_spec
 from frodosim.files import StrPath, is_same_file, write_atomic
+from frodosim.files.arguments import as_path, as_whole
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from frodosim.accelerator import Accelerator
-from frodosim.checked import is_standard
 from frodosim.design import Design, load_design
-from frodosim.drbg import seeded_randomness
 from frodosim.errors import CheckError, DesignError
 from frodosim.files import StrPath
-from frodosim.result import Result
+from frodosim.simulation.accelerator import Accelerator
+from frodosim.simulation.checked import is_standard
+from frodosim.simulation.drbg import seeded_randomness
+from frodosim.simulation.result import Result
 
 FIELDS = ("seed", "pk", "sk", "ct", "ss")
 

@@ -3,17 +3,16 @@
 import hashlib
 from typing import NamedTuple
 
-from frodosim import names
 from frodosim._core import ParameterSet
-from frodosim.accelerator import Accelerator
-from frodosim.arguments import as_whole
-from frodosim.design import Design
+from frodosim.design import Design, names
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_text
+from frodosim.files.arguments import as_whole
+from frodosim.files.progress import track
 from frodosim.kat.answers import answer, standard_design
 from frodosim.kat.fitting import DIGEST_BYTES, DIGESTED, fitting_sets, is_digested
 from frodosim.kat.parsing import Record, Section, parse
-from frodosim.progress import track
+from frodosim.simulation.accelerator import Accelerator
 
 _RECORDS_TO_TELL_A_SET = 3
 

@@ -2,9 +2,9 @@
 
 from frodosim import _core
 from frodosim._core import ParameterSet
-from frodosim.drbg import SEED_BYTES
 from frodosim.errors import InputError
 from frodosim.kat.parsing import Record, Section
+from frodosim.simulation.drbg import SEED_BYTES
 
 DIGEST_BYTES = 16  # Botan keeps only this much SHAKE256 of pk, sk and ct
 DIGESTED = ("pk", "sk", "ct")

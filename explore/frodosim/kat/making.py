@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frodosim._core import ParameterSet
-from frodosim.accelerator import Accelerator
-from frodosim.arguments import as_path, as_whole
-from frodosim.checked import check_known, known_rows
 from frodosim.design import Design
-from frodosim.drbg import RECORDS, known_seeds
 from frodosim.errors import CheckError
 from frodosim.files import StrPath, check_output, write_atomic
+from frodosim.files.arguments import as_path, as_whole
 from frodosim.kat.answers import Answer, answer, standard_design
+from frodosim.simulation.accelerator import Accelerator
+from frodosim.simulation.checked import check_known, known_rows
+from frodosim.simulation.drbg import RECORDS, known_seeds
 
 
 class MadeFile(NamedTuple):

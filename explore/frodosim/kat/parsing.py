@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from frodosim import names
 from frodosim._core import ParameterSet
-from frodosim.errors import InputError
+from frodosim.design import names
+from frodosim.errors import InputError, quoted
 from frodosim.kat.answers import FIELDS
 
 MAX_RECORDS = 10_000
@@ -86,7 +86,7 @@ def _drafts(lines: list[str]) -> Iterator[_Draft]:
             running.append(line)
         elif draft is not None:  # before the first record, anything is a title
             ending = " The file may be cut short." if number == len(lines) else ""
-            raise InputError(f"line {number}, {names.quoted(line)}, is not a known field.{ending}")
+            raise InputError(f"line {number}, {quoted(line)}, is not a known field.{ending}")
     if draft is not None and draft.header_line != header_line:
         raise InputError(f"it is cut short: no record follows the header on line {header_line}.")
 
@@ -101,7 +101,7 @@ def _named_set(name: str, line: int) -> ParameterSet:
 def _count(draft: _Draft) -> int | None:
     text = "".join(draft.texts.get("count", "")).strip()
     if text and not re.fullmatch("[0-9]{1,18}", text):
-        raise InputError(f"line {draft.line}: the count {names.quoted(text)} is not a number.")
+        raise InputError(f"line {draft.line}: the count {quoted(text)} is not a number.")
     return int(text) if text else None
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from frodosim import _core, equations, names
-from frodosim.design import Design, Note
+from frodosim import _core, equations
+from frodosim.design import Design, Note, names
 
 TOTAL = "cycles"
 QUANTITIES = (*_core.PHASES, TOTAL)

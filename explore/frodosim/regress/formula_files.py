@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from frodosim import _core, names
-from frodosim.design import Design, load_design
+from frodosim import _core
+from frodosim.design import Design, load_design, names
 from frodosim.equations.symbols import given
-from frodosim.errors import InputError
+from frodosim.errors import InputError, quoted, suggest
 from frodosim.files import StrPath, read_toml
-from frodosim.formula import Formula
+from frodosim.files.formula import Formula
 from frodosim.regress.cases import QUANTITIES, Case, points
 
 FORMAT = 1
@@ -35,7 +35,7 @@ def from_formulas(
         with _at(f"{path}, for {design.label}, {set_name}, {operation}"):
             values = _Values(given(design, set_name, operation), definitions | formulas)
             if _WHERE in formulas and not values.number(_WHERE):
-                reason = f"outside where = {names.quoted(formulas[_WHERE].text)}"
+                reason = f"outside where = {quoted(formulas[_WHERE].text)}"
                 cases.append(Case(design, set_name, operation, {}, skipped=reason))
             else:
                 expected = {name: values.number(name) for name in QUANTITIES if name in formulas}
@@ -61,7 +61,7 @@ class _Values:
                 self._known[each] = formula.evaluate(self._known)
         value = self._known[name]
         if not isinstance(value, int | float) or (isinstance(value, bool) and name != _WHERE):
-            raise InputError(f"{name} gives {names.quoted(value)}, which is not a count of cycles.")
+            raise InputError(f"{name} gives {quoted(value)}, which is not a count of cycles.")
         if abs(value) >= 1 << 63:
             raise InputError(f"{name} gives a number too large to be a count of cycles.")
         return value
@@ -89,7 +89,7 @@ def _read(path: StrPath) -> tuple[_Formulas, dict[str, _Formulas]]:
                 operation = names.operation(key)
             except InputError:
                 raise InputError(
-                    f"unknown table {names.quoted(key)}. Use define, keygen, encaps or decaps."
+                    f"unknown table {quoted(key)}. Use define, keygen, encaps or decaps."
                 ) from None
             if operation in tables:
                 raise InputError(f"it has two tables for {operation}.")
@@ -121,7 +121,7 @@ def _read_definitions(table: object) -> _Formulas:
             raise InputError(f"{name} would not be checked under [define]. Move it above that.")
         if name in known or not name.isidentifier():
             fault = "already has a meaning" if name in known else "is not one word"
-            raise InputError(f"under [define], {names.quoted(name)} {fault}. Use another name.")
+            raise InputError(f"under [define], {quoted(name)} {fault}. Use another name.")
         definitions[name] = _formula(name, text, [*known, *definitions])
     return definitions
 
@@ -130,8 +130,8 @@ def _read_quantities(table: dict[str, Any], definitions: _Formulas) -> _Formulas
     keys = (_WHERE, *QUANTITIES)
     for key in table:
         if key not in keys:
-            hint = names.suggest(key, keys) or " A symbol of your own goes under [define]."
-            raise InputError(f"{names.quoted(key)} is not a phase, cycles or where.{hint}")
+            hint = suggest(key, keys) or " A symbol of your own goes under [define]."
+            raise InputError(f"{quoted(key)} is not a phase, cycles or where.{hint}")
     formulas: _Formulas = {}
     known = [*_given_names(), *definitions]
     for key in filter(table.__contains__, keys):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from frodosim.design import Design, load_design
-from frodosim.design_files import preset_names
+from frodosim.design.design_files import preset_names
 from frodosim.errors import DesignError
 
 # Lanes that divide every n, some n and no n, on both sides of the row law's maximum.

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from frodosim import names
-from frodosim.arguments import as_path
-from frodosim.design import Design, load_design
-from frodosim.errors import DesignError, InputError
+from frodosim.design import Design, load_design, names
+from frodosim.design.knobs import KNOBS, find_knob, parse_knob
+from frodosim.errors import DesignError, InputError, quoted, suggest
 from frodosim.files import StrPath
-from frodosim.knobs import KNOBS, find_knob, parse_knob
+from frodosim.files.arguments import as_path
+from frodosim.files.tables import Row, parse_count, read_table
 from frodosim.regress.cases import QUANTITIES, TOTAL, Case, selection
-from frodosim.tables import Row, parse_count, read_table
 
 _KEYS = ("design", "parameter_set", "operation")
 _NOT_MEASURED = ("", "-", "–", "—", "n/a", "na", "nan", "null", "none")
@@ -66,8 +65,8 @@ def _check_columns(columns: list[str], path: StrPath) -> list[str]:
                 raise InputError(f"{path} has two columns for {knob}.")
             knobs.add(knob)
         elif column not in (*_KEYS, *QUANTITIES):
-            hint = names.suggest(column, [*QUANTITIES, *KNOBS])
-            notes.append(f"The column {names.quoted(column)} is no knob or phase: not used.{hint}")
+            hint = suggest(column, [*QUANTITIES, *KNOBS])
+            notes.append(f"The column {quoted(column)} is no knob or phase: not used.{hint}")
     return notes
 
 

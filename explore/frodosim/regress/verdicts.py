@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from frodosim import names
-from frodosim.checked import run_checked
 from frodosim.design import Design
-from frodosim.errors import CheckError, InputError, SimulationError
-from frodosim.progress import track
+from frodosim.errors import CheckError, InputError, SimulationError, quoted, suggest
+from frodosim.files.progress import track
 from frodosim.regress.cases import QUANTITIES, TOTAL, Case
+from frodosim.simulation.checked import run_checked
 
 Status = Literal["passed", "failed", "skipped"]
 
@@ -80,8 +79,8 @@ def check(
         raise InputError(f"the tolerance must be 0 per cent or more, not {tolerance_percent}.")
     for name in offsets:
         if name not in QUANTITIES:
-            hint = names.suggest(name, QUANTITIES) or f" Use {', '.join(QUANTITIES)}."
-            raise InputError(f"an offset is given for {names.quoted(name)}, not a phase.{hint}")
+            hint = suggest(name, QUANTITIES) or f" Use {', '.join(QUANTITIES)}."
+            raise InputError(f"an offset is given for {quoted(name)}, not a phase.{hint}")
 
     runs: dict[tuple[Design, str], list[int]] = {}
     for index, case in enumerate(cases):

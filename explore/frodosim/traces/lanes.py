@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from numpy.typing import NDArray
 
-from frodosim import plotting
+from frodosim.files import plotting
 from frodosim.traces.signals import Signal, Spans
 
 BLUE, RED, GREEN, _, ORANGE, SKY = plotting.COLORS[:6]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from frodosim.accelerator import Recording
 from frodosim.errors import InputError
 from frodosim.files import StrPath
+from frodosim.simulation.accelerator import Recording
+from frodosim.simulation.trial import Trial
 from frodosim.traces.request import trace_format
 from frodosim.traces.signals import Trace
 from frodosim.traces.writing import write_trace
-from frodosim.trial import Trial
 
 MAX_CYCLES = {"vcd": 2_000_000, "json": 4_000_000, "png": 4_000_000, "svg": 4_000_000}
 

@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 
 from frodosim import _core
-from frodosim.errors import InputError
+from frodosim.errors import InputError, quoted, suggest
 from frodosim.files import StrPath
-from frodosim.names import quoted, suggest
-from frodosim.result import Result
+from frodosim.simulation.result import Result
 
 FORMATS = {"vcd": "waveforms", "json": "Perfetto", "png": "timeline", "svg": "timeline"}
 

@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from frodosim import plotting
-from frodosim.files import StrPath
+from frodosim.files import StrPath, plotting
 from frodosim.traces.lanes import (
     BLUE,
     GREEN,

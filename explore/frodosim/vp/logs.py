@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from frodosim import _core
 from frodosim.files import StrPath, check_output
-from frodosim.tables import write_table
+from frodosim.files.tables import write_table
 from frodosim.vp import registers
 from frodosim.vp.target import Target, transaction
 

@@ -1,11 +1,10 @@
 """The peripheral and its RAM without a CPU, for trying a driver's logic from Python."""
 
-from frodosim import _core, names
-from frodosim.arguments import as_bytes, as_whole
-from frodosim.design import Design, load_design
-from frodosim.errors import InputError
+from frodosim import _core
+from frodosim.design import Design, load_design, names
+from frodosim.errors import InputError, quoted, suggest
 from frodosim.files import StrPath
-from frodosim.names import quoted, suggest
+from frodosim.files.arguments import as_bytes, as_whole
 from frodosim.vp import registers
 
 FAULTS = ("dma-error", "lost-interrupt", "hang")  # in the model's order

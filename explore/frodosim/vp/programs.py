@@ -4,11 +4,10 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from frodosim.arguments import as_path
-from frodosim.configs import CONFIGS
-from frodosim.errors import InputError
+from frodosim.errors import InputError, quoted, suggest
 from frodosim.files import StrPath, write_atomic
-from frodosim.names import quoted, suggest
+from frodosim.files.arguments import as_path
+from frodosim.files.configs import CONFIGS
 
 _INSTALLED = Path(__file__).resolve().parents[1] / "_firmware"
 SOURCES = _INSTALLED if _INSTALLED.is_dir() else CONFIGS.parent / "firmware"

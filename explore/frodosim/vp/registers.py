@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 from frodosim import _core
-from frodosim.arguments import as_whole
-from frodosim.errors import InputError
-from frodosim.names import quoted, suggest
+from frodosim.errors import InputError, quoted, suggest
+from frodosim.files.arguments import as_whole
 
 REGISTERS = {register.name: register for register in _core.registers()}
 _BY_OFFSET = {register.offset: register for register in REGISTERS.values()}

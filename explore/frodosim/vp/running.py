@@ -4,11 +4,11 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 
-from frodosim import _core, names
-from frodosim.arguments import as_bytes, as_whole
-from frodosim.design import Design, load_design
-from frodosim.errors import InputError
+from frodosim import _core
+from frodosim.design import Design, load_design, names
+from frodosim.errors import InputError, quoted
 from frodosim.files import StrPath, read_bytes
+from frodosim.files.arguments import as_bytes, as_whole
 from frodosim.vp import logs
 from frodosim.vp.elf import read_elf
 from frodosim.vp.programs import find_program
@@ -41,7 +41,7 @@ def run(
     max_cycles = None if max_cycles is None else as_whole(max_cycles, "max_cycles", 1)
     gdb = None if gdb is None else as_whole(gdb, "gdb's port", 0, MAX_PORT)
     if on_output is not None and not callable(on_output):
-        raise InputError(f"on_output must be a function, not {names.quoted(on_output)}.")
+        raise InputError(f"on_output must be a function, not {quoted(on_output)}.")
     path, loaded = find_program(firmware), load_design(design)
     inputs: list[StrPath] = [path]
     if isinstance(entropy, str | os.PathLike):

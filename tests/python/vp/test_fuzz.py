@@ -9,7 +9,7 @@ import pytest
 
 import frodosim
 from frodosim import _core, vp
-from frodosim.drbg import known_randomness
+from frodosim.simulation.drbg import known_randomness
 from frodosim.vp.elf import read_elf
 from frodosim.vp.gdb_packets import Connection, frame
 from frodosim.vp.gdb_server import Stub

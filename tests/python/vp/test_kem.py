@@ -9,8 +9,8 @@ import pytest
 
 import frodosim
 from frodosim import _core, vp
-from frodosim.checked import run_checked
-from frodosim.drbg import known_randomness
+from frodosim.simulation.checked import run_checked
+from frodosim.simulation.drbg import known_randomness
 
 SETS = [each.name for each in _core.parameter_sets()]
 SECRET = "2ed42ce7d5dbfb115f2e2bdcb650b3fa"  # of the official FrodoKEM-640-SHAKE record 0

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from frodosim.checked import run_checked
+from frodosim.simulation.checked import run_checked
 
 
 def blocks(root, page, kinds):

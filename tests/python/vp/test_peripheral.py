@@ -5,9 +5,9 @@ import hashlib
 import pytest
 
 import frodosim
-from frodosim.checked import run_checked
-from frodosim.drbg import known_randomness
-from frodosim.transfer import transfer_cycles
+from frodosim.simulation.checked import run_checked
+from frodosim.simulation.drbg import known_randomness
+from frodosim.simulation.transfer import transfer_cycles
 from frodosim.vp import BusError, Peripheral
 
 SET = "FrodoKEM-640-AES"

@@ -8,14 +8,14 @@ import jinja2
 from markupsafe import Markup
 
 from frodosim import __version__, _core
+from frodosim.design.knobs import KNOBS, toml_value
 from frodosim.explorer.charts import draw_contest
 from frodosim.explorer.columns import FIGURES, number
 from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.measure import fingerprint
 from frodosim.explorer.ranking import Contest, verdict, with_range
 from frodosim.explorer.report import heat
-from frodosim.knobs import KNOBS, toml_value
-from frodosim.plotting import render, styled_figure
+from frodosim.files.plotting import render, styled_figure
 
 MAX_CONTESTS = 6
 MAX_ROWS = 50_000

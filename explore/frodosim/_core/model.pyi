@@ -1,0 +1,149 @@
+"""The SystemC model. Spans of cycles are half-open: `begin` is in them and `end` is not."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+KnobValue = bool | int | str | list[str]
+
+OPERATIONS: tuple[str, ...]
+PHASES: tuple[str, ...]
+STALLS: dict[str, str]  # reason: meaning
+MODEL_DIGEST: str  # of the model's sources, so that stored results can tell a changed model
+
+class DesignError(ValueError): ...
+class InputError(ValueError): ...
+class SimulationError(RuntimeError): ...
+
+class ParameterSet:
+    name: str
+    n: int
+    log_q: int
+    message_bits: int
+    uses_aes: bool
+    salted: bool
+    hash_rate_bytes: int
+    secret_bytes: int
+    salt_bytes: int
+    seed_se_bytes: int
+    pk_bytes: int
+    sk_bytes: int
+    ct_bytes: int
+    keygen_random_bytes: int
+    encaps_random_bytes: int
+    cdf: list[int]
+
+def parameter_sets() -> list[ParameterSet]: ...
+def find_parameter_set(name: str) -> ParameterSet: ...
+def aes256_encrypt(key: bytes, blocks: bytes) -> bytes: ...
+
+class Knob:
+    name: str
+    kind: Literal["integer", "boolean", "choice", "sets"]
+    default: KnobValue
+    values: str  # what it may be, in words
+    allows_auto: bool
+    minimum: int
+    maximum: int
+    choices: list[int | str]  # empty where any integer from minimum to maximum will do
+    meaning: str
+    source: str  # of the default, where that is calibrated; else empty
+
+def knobs() -> list[Knob]: ...
+
+class Note:
+    knob: str
+    kind: Literal["idealised", "calibrated", "nonstandard", "capped", "unused"]
+    text: str
+
+class Memory:
+    name: str
+    width_bits: int
+    depth: int
+    ports: int
+    role: Literal["rows", "secret", "result", "working", "io"]
+
+class Hardware:
+    """What a design builds, once its caps and its supported sets are applied."""
+
+    adder_levels: int
+    block_cycles: int
+    shake_cores: int  # with the hash core, where that is separate
+    aes_cores: int
+    trivium_cores: int
+    distributor_bits: list[int]  # the shift register of each distributor
+    sampler_lanes: int
+    small_product_lanes: int
+    memories: list[Memory]
+
+class Design:
+    """Checked knobs. Those not given have their defaults."""
+
+    def __init__(self, knobs: Mapping[str, object]) -> None: ...
+    def values(self) -> dict[str, KnobValue]: ...
+    def hardware(self) -> Hardware: ...
+    def notes(self, parameter_set: str | None = None) -> list[Note]: ...
+
+class Step:
+    name: str
+    unit: str
+    phase: str
+    begin: int
+    end: int
+
+class Snapshot:
+    """The memories at the end of a phase. An element that was never written is -1."""
+
+    phase: str
+    cycle: int
+    memories: dict[str, Sequence[int]]
+
+class Outcome:
+    pk: bytes
+    sk: bytes
+    ct: bytes
+    ss: bytes
+    cycles: int
+    mac_cycles: int
+    phases: dict[str, int]
+    stalls: dict[str, int]
+    phase_mac_cycles: dict[str, int]
+    busy: dict[str, int]  # cycles, by block
+    accesses: dict[str, tuple[int, int]]  # reads and writes, by memory
+    # In use for this operation, and so the elements in a memory word; but an io memory has at
+    # least 8, and e_double_prime exactly 8.
+    lanes: int
+    row_make_cycles: int  # for one core to make a row of A, less its waits for the row store
+    row_use_cycles: int  # for the multiplier to use one, with its gap
+    steps: list[Step]
+    phase_spans: list[tuple[int, int, str]]
+    # With `tracks`: (begin, end, value) by signal. A block's own name is its busy signal; others
+    # are CORE.valid, distributorN.ready, matrix.ready, and for row_bufferN or row_fifo, .valid,
+    # .fill and .read (whose value is the row).
+    tracks: dict[str, list[tuple[int, int, int]]]
+    stall_spans: list[tuple[int, int, str]]  # with `tracks`
+    # With `accesses`: by memory, native int32 records of (cycle, word address, 1 for a write).
+    access_log: dict[str, bytes]
+    # With `golden`.
+    snapshots: list[Snapshot]  # the first has the phase "start"
+    matrix_a: bytes  # row-major LE16, as the multiplier read it, without padding
+    registers: dict[str, bytes]
+
+class Simulator:
+    """One accelerator in a SystemC context of its own. Sets and operations vary by run."""
+
+    def __init__(self, design: Design, resolution: str = "burst") -> None: ...
+    def run(
+        self,
+        parameter_set: str,
+        operation: str,
+        *,
+        randomness: bytes = b"",
+        pk: bytes = b"",
+        sk: bytes = b"",
+        ct: bytes = b"",
+        mask_seed: int = 0,
+        tracks: bool = False,
+        accesses: bool = False,
+        golden: bool = False,
+        window: tuple[int, int] | None = None,
+    ) -> Outcome: ...

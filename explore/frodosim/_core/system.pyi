@@ -1,0 +1,63 @@
+"""The peripheral, driven from Python."""
+
+from frodosim._core.model import Design, Outcome
+
+RAM_BASE: int
+RAM_BYTES: int
+LAST_CYCLE: int
+
+class Field:
+    name: str
+    low: int
+    width: int
+    choices: list[str]  # the names of its values, from 0
+
+class Register:
+    name: str
+    offset: int
+    fields: list[Field]
+
+def registers() -> list[Register]: ...
+def transfer_cycles(design: Design, parameter_set: str, operation: int, /) -> int: ...
+
+class RegisterAccess:
+    """Consecutive reads that give the same answer are one of these."""
+
+    cycle: int
+    last_cycle: int
+    count: int
+    pc: int
+    write: bool
+    offset: int
+    value: int
+    refusal: str  # empty if it succeeded
+
+class Activity:
+    """A command that has ended. It fetched, computed and stored, in turn, from `begin`."""
+
+    operation: int  # as in CONFIG.OPERATION
+    parameter_set: str
+    begin: int
+    end: int
+    fetch_cycles: int
+    compute_cycles: int
+    store_cycles: int
+    error: int  # as in ERROR.CODE
+    outcome: Outcome  # with `tracks`, and without secrets
+
+class Platform:
+    """The peripheral and its RAM, in a SystemC context of their own."""
+
+    cycle: int
+    irq: bool
+    def __init__(
+        self, design: Design, resolution: str, logging: bool = False, tracks: bool = False
+    ) -> None: ...
+    def advance(self, until: int, events: int, only_while_active: bool, /) -> bool: ...
+    def access(self, offset: int, write: bool, value: int, size: int, /) -> tuple[int, str]: ...
+    def peek(self, address: int, size: int, /) -> bytes: ...
+    def poke(self, address: int, data: bytes, /) -> bool: ...
+    def drive_reset(self, level: bool, /) -> None: ...
+    def inject(self, fault: int, /) -> None: ...
+    def take_history(self) -> tuple[list[Activity], list[RegisterAccess], list[int]]:
+        """Since the last call. The numbers are the cycles of the interrupt line's edges."""

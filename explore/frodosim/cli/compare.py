@@ -1,0 +1,161 @@
+"""`frodosim compare`: designs side by side."""
+
+import argparse
+
+from frodosim import _core
+from frodosim.cli.options import DESIGN_HELP, add_set, overrides_from
+from frodosim.cli.printing import print_heading, print_json, print_table, print_text
+from frodosim.costs import Technology, load_technology
+from frodosim.design import Design, load_design, names
+from frodosim.design.design_files import preset_names
+from frodosim.design.knobs import toml_value
+from frodosim.explorer.comparison import Row, compare
+from frodosim.papers.published import as_published
+
+_MOST_COLUMNS = 4  # with more designs than this, their knobs are listed and not tabled
+_MARKED = ("nonstandard", "idealised", "calibrated")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "designs",
+        nargs="*",
+        metavar="DESIGN",
+        help=f"{DESIGN_HELP}; the first is the yardstick (default: every preset)",
+    )
+    parser.add_argument("--parameter-set", metavar="SET", default="FrodoKEM-640-SHAKE")
+    parser.add_argument("--operation", metavar="OP", help="keygen, encaps or decaps (default: all)")
+    parser.add_argument(
+        "--technology", metavar="T", default="zynq-ultrascale", help="a name or a TOML file"
+    )
+    add_set(parser)
+    parser.epilog = (
+        "--set changes every design. One DESIGN alone is compared with its changed self."
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    overrides = overrides_from(args)
+    sources = args.designs or sorted(preset_names(), key=lambda name: "dls26" not in name)
+    designs = [load_design(source, overrides) for source in sources]
+    if len(designs) == 1 and overrides:
+        designs.insert(0, load_design(sources[0]))
+    chosen = names.parameter_set(args.parameter_set)
+    set_name = chosen.name
+    operations = [names.operation(args.operation)] if args.operation else list(_core.OPERATIONS)
+    technology = load_technology(args.technology)
+    rows = compare(designs, set_name, operations, technology)
+    for row, design in zip(rows, designs, strict=True):
+        row["published"] = as_published(design, chosen.n)
+    if args.json:
+        print_json({"parameter_set": set_name, "technology": technology.name, "designs": rows})
+        return 0
+
+    _print_speed(rows, set_name, operations)
+    _print_costs(rows, technology)
+    _print_published(rows)
+    _print_differences(rows, designs)
+    _print_caveats(rows)
+    return 0
+
+
+def _print_speed(rows: list[Row], set_name: str, operations: list[str]) -> None:
+    print_heading(f"Cycles for {set_name}, with their bytes checked")
+    lines = [
+        [
+            _name(row),
+            *row["cycles"].values(),
+            max(row["transfer_cycles"].values()),
+            row["bottleneck"],
+        ]
+        for row in rows
+    ]
+    print_table(["design", *operations, "most transfer", "bottleneck"], lines)
+
+
+def _print_costs(rows: list[Row], technology: Technology) -> None:
+    print()
+    print_heading(f"Estimates for {technology.name}: an operation's mean, and ratios to the first")
+    areas = ["lut", "dsp", "bram"] if technology.kind == "fpga" else ["logic_mm2", "area_mm2"]
+    lines = [
+        [
+            _name(row),
+            *(row[key] for key in ("frequency_mhz", "time_ms", *areas, "energy_uj")),
+            *(f"{row[f'{key}_ratio']:.2f}×" for key in ("speed", "area", "energy")),
+            _basis(row),
+        ]
+        for row in rows
+    ]
+    header = ["design", "MHz", "ms", *areas, "µJ", "speed", "area", "energy", "basis ±area/clock"]
+    print_table(header, lines)
+
+
+def _basis(row: Row) -> str:
+    ranges = f" ±{row['area_error']:.0%}/{row['frequency_error']:.0%}"
+    measured = row["cost_basis"] == "measured"
+    return f"{row['cost_basis']}{'' if measured else ranges}{'' if row['fits'] else ', too large'}"
+
+
+def _print_published(rows: list[Row]) -> None:
+    keys = ("device", "frequency_mhz", "lut", "ff", "dsp", "bram")
+    lines = [
+        [_name(row), *map(row["published"].get, keys), row["published"]["source"].split(";")[0]]
+        for row in rows
+        if row["published"]
+    ]
+    if lines:
+        print()
+        print_heading("As published, each on its authors' own device")
+        print_table(["design", "device", "MHz", "lut", "ff", "dsp", "bram", "source"], lines)
+        if any(row["published"] and row["cost_basis"] != "measured" for row in rows):
+            print_text(
+                "The estimates above build each architecture from the technology's own blocks. "
+                "They do not predict its authors' hardware."
+            )
+
+
+def _print_differences(rows: list[Row], designs: list[Design]) -> None:
+    knobs = [name for name in designs[0].knobs if any(name in row["differs"] for row in rows)]
+    if not knobs:
+        return
+    if len(rows) <= _MOST_COLUMNS:
+        print()
+        print_heading("What differs")
+        lines = [[name, *(_value(design[name]) for design in designs)] for name in knobs]
+        print_table(["knob", *(row["design"] for row in rows)], lines)
+        return
+    print()
+    print_heading(f"What differs from {rows[0]['design']}")
+    for row in rows[1:]:
+        changes = ", ".join(f"{name}={_value(value)}" for name, value in row["differs"].items())
+        print_text(f"{row['design']}: {changes or 'nothing'}")
+
+
+def _print_caveats(rows: list[Row]) -> None:
+    print()
+    first = rows[0]["design"]
+    if unlike := [row["design"] for row in rows if not row["same_assumptions"]]:
+        print_text(f"Not like for like with {first}, under other assumptions: {', '.join(unlike)}.")
+    if close := [row["design"] for row in rows[1:] if row["time_overlaps"] and row["differs"]]:
+        print_text(f"Within the clock's range of error of {first}'s time: {', '.join(close)}.")
+    said: dict[tuple[str, str, str], list[str]] = {}
+    for row in rows:
+        for note in row["notes"]:
+            if note["kind"] in _MARKED:
+                said.setdefault((note["kind"], note["knob"], note["text"]), []).append(
+                    row["design"]
+                )
+    for (kind, knob, text), holders in sorted(said.items(), key=lambda e: _MARKED.index(e[0][0])):
+        lead = "* Not standard" if kind == "nonstandard" else kind.capitalize()
+        who = "all" if len(holders) == len(rows) > 1 else ", ".join(holders)
+        print_text(f"{lead}, {knob} ({who}): {text}")
+
+
+def _name(row: Row) -> str:
+    return f"{row['design']}{'' if row['standard'] else ' *'}"
+
+
+def _value(value: "_core.KnobValue") -> str:
+    if isinstance(value, list):
+        return f"{len(value)} sets" if len(value) > 2 else " ".join(value)
+    return toml_value(value).strip('"')

@@ -1,0 +1,137 @@
+"""`frodosim sweep`: simulates and prices many designs, and says which to build."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from frodosim.cli.options import whole_number
+from frodosim.cli.printing import (
+    print_heading,
+    print_json,
+    print_note,
+    print_table,
+    print_text,
+)
+from frodosim.explorer import folder
+from frodosim.explorer.columns import FIGURES
+from frodosim.explorer.pool import MAX_JOBS
+from frodosim.explorer.spec import MAX_POINTS, load_spec
+from frodosim.explorer.sweeping import explore
+
+if TYPE_CHECKING:
+    from frodosim.explorer.exploration import Exploration
+    from frodosim.explorer.ranking import Contest
+
+_CONTESTS_SHOWN = 4
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC.toml", help="a spec, or the name of a bundled one")
+    parser.add_argument(
+        "--out",
+        metavar="DIR",
+        required=True,
+        help="the folder for the tables and the report; a sweep in it goes on from where it was",
+    )
+    parser.add_argument(
+        "--jobs",
+        type=whole_number(1, MAX_JOBS),
+        metavar="N",
+        help="local processes (default: one a core)",
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+    parser.add_argument(
+        "--max-points",
+        type=whole_number(1),
+        default=MAX_POINTS,
+        metavar="N",
+        help=f"lift the limit of {MAX_POINTS:,} on designs × sets × operations",
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    spec = load_spec(args.spec, args.max_points)
+    try:
+        found = explore(spec, args.out, args.jobs, args.scheduler, progress=True)
+    except KeyboardInterrupt:
+        print_note("Finished points are kept, and the same command goes on from them.")
+        raise
+    files = [folder.REPORT, folder.DESIGNS, folder.POINTS] + [folder.BEST] * bool(found.recommended)
+    paths = [str(Path(args.out, name)) for name in files]
+    if args.json:
+        print_json(_document(found) | {"files": paths})
+    else:
+        _print(found, paths)
+    if found.failures:
+        print_note(f"frodosim: {len(found.failures):,} points failed: {found.failures[0]}")
+    return 1 if found.failures else 0
+
+
+def _document(found: "Exploration") -> dict[str, Any]:
+    def row(index: int | None) -> Any:
+        return None if index is None else found.row(index)
+
+    contests = [
+        {
+            "assumptions": contest.assumptions,
+            "caveats": contest.caveats,
+            "picks": [
+                {
+                    "by": pick.column,
+                    "winner": row(pick.winner),
+                    "runner_up": row(pick.runner_up),
+                    "overlaps": pick.overlaps,
+                }
+                for pick in contest.picks
+            ],
+        }
+        for contest in found.contests
+    ]
+    return found.counts() | {
+        "simulated": found.simulated,
+        "reused": found.reused,
+        "failures": found.failures,
+        "nonstandard": found.nonstandard() or None,
+        "recommended": row(found.recommended.winner) if found.recommended else None,
+        "contests": contests,
+    }
+
+
+def _print(found: "Exploration", paths: list[str]) -> None:
+    contests = [contest for contest in found.contests if contest.picks]
+    if not contests:
+        print_text(found.why_none() + "\n")
+    for place, contest in enumerate(contests[:_CONTESTS_SHOWN]):
+        _print_contest(found, contest, "Under other assumptions" if place else "Recommended")
+    if len(contests) > _CONTESTS_SHOWN:
+        print_text(f"{len(contests) - _CONTESTS_SHOWN} more sets of assumptions are in the report.")
+    print_text(found.census())
+    if contests and found.counts()["invalid"]:
+        print_text(found.first_reason("invalid"))
+    for warning in filter(None, (found.nonstandard(), found.advice())):
+        print_text(warning)
+    if found.outdated:
+        print_text("The folder was made by another build of frodosim, so nothing was reused.")
+    if found.reused:
+        print_text(f"{found.reused:,} simulations were reused, and {found.simulated:,} are new.")
+    print_text(f"Wrote {', '.join(paths)}.")
+
+
+def _print_contest(found: "Exploration", contest: "Contest", heading: str) -> None:
+    from frodosim.explorer.ranking import verdict
+
+    first = contest.picks[0]
+    print_heading(f"{heading}: design {first.winner + 1}")
+    if setting := found.setting_text(first.winner):
+        print_text(setting, "  ")
+    print_text(verdict(found.designs, first) + "\n", "  ")
+    columns = ["design", *found.headline_columns(), "cost_basis"]
+    rows = [
+        [FIGURES[pick.column].label, *map(found.row(pick.winner).get, columns)]
+        for pick in contest.picks
+    ]
+    print_table(["best by", *columns], rows, "  ")
+    print_text(f"\nAssumes {contest.assumptions}.", "  ")
+    for caveat in contest.caveats:
+        print_text(caveat, "  ")
+    print()

@@ -1,0 +1,144 @@
+"""A design: one checked value for every knob, with a name."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from frodosim import _core
+from frodosim.design import names
+from frodosim.design.design_files import FORMAT, read_design
+from frodosim.design.knobs import find_knob, normalise, toml_value
+from frodosim.errors import DesignError
+from frodosim.files import StrPath
+
+if TYPE_CHECKING:
+    from frodosim._core import KnobValue
+
+
+class Note(NamedTuple):
+    knob: str
+    kind: str  # idealised, calibrated, nonstandard, capped or unused
+    text: str
+
+
+class Design:
+    """Immutable. Two designs are equal when their knobs are, whatever they are called."""
+
+    __slots__ = ("_calibrated", "_core", "_description", "_knobs", "_name", "_overrides")
+    __iter__ = None  # or `for` and `in` would ask for the knob 0; `knobs` is the mapping
+
+    def __init__(
+        self,
+        name: str,
+        description: str,
+        knobs: Mapping[str, object],
+        overrides: "Mapping[str, KnobValue] | None" = None,
+        calibrated: Mapping[str, str] | None = None,
+    ) -> None:
+        self._name, self._description, self._overrides = name, description, dict(overrides or {})
+        self._core = _core.Design({**knobs, **self._overrides})
+        self._knobs = self._core.values()
+        # A source vouches for one value, so it lapses when an override changes that.
+        self._calibrated = {
+            knob: source
+            for knob, source in (calibrated or {}).items()
+            if self._overrides.get(knob, knobs[knob]) == knobs[knob]
+        }
+
+    @property
+    def name(self) -> str:
+        """The preset's name, or the file's without its suffix."""
+        return self._name
+
+    @property
+    def label(self) -> str:
+        """The name, and any overrides: "dls26-t16 (matrix.lanes=24)"."""
+        changes = (f"{name}={toml_value(value)}" for name, value in self._overrides.items())
+        listed = ", ".join(changes).replace('"', "")
+        return f"{self._name} ({listed})" if listed else self._name
+
+    @property
+    def description(self) -> str:
+        return self._description
+
+    @property
+    def knobs(self) -> "Mapping[str, KnobValue]":
+        """Every knob by its dotted name, as set: `auto` stays "auto"."""
+        return MappingProxyType(self._core.values())
+
+    @property
+    def hardware(self) -> _core.Hardware:
+        """What the design builds, once its caps and its supported sets are applied."""
+        return self._core.hardware()
+
+    @property
+    def core(self) -> _core.Design:
+        return self._core
+
+    def notes(self, parameter_set: str | _core.ParameterSet | None = None) -> list[Note]:
+        """Which knobs are idealised, calibrated, outside the standard, capped or unused."""
+        name = None if parameter_set is None else names.parameter_set(parameter_set).name
+        declared = [Note(knob, "calibrated", source) for knob, source in self._calibrated.items()]
+        return declared + [
+            Note(note.knob, note.kind, note.text)
+            for note in self._core.notes(name)
+            if note.kind != "calibrated" or note.knob not in self._calibrated
+        ]
+
+    def replace(self, overrides: Mapping[str, object]) -> "Design":
+        """This design with some knobs changed."""
+        changes = self._overrides | normalise(overrides)
+        return Design(self._name, self._description, self._knobs, changes, self._calibrated)
+
+    def to_toml(self) -> str:
+        """A design file that sets every knob, and so depends on no other."""
+        lines = [f"format = {FORMAT}", f"description = {toml_value(self._description)}"]
+        sections = [name.partition(".")[0] for name in self._knobs]
+        ordered = sorted(self._knobs, key=lambda name: sections.index(name.partition(".")[0]))
+        for section, members in groupby(ordered, lambda name: name.partition(".")[0]):
+            lines += ["", f"[{section}]"]
+            lines += [f"{name.partition('.')[2]} = {_spread(self[name])}" for name in members]
+        if self._calibrated:
+            lines += ["", "[calibrated]"]
+            lines += [f'"{knob}" = {toml_value(text)}' for knob, text in self._calibrated.items()]
+        return "\n".join(lines) + "\n"
+
+    def __getitem__(self, name: str) -> Any:
+        value = self._knobs[name if name in self._knobs else find_knob(name).name]
+        return list(value) if isinstance(value, list) else value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Design) and self._knobs == other._knobs
+
+    def __hash__(self) -> int:
+        return hash(tuple(tuple(v) if isinstance(v, list) else v for v in self._knobs.values()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        state = self._name, self._description, self._knobs, self._overrides, self._calibrated
+        return Design, state
+
+    def __repr__(self) -> str:
+        return f"<Design {self.label}>"
+
+
+def _spread(value: "KnobValue") -> str:
+    """A value in TOML, with a list one item to a line."""
+    if isinstance(value, list):
+        return "[\n" + "".join(f"  {toml_value(each)},\n" for each in value) + "]"
+    return toml_value(value)
+
+
+def load_design(source: StrPath | Design, overrides: Mapping[str, object] | None = None) -> Design:
+    """The design of a preset's name or a TOML file, with `overrides` such as {"aes.cores": 2}."""
+    changes = {} if overrides is None else normalise(overrides)
+    if isinstance(source, Design):
+        return source.replace(changes) if changes else source
+    written = read_design(source)
+    try:
+        return Design(written.name, written.description, written.knobs, changes, written.calibrated)
+    except DesignError as error:
+        named = [knob for knob in [*changes, *written.origins] if knob in str(error)]
+        if named and named[0] in changes:
+            raise
+        raise DesignError(f"{written.origins[named[0]] if named else source}: {error}") from None

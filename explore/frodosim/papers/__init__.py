@@ -1,0 +1,1 @@
+"""The published figures, their reproduction, and the studies that go past them."""

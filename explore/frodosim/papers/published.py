@@ -1,0 +1,99 @@
+"""The papers' own figures, from configs/published/. Nothing here is simulated or estimated."""
+
+import csv
+from typing import NamedTuple
+
+from frodosim.design import Design, load_design
+from frodosim.files.configs import CONFIGS
+
+
+class Implementation(NamedTuple):
+    """A published FPGA design. Its area is its authors', on their device, and is no estimate."""
+
+    design: str  # the preset that models it
+    device: str
+    technology: str | None  # the bundled technology of that device, if there is one
+    lut: int  # the four areas include the cores that make random bits
+    ff: int
+    dsp: int
+    bram: float
+    frequency_mhz: float
+    time_ms: dict[str, float]  # by operation
+    source: str
+
+
+def table(name: str) -> list[dict[str, str]]:
+    """The rows of one file, as printed."""
+    with (CONFIGS / "published" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def row(name: str, **cells: object) -> dict[str, str]:
+    """The first row of a file that has those cells."""
+    return next(each for each in table(name) if all(each[key] == str(cells[key]) for key in cells))
+
+
+def implementations(n: int = 640) -> list[Implementation]:
+    """Every FPGA design that was published for that size, with its times for the SHAKE set."""
+    return [_dls26(area, n) for area in table("dls26_table4")] + [
+        _other(area, n) for area in table("other_area") if area["n"] == str(n)
+    ]
+
+
+def _dls26(area: dict[str, str], n: int) -> Implementation:
+    """Table 4 leaves out the SHAKE and AES cores, so Table 2's are added."""
+    unroll = {"16": 1, "32": 2, "64": 3}[area["t"]]
+    shake = row("dls26_table2", platform="fpga", prng="shake128", unroll=unroll)
+    aes = row("dls26_table2", platform="fpga", prng="aes128")
+    timings = [
+        each
+        for each in table("dls26_table5")
+        if (each["prng"], each["t"], each["n"]) == ("shake", area["t"], str(n))
+    ]
+    return Implementation(
+        design=f"dls26-t{area['t']}",
+        device="Zynq UltraScale+",
+        technology="zynq-ultrascale",
+        lut=sum(int(each["lut"]) for each in (area, shake, aes)),
+        ff=sum(int(each["ff"]) for each in (area, shake, aes)),
+        dsp=int(area["dsp"]),
+        bram=float(area["bram"]),
+        frequency_mhz=float(area["freq_mhz"]),
+        time_ms={each["operation"]: _time_ms(each) for each in timings},
+        source="DLS26 Tables 2, 4 and 5",
+    )
+
+
+def _other(area: dict[str, str], n: int) -> Implementation:
+    timings = [
+        each
+        for each in table("other_timing")
+        if each["design"] == area["design"] and each["parameter_set"].endswith(f"-{n}-SHAKE")
+    ]
+    return Implementation(
+        design=area["design"],
+        device=area["device"],
+        technology=None,
+        lut=int(area["lut"]),
+        ff=int(area["ff"]),
+        dsp=int(area["dsp"]),
+        bram=float(area["bram"]),
+        frequency_mhz=float(area["freq_mhz"]),
+        time_ms={each["operation"]: _time_ms(each) for each in timings},
+        source=f"{area['source']}; the sum of three modules, one for each operation",
+    )
+
+
+def _time_ms(timing: dict[str, str]) -> float:
+    """From cycles and clock where both are printed, and otherwise from the rate."""
+    if timing.get("cycles") and timing["freq_mhz"]:
+        return round(int(timing["cycles"]) / float(timing["freq_mhz"]) / 1000, 4)
+    return round(1000 / float(timing["ops_per_s"]), 4)
+
+
+def as_published(design: Design, n: int) -> dict[str, object] | None:
+    """The authors' own figures on their own device, if this is their design unchanged."""
+    for each in implementations(n):
+        if each.design == design.name and design == load_design(each.design):
+            return {key: value for key, value in each._asdict().items() if key != "time_ms"}
+    return None

@@ -1,0 +1,154 @@
+"""Our software on RV32IM beside BBC23's and HOKG18's on the Cortex-M4, and beside the hardware."""
+
+from functools import partial
+from pathlib import Path
+
+from frodosim import _core
+from frodosim.design import names
+from frodosim.files.progress import track
+from frodosim.papers import published
+from frodosim.papers.reproduce import memory_time
+from frodosim.papers.reproduce.report import Finding, Report, Row, Table
+from frodosim.papers.reproduce.software_runs import (
+    BUDGETS_KB,
+    FASTEST,
+    TWEAKED,
+    SoftwareRun,
+    run_software,
+)
+
+UNITS = "Ours are RV32IM instructions and theirs Cortex-M4 cycles"
+
+Runs = dict[tuple[str, str], SoftwareRun]  # by program and set
+
+
+def report(paper: str) -> Report:
+    """BBC23 implements Round 3, which is today's eFrodoKEM."""
+    wanted = [
+        (program, each.name)
+        for each in sorted(_core.parameter_sets(), key=lambda each: not each.uses_aes)
+        for program in BUDGETS_KB
+        if not each.salted and not (each.uses_aes and program == TWEAKED)
+    ]
+    return compare(paper, {key: run_software(*key) for key in track(wanted, paper)})
+
+
+def compare(paper: str, runs: Runs) -> Report:
+    rows = [_row(runs, run, operation) for run in runs.values() for operation in _core.OPERATIONS]
+    points = memory_time.table(runs.values())
+    tables = [_table4(rows), _hokg18(runs), points]
+    return Report(paper, _findings(rows), tables, {"memory_time.png": partial(_draw, points.rows)})
+
+
+def _draw(points: list[Row], path: Path) -> None:
+    from frodosim.papers.reproduce.memory_time_figure import draw
+
+    draw(points, path)
+
+
+def _row(runs: Runs, run: SoftwareRun, operation: str) -> Row:
+    budget, usage = BUDGETS_KB[run.program], run.result.operations[operation]
+    fastest = runs[FASTEST, run.parameter_set].result.operations[operation]
+    theirs = {
+        cell["budget_kb"]: cell
+        for cell in memory_time.bbc23_cells(run.parameter_set)
+        if cell["operation"] == operation
+    }
+    cell = theirs.get(str(budget or ""))
+    return {
+        "parameter_set": run.parameter_set,
+        "program": run.program,
+        "budget_kb": budget,
+        "standard": run.program != TWEAKED,
+        "operation": operation,
+        "settings": run.settings(operation),
+        "program_bytes": run.memory_bytes,
+        "stack_bytes": usage.stack_bytes,
+        "code_bytes": usage.code_bytes,
+        "instructions": usage.instructions,
+        "slowdown": round(usage.instructions / fastest.instructions, 2),
+        "published_standard": cell and cell["tweaked_gen"] == "0",
+        "published_stack_bytes": cell and int(cell["stack_bytes"]),
+        "published_megacycles": cell and int(cell["megacycles"]),
+        "published_slowdown": cell
+        and round(int(cell["megacycles"]) / int(theirs[""]["megacycles"]), 2),
+    }
+
+
+def _findings(rows: list[Row]) -> list[Finding]:
+    findings = []
+    for program, budget in BUDGETS_KB.items():
+        if budget is None or program == TWEAKED:
+            continue
+        these = [row for row in rows if row["program"] == program]
+        sets = {row["parameter_set"] for row in these}
+        theirs = sets - {row["parameter_set"] for row in these if not row["published_standard"]}
+        most, bound = max(row["program_bytes"] for row in these), budget * 1024
+        result = f"{most:,} bytes for all {len(sets)} sets; theirs fit {len(theirs)}"
+        subject = f"{budget} kB, within the standard"
+        findings.append(Finding(subject, result, f"{bound:,}", most <= bound))
+    both = [row for row in rows if row["standard"] and row["published_slowdown"]]
+    ours, published_ = (max(row[key] for row in both) for key in ("slowdown", "published_slowdown"))
+    worst = f"{ours:.1f}× against {published_:.1f}×"
+    return [*findings, Finding("worst slow-down, in the cells that both have", worst)]
+
+
+def _table4(rows: list[Row]) -> Table:
+    lines = [
+        [
+            *(
+                (row["parameter_set"], row["program"], row["program_bytes"])
+                if row["operation"] == "keygen"
+                else (None, None, None)
+            ),
+            row["operation"],
+            row["stack_bytes"],
+            row["published_stack_bytes"],
+            round(row["instructions"] / 1e6),
+            row["published_megacycles"],
+            f"{row['slowdown']:.1f}×",
+            row["published_slowdown"]
+            and f"{row['published_slowdown']:.1f}×{'*' * (not row['published_standard'])}",
+        ]
+        for row in rows
+    ]
+    header = ["set", "program", "bytes", "", "stack", "theirs", "M instr.", "M cycles"]
+    return Table(
+        "bbc23_table4",
+        "Table 4: stack and slow-down for each budget",
+        f"{UNITS} (STM32F407), so compare the slow-downs and not the counts. Each slow-down is "
+        'against the same side\'s run with no budget. "bytes" is what our budget covers: the whole '
+        "program's peak stack and writable static data. Neither side counts key and ciphertext "
+        f"buffers. A * and {TWEAKED} are outside the standard, with BBC23's tweaked generator. "
+        "An empty cell is one that the paper does not reach.",
+        rows,
+        [*header, "slower", "theirs"],
+        lines,
+    )
+
+
+def _hokg18(runs: Runs) -> Table:
+    rows = []
+    for cell in published.table("hokg18_software"):
+        generator = "AES" if cell["prng"] == "aes" else "SHAKE"
+        name = names.parameter_set(f"eFrodoKEM-{cell['n']}-{generator}").name
+        if run := runs.get((FASTEST, name)):
+            usage = run.result.operations[cell["operation"]]
+            rows.append(
+                {
+                    "parameter_set": name,
+                    "operation": cell["operation"],
+                    "stack_bytes": usage.stack_bytes,
+                    "published_stack_bytes": int(cell["stack_bytes"]),
+                    "instructions": usage.instructions,
+                    "published_cycles": int(cell["cycles"]),
+                }
+            )
+    return Table(
+        "hokg18_software",
+        f"{FASTEST} beside HOKG18's Tables 5 and 6",
+        f"{UNITS}. HOKG18 implements Round 1, whose cSHAKE stands here under today's SHAKE.",
+        rows,
+        ["set", "", "stack", "theirs", "instructions", "their cycles"],
+        [list(row.values()) for row in rows],
+    )

@@ -1,0 +1,1 @@
+"""Running one operation on the model, and checking its bytes."""

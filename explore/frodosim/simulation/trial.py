@@ -1,0 +1,165 @@
+"""One operation on a known answer's bytes or the user's own, checked as well as they allow."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from frodosim import _core
+from frodosim.design import Design
+from frodosim.errors import CheckError, InputError
+from frodosim.files import StrPath, read_bytes, read_key, write_atomic
+from frodosim.files.arguments import as_path
+from frodosim.simulation.accelerator import Accelerator, Recording
+from frodosim.simulation.checked import OUTPUTS, check_known, is_standard
+from frodosim.simulation.drbg import Randomness, known_randomness
+from frodosim.simulation.result import Result
+
+INPUTS = {"keygen": ("randomness",), "encaps": ("pk", "randomness"), "decaps": ("sk", "ct")}
+# Encapsulation takes a secret key to check its result, and decapsulation a public key to match.
+_ACCEPTED = {"keygen": {"randomness"}, "encaps": {"pk", "sk", "randomness"}}
+_ACCEPTED["decaps"] = {"pk", "sk", "ct"}
+
+Check = Literal["known_answer", "other_party", "none"]
+
+
+class Trial(NamedTuple):
+    design: Design
+    parameter_set: _core.ParameterSet
+    result: Result
+    inputs: dict[str, bytes]  # with the rest of the key pair, where that is known
+    given: frozenset[str]  # the inputs that are the user's
+    record: int | None  # the known answer that supplied the others; None for the system
+    check: Check
+
+    @property
+    def outputs(self) -> dict[str, bytes]:
+        return {name: getattr(self.result, name) for name in OUTPUTS[self.result.operation]}
+
+    @property
+    def title(self) -> str:
+        return f"{self.design.label} · {self.parameter_set.name} · {self.result.operation}"
+
+    @property
+    def rejected(self) -> bool:
+        """Whether decapsulation found the ciphertext invalid, and gave the rejection secret."""
+        if self.result.operation != "decaps":
+            return False
+        size = self.parameter_set.secret_bytes
+        shake = hashlib.shake_128 if self.parameter_set.n == 640 else hashlib.shake_256
+        return self.result.ss == shake(self.inputs["ct"] + self.inputs["sk"][:size]).digest(size)
+
+    def replay(self, resolution: str, recording: Recording) -> Result:
+        """The same run again, recorded. Raises CheckError if its bytes or its cycles differ."""
+        accelerator = Accelerator(self.design, self.parameter_set, resolution, self.record)
+        again = _perform(accelerator, self.result.operation, self.inputs, recording)
+        if any(getattr(again, f) != getattr(self.result, f) for f in (*self.outputs, "cycles")):
+            raise CheckError(f"{self.title}: the run differs at {resolution} resolution.")
+        return again
+
+    def save(self, folder: StrPath) -> list[Path]:
+        """Writes the outputs, and any keys and ciphertext made for the run, as NAME.bin."""
+        made = {n: v for n, v in self.inputs.items() if n not in self.given | {"randomness"}}
+        files = {as_path(folder) / f"{n}.bin": v for n, v in (made | self.outputs).items()}
+        for path, value in files.items():
+            if path.stem == "sk" and path.is_file() and read_bytes(path) != value:
+                raise InputError(f"{path} holds another secret key. Remove it, or change --out.")
+        for path, value in files.items():
+            write_atomic(path, value, private=path.stem in ("sk", "ss"))
+        return list(files)
+
+
+def read_inputs(
+    paths: Mapping[str, StrPath], parameter_set: _core.ParameterSet, operation: str
+) -> dict[str, bytes]:
+    """The files named by "pk", "sk", "ct" and "randomness", each raw or in hex."""
+    given = {}
+    for name, path in paths.items():
+        if name not in _ACCEPTED[operation]:
+            raise InputError(f"{operation} takes no --{name}. Change --operation, or leave it out.")
+        field = f"{operation}_random" if name == "randomness" else name
+        what = f"the {name} of {parameter_set.name} {operation}"
+        given[name] = read_key(path, getattr(parameter_set, f"{field}_bytes"), what)
+    return given
+
+
+def run_trial(
+    design: Design,
+    parameter_set: _core.ParameterSet,
+    operation: str,
+    given: Mapping[str, bytes] | None = None,
+    record: int | None = 0,
+    resolution: str = "burst",
+) -> Trial:
+    """What is not given comes from known answer `record`, or if that is None, from fresh keys."""
+    given = given or {}
+    helper = Accelerator(design, parameter_set, mask_seed=record)
+    inputs, sender = _complete(helper, operation, given, record)
+    asked = Accelerator(design, parameter_set, resolution, record)
+    result = _perform(asked, operation, inputs)
+    check: Check = "known_answer"
+    if record is not None and not given and is_standard(design):
+        check_known(result, record)
+    else:
+        check = _check_other_party(helper, result, inputs, sender)
+    return Trial(design, parameter_set, result, inputs, frozenset(given), record, check)
+
+
+def _perform(
+    accelerator: Accelerator,
+    operation: str,
+    inputs: Mapping[str, bytes],
+    recording: Recording | None = None,
+) -> Result:
+    arguments = {name: inputs[name] for name in INPUTS[operation]}
+    result: Result = getattr(accelerator, operation)(**arguments, record=recording)
+    return result
+
+
+def _complete(
+    helper: Accelerator, operation: str, given: Mapping[str, bytes], record: int | None
+) -> tuple[dict[str, bytes], Result | None]:
+    """All the inputs, and the encapsulation that made the ciphertext, if one had to."""
+    sizes, inputs = helper.parameter_set, dict(given)
+    fresh = Randomness(os.urandom(sizes.keygen_random_bytes), os.urandom(sizes.encaps_random_bytes))
+    randomness = fresh if record is None else known_randomness(sizes, record)
+    if operation == "keygen":
+        return {"randomness": randomness.keygen} | inputs, None
+
+    if "sk" in inputs:
+        within = inputs["sk"][sizes.secret_bytes :][: sizes.pk_bytes]
+        if inputs.setdefault("pk", within) != within:
+            raise InputError("--pk and --sk are not a pair: the secret key holds another pk.")
+    elif operation == "decaps" and ("pk" in inputs or ("ct" in inputs and record is None)):
+        raise InputError("decaps needs the secret key: add --sk.")
+    elif "pk" not in inputs:
+        keys = helper.keygen(randomness.keygen)
+        inputs |= {"pk": keys.pk, "sk": keys.sk}
+
+    if operation == "encaps":
+        return {"randomness": randomness.encaps} | inputs, None
+    if "ct" in inputs:
+        return inputs, None
+    sender = helper.encaps(inputs["pk"], randomness.encaps)
+    return inputs | {"ct": sender.ct}, sender
+
+
+def _check_other_party(
+    helper: Accelerator, result: Result, inputs: Mapping[str, bytes], sender: Result | None
+) -> Check:
+    if result.operation == "keygen":
+        sender = helper.encaps(result.pk)
+        receiver = helper.decaps(result.sk, sender.ct)
+    elif result.operation == "encaps" and "sk" in inputs:
+        sender, receiver = result, helper.decaps(inputs["sk"], result.ct)
+    elif sender:
+        receiver = result
+    else:
+        return "none"
+    if sender.ss != receiver.ss:
+        raise CheckError(
+            f"{result.parameter_set}: the two parties' secrets differ. A key from a file may be "
+            "damaged, or made for another parameter set or generator."
+        )
+    return "other_party"
