@@ -3,7 +3,8 @@
 On the command line, bad input gives status 2 and a failed check 1.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from frodosim._core import DesignError, InputError, SimulationError
 
@@ -14,6 +15,21 @@ _QUOTED_CHARACTERS = 60
 
 class CheckError(RuntimeError):
     """A simulation finished, but its bytes are not the ones expected."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Puts `place`, such as a file and a line, before the message of bad input in the block."""
+    try:
+        yield
+    except (DesignError, InputError) as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+def cause(error: Exception) -> str:
+    """The system's reason for an OSError, without its number and its path."""
+    return str(getattr(error, "strerror", None) or error).lower()
 
 
 def quoted(value: object) -> str:
