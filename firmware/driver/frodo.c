@@ -17,6 +17,35 @@ static uint32_t progress(const frodo_device* device) {
   return frodo_read(device, FRODO_COMPUTE_CYCLES) + frodo_read(device, FRODO_TRANSFER_CYCLES);
 }
 
+void frodo_io_fence(void) {
+#if defined(__riscv)
+  __asm__ volatile("fence iorw, iorw" ::: "memory");
+#elif defined(__aarch64__) || (defined(__arm__) && (__ARM_ARCH >= 7 || __ARM_ARCH_PROFILE == 'M'))
+  __asm__ volatile("dsb sy" ::: "memory");
+#else
+  atomic_thread_fence(memory_order_seq_cst);
+#endif
+}
+
+static void barrier(const frodo_device* device) {
+  (device->barrier ? device->barrier : frodo_io_fence)();
+}
+
+// Gives ABORT or ZEROIZE, and waits for the end of any burst that is already on the bus.
+static int stop(const frodo_device* device, uint32_t command) {
+  frodo_write(device, FRODO_COMMAND, command);
+  uint32_t left = device->timeout_cycles;
+  while (is_busy(device)) {
+    const uint32_t begin = device->cycles();
+    while (is_busy(device) && device->cycles() - begin < WATCHDOG_CYCLES) continue;
+    if (left <= WATCHDOG_CYCLES) break;
+    left -= WATCHDOG_CYCLES;
+  }
+  const int status = is_busy(device) ? FRODO_TIMED_OUT : 0;
+  barrier(device);
+  return status;
+}
+
 int frodo_init(frodo_device* device) {
   const uint32_t other_version = frodo_read(device, FRODO_VERSION) ^ FRODO_VERSION_RESET;
   if (frodo_read(device, FRODO_ID) != FRODO_ID_RESET || (other_version & FRODO_VERSION_MAJOR)) {
@@ -45,7 +74,7 @@ int frodo_start(frodo_device* device, const frodo_request* request) {
   frodo_write(device, FRODO_IRQ_STATUS, ALL_EVENTS);
   frodo_write(device, FRODO_IRQ_ENABLE, device->sleep ? ALL_EVENTS : 0);
   device->events = 0;
-  atomic_thread_fence(memory_order_seq_cst);  // the inputs reach memory before the DMA starts
+  barrier(device);  // the inputs reach memory before the DMA starts
   frodo_write(device, FRODO_COMMAND, FRODO_COMMAND_START);
   return 0;
 }
@@ -74,7 +103,7 @@ int frodo_wait(frodo_device* device) {
     seen = progress(device);
     if (seen == before || periods_left-- == 0) {
       frodo_write(device, FRODO_IRQ_ENABLE, 0);
-      frodo_write(device, FRODO_COMMAND, FRODO_COMMAND_ABORT);
+      stop(device, FRODO_COMMAND_ABORT);
       return FRODO_TIMED_OUT;
     }
   }
@@ -83,7 +112,7 @@ int frodo_wait(frodo_device* device) {
     device->sleep(&device->events, 0);
     if (frodo_read(device, FRODO_IRQ_STATUS)) device->lost_interrupts++;
   }
-  atomic_thread_fence(memory_order_seq_cst);  // the outputs are read after the status
+  barrier(device);  // the outputs are read after the status
   if (frodo_read(device, FRODO_STATUS) & FRODO_STATUS_DONE) return 0;
   const int code = (int)frodo_read(device, FRODO_ERROR);
   return code ? code : (int)FRODO_ERROR_CODE_ABORTED;  // a reset leaves no code
@@ -106,9 +135,7 @@ void frodo_interrupt(frodo_device* device) {
   device->events |= events;
 }
 
-void frodo_zeroize(const frodo_device* device) {
-  frodo_write(device, FRODO_COMMAND, FRODO_COMMAND_ZEROIZE);
-}
+int frodo_zeroize(const frodo_device* device) { return stop(device, FRODO_COMMAND_ZEROIZE); }
 
 const char* frodo_strerror(int status) {
   // clang-format off

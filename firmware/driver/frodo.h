@@ -25,6 +25,10 @@ typedef struct {
   volatile uint32_t events;
   uint32_t lost_interrupts;
   uint32_t retries;
+
+  // Orders every earlier access to memory or to a register before every later one. It is called
+  // before START and once the device is idle. NULL stands for frodo_io_fence().
+  void (*barrier)(void);
 } frodo_device;
 
 // An operation uses only the buffers that CONFIG.OPERATION lists for it.
@@ -49,7 +53,15 @@ int frodo_wait(frodo_device* device);
 int frodo_run(frodo_device* device, const frodo_request* request);
 
 void frodo_interrupt(frodo_device* device);
-void frodo_zeroize(const frodo_device* device);
+
+// Wipes the device, and returns once it can write no more, so that buffers can then be wiped too.
+// FRODO_TIMED_OUT means that the bus never ended a burst.
+int frodo_zeroize(const frodo_device* device);
+
+// A barrier for a board without a cache. C11's fence is not enough on RISC-V or Arm, where it need
+// not order memory against device registers.
+void frodo_io_fence(void);
+
 const char* frodo_strerror(int status);
 
 // NOLINTBEGIN(performance-no-int-to-ptr)

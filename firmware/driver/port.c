@@ -11,6 +11,7 @@ frodo_device frodo_accelerator = {
     .sleep = board_sleep,
 #endif
     .timeout_cycles = UINT32_MAX,  // the slowest designs need billions
+    .barrier = frodo_io_fence,     // a board with a cache cleans and invalidates it here too
 };
 
 void board_accelerator_interrupt(void) { frodo_interrupt(&frodo_accelerator); }
