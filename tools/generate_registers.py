@@ -1,5 +1,6 @@
-"""Makes the C header, the model's table and the docs page from the SystemRDL register map."""
+"""Makes the C header, SVD file, model's table and docs page from the SystemRDL register map."""
 
+import xml.etree.ElementTree as ET
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,10 @@ def mask(field: FieldNode) -> int:
 def choices(field: FieldNode) -> list[tuple[str, int, str]]:
     members = field.get_property("encode") or ()
     return [(member.name, member.value, member.rdl_desc or "") for member in members]
+
+
+def meaning(node: FieldNode | RegNode) -> str:
+    return " ".join(str(node.get_property("desc")).split())
 
 
 def reset(register: RegNode) -> int | None:
@@ -82,6 +87,53 @@ def model_header(registers: list[RegNode]) -> Iterator[str]:
     yield "  };\n  return registers;\n}\n\n}  // namespace frodosim::reg"
 
 
+def element(parent: ET.Element, tag: str, **children: object) -> ET.Element:
+    made = ET.SubElement(parent, tag)
+    for name, text in children.items():
+        ET.SubElement(made, name).text = str(text)
+    return made
+
+
+def svd_register(parent: ET.Element, register: RegNode) -> None:
+    kind, value = access(register), reset(register)
+    entry = element(
+        parent,
+        "register",
+        name=register.inst_name,
+        description=meaning(register),
+        addressOffset=f"{register.address_offset:#04x}",
+        access={"RO": "read-only", "WO": "write-only"}.get(kind, "read-write"),
+        resetValue=f"{value or 0:#010x}",
+        resetMask="0x00000000" if value is None else "0xffffffff",
+        **({"modifiedWriteValues": "oneToClear"} if kind == "W1C" else {}),
+    )
+    fields = element(entry, "fields")
+    for field in register.fields():
+        place = {"bitOffset": field.low, "bitWidth": field.width}
+        made = element(fields, "field", name=field.inst_name, description=meaning(field), **place)
+        if choices(field):
+            values = element(made, "enumeratedValues")
+            for choice, number, _ in choices(field):
+                element(values, "enumeratedValue", name=choice, value=number)
+
+
+def svd(registers: list[RegNode]) -> Iterator[str]:
+    """CMSIS-SVD, whose schema fixes the order of the elements."""
+    about = {"name": "FRODO", "version": "1", "description": "The FrodoKEM accelerator."}
+    device = element(ET.Element(""), "device", **about, addressUnitBits=8, width=32, size=32)
+    device.set("schemaVersion", "1.3")
+    peripheral = element(
+        element(device, "peripherals"), "peripheral", **about, baseAddress="0x40000000"
+    )
+    element(peripheral, "addressBlock", offset=0, size=4 * len(registers), usage="registers")
+    listed = element(peripheral, "registers")
+    for register in registers:
+        svd_register(listed, register)
+    ET.indent(device)
+    yield f'<?xml version="1.0" encoding="utf-8"?>\n<!-- {NOTICE} -->'
+    yield ET.tostring(device, encoding="unicode")
+
+
 def page(registers: list[RegNode]) -> Iterator[str]:
     yield f"<!-- {NOTICE} -->\n# Registers\n"
     yield "Every access is one aligned 32-bit word. Bits not listed read as zero and ignore writes."
@@ -97,8 +149,7 @@ def page(registers: list[RegNode]) -> Iterator[str]:
         yield "| Bits | Field | Meaning |\n| --- | --- | --- |"
         for field in register.fields():
             bits = f"{field.high}:{field.low}" if field.width > 1 else field.low
-            meaning = " ".join(str(field.get_property("desc")).split())
-            yield f"| {bits} | {field.inst_name} | {meaning} |"
+            yield f"| {bits} | {field.inst_name} | {meaning(field)} |"
             for choice, number, text in choices(field):
                 yield f"| | | {number} = `{choice}`{text and '. '}{text} |"
 
@@ -109,6 +160,7 @@ def generate() -> dict[Path, str]:
     registers = compiler.elaborate().top.registers()
     writers = {
         "firmware/driver/frodo_registers.h": c_header,
+        "firmware/driver/frodo.svd": svd,
         "model/peripheral/register_map.hpp": model_header,
         "docs/registers.md": page,
     }
