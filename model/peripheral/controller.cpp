@@ -17,6 +17,13 @@ void wipe(Bytes& bytes) {
   bytes.clear();
 }
 
+const sc_core::sc_time& checked(const sc_core::sc_time& clock_period) {
+  if (clock_period != sc_core::SC_ZERO_TIME) return clock_period;
+  throw InputError(
+      "the clock period is zero, or rounds to zero at the kernel's time resolution. Give a longer "
+      "one, or call sc_set_time_resolution first.");
+}
+
 }  // namespace
 
 Controller::Controller(const sc_core::sc_module_name& name, const Design& design,
@@ -24,7 +31,7 @@ Controller::Controller(const sc_core::sc_module_name& name, const Design& design
                        std::function<void(Transaction)> on_end)
     : sc_module(name),
       design_(design),
-      period_(clock_period),
+      period_(checked(clock_period)),
       datapath_("datapath", design, resolution, clock_period),
       on_end_(std::move(on_end)) {
   SC_THREAD(work);  // a thread, because the memory's b_transport may wait
@@ -51,7 +58,8 @@ void Controller::start(const Request& request) {
 void Controller::abort() {
   if (!busy()) return;
   if (stage_ == Stage::Compute) datapath_.abort();
-  end(reg::kErrorCodeAborted);
+  cancelled_ = true;
+  if (!on_bus_) end(reg::kErrorCodeAborted);
 }
 
 void Controller::zeroize() {
@@ -62,6 +70,7 @@ void Controller::zeroize() {
 }
 
 void Controller::reset() {
+  transaction_.by_reset = true;
   zeroize();
   spent_ = {};
 }
@@ -90,34 +99,44 @@ void Controller::work() {
 bool Controller::transfer(Stage stage) {
   enter(stage);
   const bool storing = stage == Stage::Store;
-  for (const Burst& burst : (storing ? output_bursts : input_bursts)(design_, request_.command)) {
+  const auto bursts = storing ? output_bursts : input_bursts;
+  for (const Burst& burst : bursts(design_, request_.command, request_.addresses)) {
     if (!pause(sc_core::sc_time::from_value(period_.value() * burst.cycles))) return false;
     Bytes& inside = buffer(burst.buffer);
     // The target gets a copy: an abort may wipe the buffer while the target waits.
     Bytes data(burst.bytes);
     if (storing) std::copy_n(inside.begin() + burst.offset, burst.bytes, data.begin());
-    const std::uint64_t address =
-        std::uint64_t{request_.addresses.at(static_cast<std::size_t>(burst.buffer))} + burst.offset;
-
-    tlm::tlm_generic_payload payload;
-    payload.set_command(storing ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-    payload.set_address(address);
-    payload.set_data_ptr(data.data());
-    payload.set_data_length(burst.bytes);
-    payload.set_streaming_width(burst.bytes);
-    sc_core::sc_time delay;
-    const bool wraps = address + burst.bytes > std::uint64_t{1} << 32;
-    if (!request_.fail_dma && !wraps) bus->b_transport(payload, delay);
-    if (!pause(delay)) return false;
-
-    if (!payload.is_response_ok()) {
+    const bool accepted =
+        send(burst, storing ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, data);
+    if (cancelled_) {
+      end(reg::kErrorCodeAborted);
+      return false;
+    }
+    if (!accepted) {
       end(storing ? reg::kErrorCodeDmaWrite : reg::kErrorCodeDmaRead,
-          static_cast<std::uint32_t>(address));
+          static_cast<std::uint32_t>(burst.address));
       return false;
     }
     if (!storing) inside.insert(inside.end(), data.begin(), data.end());
   }
   return true;
+}
+
+// Returns once the memory has answered and any delay that it annotated is over, come what may.
+bool Controller::send(const Burst& burst, tlm::tlm_command command, Bytes& data) {
+  if (request_.fail_dma || burst.address > UINT32_MAX) return false;
+  tlm::tlm_generic_payload payload;
+  payload.set_command(command);
+  payload.set_address(burst.address);
+  payload.set_data_ptr(data.data());
+  payload.set_data_length(burst.bytes);
+  payload.set_streaming_width(burst.bytes);
+  sc_core::sc_time delay;
+  on_bus_ = true;
+  bus->b_transport(payload, delay);
+  if (delay != sc_core::SC_ZERO_TIME) wait(delay);
+  on_bus_ = false;
+  return payload.is_response_ok();
 }
 
 bool Controller::compute() {
@@ -177,6 +196,7 @@ void Controller::end(std::uint32_t error, std::uint32_t fault_address) {
   transaction_.store_cycles = spent(Stage::Store);
   transaction_.error = error;
   transaction_.fault_address = fault_address;
+  if (transaction_.by_reset) spent_ = {};
   on_end_(std::exchange(transaction_, {}));
 }
 

@@ -15,7 +15,7 @@ namespace frodosim {
 
 struct Request {
   Command command;
-  std::array<std::uint32_t, kBuffers> addresses{};
+  Addresses addresses{};
   bool fail_dma = false;
   bool hang = false;
 };
@@ -30,7 +30,8 @@ struct Transaction {
   Cycles store_cycles = 0;
   std::uint32_t error = 0;  // a value of ERROR.CODE
   std::uint32_t fault_address = 0;
-  Outcome outcome;  // the datapath's counts and recordings, without keys or secrets
+  Outcome outcome;        // the datapath's counts and recordings, without keys or secrets
+  bool by_reset = false;  // reset ended it, so no register tells of it
 };
 
 class Controller : public sc_core::sc_module {
@@ -43,11 +44,15 @@ class Controller : public sc_core::sc_module {
 
   void record(const Recording& recording) { recording_ = recording; }
   void start(const Request& request);
+  // A burst cannot be taken back, so these three leave it busy until one on the bus has ended.
   void abort();
   void zeroize();
   void reset();  // zeroizes, and clears the counters
 
   bool busy() const { return stage_ != Stage::Idle; }
+  std::vector<Loan> loans() const {
+    return busy() ? loans_for(request_.command, request_.addresses) : std::vector<Loan>{};
+  }
   const ParameterSet* held_key() const { return held_key_; }
   Cycles compute_cycles() const { return spent(Stage::Compute); }
   Cycles transfer_cycles() const { return spent(Stage::Fetch) + spent(Stage::Store); }
@@ -60,6 +65,8 @@ class Controller : public sc_core::sc_module {
   bool transfer(Stage stage);
   bool compute();
   bool pause(const sc_core::sc_time& time);
+
+  bool send(const Burst& burst, tlm::tlm_command command, Bytes& data);
 
   void work();
   void enter(Stage stage);
@@ -83,6 +90,7 @@ class Controller : public sc_core::sc_module {
   Cycle stage_begin_ = 0;
   std::array<Cycles, 3> spent_{};  // in Fetch, Compute and Store
   bool cancelled_ = false;         // the operation that work() is in has ended
+  bool on_bus_ = false;            // the memory has a burst of it
   sc_core::sc_event started_, ended_;
 };
 

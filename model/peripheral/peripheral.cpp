@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string>
+
+#include "frodo/errors.hpp"
 
 namespace frodosim {
 namespace {
@@ -27,15 +30,39 @@ std::uint32_t saturate(Cycles cycles) {
 // The registers are contiguous, so an offset indexes their table.
 bool is_mapped(std::uint64_t address) { return address < 4 * reg::table().size(); }
 
-tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload) {
-  const std::uint64_t address = payload.get_address();
+// The bytes of a payload that its enables select.
+struct Selection {
+  unsigned first = 0;
+  unsigned count = 0;
+  bool contiguous = true;
+};
+
+Selection selected(const tlm::tlm_generic_payload& payload) {
+  const unsigned char* enables = payload.get_byte_enable_ptr();
+  if (enables == nullptr) return {0, payload.get_data_length()};
+  const unsigned period = payload.get_byte_enable_length();
+  Selection bytes;
+  for (unsigned i = 0; period != 0 && i < payload.get_data_length(); ++i) {
+    if (enables[i % period] != TLM_BYTE_ENABLED) continue;
+    if (bytes.count == 0) bytes.first = i;
+    bytes.contiguous &= i == bytes.first + bytes.count;
+    ++bytes.count;
+  }
+  return bytes;
+}
+
+// An access is one whole register. A wide interconnect picks it out of its word by enables.
+tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload, const Selection& bytes) {
+  const std::uint64_t address = payload.get_address() + bytes.first;
+  const unsigned length = payload.get_data_length();
+  if (!is_mapped(payload.get_address())) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (bytes.count != length && (bytes.count != 4 || !bytes.contiguous)) {
+    return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  }
   if (!is_mapped(address) || address % 4 != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
   // A streaming width of 0 is the payload's default, and means no streaming.
   const unsigned width = payload.get_streaming_width();
-  if (payload.get_data_length() != 4 || (width != 0 && width < 4)) {
-    return tlm::TLM_BURST_ERROR_RESPONSE;
-  }
+  if (bytes.count != 4 || (width != 0 && width < length)) return tlm::TLM_BURST_ERROR_RESPONSE;
   if (payload.is_write() && reg::table()[address / 4].access == reg::Access::RO) {
     return tlm::TLM_COMMAND_ERROR_RESPONSE;
   }
@@ -44,16 +71,13 @@ tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload) {
 
 }  // namespace
 
-Peripheral::Peripheral(const sc_core::sc_module_name& name, const Design& design,
-                       const sc_core::sc_time& clock_period, Resolution resolution)
+PeripheralBase::PeripheralBase(const sc_core::sc_module_name& name, const Design& design,
+                               const sc_core::sc_time& clock_period, Resolution resolution)
     : sc_module(name),
       controller_("controller", design, clock_period, resolution,
                   [this](Transaction transaction) { end(std::move(transaction)); }),
       capabilities_(capabilities(design)),
       stored_(reg::table().size()) {
-  registers.register_b_transport(this, &Peripheral::transport);
-  registers.register_transport_dbg(this, &Peripheral::debug_transport);
-  controller_.bus.bind(dma);
   SC_METHOD(drive_irq);
   sensitive << irq_changed_;
   SC_METHOD(on_reset);
@@ -61,32 +85,41 @@ Peripheral::Peripheral(const sc_core::sc_module_name& name, const Design& design
   dont_initialize();
 }
 
-void Peripheral::observe(std::function<void(Transaction)> observer, const Recording& recording) {
+const Design& PeripheralBase::with_bus_width(const Design& design, unsigned bits) {
+  if (design.bus_width_bits == static_cast<int>(bits)) return design;
+  throw DesignError("bus.width_bits = " + std::to_string(design.bus_width_bits) +
+                    ", but the DMA socket is " + std::to_string(bits) +
+                    " bits wide. Make them equal.");
+}
+
+void PeripheralBase::observe(std::function<void(Transaction)> observer,
+                             const Recording& recording) {
   observer_ = std::move(observer);
   controller_.record(recording);
 }
 
-void Peripheral::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+void PeripheralBase::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   if (delay != sc_core::SC_ZERO_TIME &&
       sc_core::sc_get_current_process_handle().proc_kind() == sc_core::SC_THREAD_PROC_) {
     wait(delay);
     delay = sc_core::SC_ZERO_TIME;
   }
-  payload.set_response_status(check(payload));
+  const Selection bytes = selected(payload);
+  payload.set_response_status(check(payload, bytes));
   if (!payload.is_response_ok()) return;
-  const reg::Register& target = reg::table()[payload.get_address() / 4];
+  const reg::Register& target = reg::table()[(payload.get_address() + bytes.first) / 4];
   std::uint32_t value = 0;
   if (payload.is_read()) {
     value = read(target.offset);
-    std::memcpy(payload.get_data_ptr(), &value, sizeof value);
+    std::memcpy(payload.get_data_ptr() + bytes.first, &value, sizeof value);
   } else if (payload.is_write() && !reset.read()) {
-    std::memcpy(&value, payload.get_data_ptr(), sizeof value);
+    std::memcpy(&value, payload.get_data_ptr() + bytes.first, sizeof value);
     write(target, value & target.mask());
   }
 }
 
 // A debugger sees the registers and nothing behind them, and changes nothing.
-unsigned Peripheral::debug_transport(tlm::tlm_generic_payload& payload) {
+unsigned PeripheralBase::debug_transport(tlm::tlm_generic_payload& payload) {
   if (!payload.is_read()) return 0;
   unsigned count = 0;
   for (auto at = payload.get_address(); count < payload.get_data_length() && is_mapped(at); ++at) {
@@ -96,7 +129,7 @@ unsigned Peripheral::debug_transport(tlm::tlm_generic_payload& payload) {
   return count;
 }
 
-std::uint32_t Peripheral::read(std::uint32_t offset) const {
+std::uint32_t PeripheralBase::read(std::uint32_t offset) const {
   switch (offset) {
     case reg::kId:
       return reg::kIdReset;
@@ -120,7 +153,7 @@ std::uint32_t Peripheral::read(std::uint32_t offset) const {
   }
 }
 
-void Peripheral::write(const reg::Register& target, std::uint32_t value) {
+void PeripheralBase::write(const reg::Register& target, std::uint32_t value) {
   if (target.access == reg::Access::RW) {
     stored(target.offset) = value;
   } else if (target.access == reg::Access::W1C) {
@@ -135,7 +168,7 @@ void Peripheral::write(const reg::Register& target, std::uint32_t value) {
   irq_changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Peripheral::start() {
+void PeripheralBase::start() {
   if (controller_.busy()) return raise(reg::kErrorCodeBusy);
   done_ = interrupt_lost_ = false;
   stored(reg::kError) = stored(reg::kFaultAddr) = 0;
@@ -161,32 +194,32 @@ void Peripheral::start() {
   controller_.start(request);
 }
 
-void Peripheral::end(Transaction transaction) {
+void PeripheralBase::end(Transaction transaction) {
   if (transaction.error == reg::kErrorCodeNone) {
     done_ = true;
     stored(reg::kIrqStatus) |= reg::kIrqStatusDone;
     irq_changed_.notify(sc_core::SC_ZERO_TIME);
-  } else {
+  } else if (!transaction.by_reset) {
     stored(reg::kFaultAddr) = transaction.fault_address;
     raise(transaction.error);
   }
   if (observer_) observer_(std::move(transaction));
 }
 
-void Peripheral::raise(std::uint32_t error) {
+void PeripheralBase::raise(std::uint32_t error) {
   stored(reg::kError) = error;
   stored(reg::kIrqStatus) |= reg::kIrqStatusError;
   irq_changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Peripheral::on_reset() {
+void PeripheralBase::on_reset() {
   controller_.reset();
   std::fill(stored_.begin(), stored_.end(), 0);
   done_ = interrupt_lost_ = false;
   irq_changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Peripheral::drive_irq() {
+void PeripheralBase::drive_irq() {
   irq.write(!interrupt_lost_ && (stored(reg::kIrqStatus) & stored(reg::kIrqEnable)) != 0);
 }
 

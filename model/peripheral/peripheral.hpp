@@ -18,17 +18,11 @@ namespace frodosim {
 // Bring-up faults. Each strikes one operation.
 enum class InjectedFault { DmaError, LostInterrupt, Hang };
 
-class Peripheral : public sc_core::sc_module {
+// All of the peripheral but its two sockets, whose widths are part of their types.
+class PeripheralBase : public sc_core::sc_module {
  public:
-  // Addresses are offsets from the peripheral's base. A thread's annotated delay is waited out.
-  tlm_utils::simple_target_socket<Peripheral> registers{"registers"};
-  tlm::tlm_initiator_socket<> dma{"dma"};
   sc_core::sc_out<bool> irq{"irq"};     // a level, active high
   sc_core::sc_in<bool> reset{"reset"};  // active high; it also zeroizes
-
-  // Throws DesignError for knobs that describe no hardware.
-  Peripheral(const sc_core::sc_module_name& name, const Design& design,
-             const sc_core::sc_time& clock_period, Resolution resolution = Resolution::Burst);
 
   // Faults strike the next operations that start, in the order given.
   void inject(InjectedFault fault) { faults_.push_back(fault); }
@@ -36,8 +30,28 @@ class Peripheral : public sc_core::sc_module {
   // Tells `observer` of each operation as it ends, with whatever `recording` asks for.
   void observe(std::function<void(Transaction)> observer, const Recording& recording = {});
 
+  // The memory that firmware must leave alone until the device is idle.
+  std::vector<Loan> loans() const { return controller_.loans(); }
+
+ protected:
+  PeripheralBase(const sc_core::sc_module_name& name, const Design& design,
+                 const sc_core::sc_time& clock_period, Resolution resolution);
+
+  template <class Owner, unsigned RegisterBits, unsigned DmaBits>
+  void attach(Owner* owner, tlm_utils::simple_target_socket<Owner, RegisterBits>& registers,
+              tlm::tlm_initiator_socket<DmaBits>& dma) {
+    registers.register_b_transport(owner, &PeripheralBase::transport);
+    registers.register_transport_dbg(owner, &PeripheralBase::debug_transport);
+    // A hierarchical bind, by its two halves, which unlike the sockets have no width.
+    controller_.bus.get_base_port().bind(dma.get_base_port());
+    dma.get_base_export().bind(controller_.bus.get_base_export());
+  }
+
+  // Returns the design, or throws DesignError if its bus has another width.
+  static const Design& with_bus_width(const Design& design, unsigned bits);
+
  private:
-  using SC_CURRENT_USER_MODULE = Peripheral;  // for SystemC 2.3
+  using SC_CURRENT_USER_MODULE = PeripheralBase;  // for SystemC 2.3
 
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned debug_transport(tlm::tlm_generic_payload& payload);
@@ -61,6 +75,35 @@ class Peripheral : public sc_core::sc_module {
   std::deque<InjectedFault> faults_;
   std::function<void(Transaction)> observer_;
   sc_core::sc_event irq_changed_;
+};
+
+// The peripheral with 32-bit sockets, whatever bus.width_bits says, which then only times the DMA.
+class Peripheral : public PeripheralBase {
+ public:
+  // Addresses are offsets from the peripheral's base. A thread's annotated delay is waited out.
+  tlm_utils::simple_target_socket<Peripheral> registers{"registers"};
+  tlm::tlm_initiator_socket<> dma{"dma"};
+
+  // Throws DesignError for knobs that describe no hardware, and InputError for a period of zero.
+  Peripheral(const sc_core::sc_module_name& name, const Design& design,
+             const sc_core::sc_time& clock_period, Resolution resolution = Resolution::Burst)
+      : PeripheralBase(name, design, clock_period, resolution) {
+    attach(this, registers, dma);
+  }
+};
+
+// The same, with sockets as wide as an interconnect's. DmaBits must equal bus.width_bits.
+template <unsigned DmaBits, unsigned RegisterBits = 32>
+class WidePeripheral : public PeripheralBase {
+ public:
+  tlm_utils::simple_target_socket<WidePeripheral, RegisterBits> registers{"registers"};
+  tlm::tlm_initiator_socket<DmaBits> dma{"dma"};
+
+  WidePeripheral(const sc_core::sc_module_name& name, const Design& design,
+                 const sc_core::sc_time& clock_period, Resolution resolution = Resolution::Burst)
+      : PeripheralBase(name, with_bus_width(design, DmaBits), clock_period, resolution) {
+    attach(this, registers, dma);
+  }
 };
 
 }  // namespace frodosim

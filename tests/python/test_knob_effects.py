@@ -286,7 +286,7 @@ def test_holding_fewer_rows_of_s_shrinks_its_memory_and_the_sums():
         ({}, 16 + 2404 + 4972 + 4 * (1 + 10 + 20)),
         ({"bus.latency_cycles": 100}, 16 + 2404 + 4972 + 100 * (1 + 10 + 20)),
         ({"bus.width_bits": 64}, 8 + 1202 + 2486 + 4 * (1 + 5 + 10)),
-        ({"bus.width_bits": 96}, 6 + 802 + 1658 + 4 * (1 + 4 + 7)),
+        ({"bus.width_bits": 96}, 6 + 803 + 1660 + 4 * (1 + 5 + 10)),  # two bursts a page
     ],
 )
 def test_the_bus_costs_a_cycle_a_beat_and_its_latency_a_burst(knobs, cycles):

@@ -11,10 +11,9 @@ from frodosim.simulation.transfer import transfer_cycles
 from frodosim.vp import BusError, Peripheral
 
 SET = "FrodoKEM-640-AES"
-# Far enough apart for any set, and none of them aligned.
+# Far enough apart for any set, and each at the start of a page.
 AT = {
-    name: Peripheral.RAM + 0x10001 * i + 1
-    for i, name in enumerate(["RANDOM", "PK", "SK", "CT", "SS"])
+    name: Peripheral.RAM + 0x11000 * i for i, name in enumerate(["RANDOM", "PK", "SK", "CT", "SS"])
 }
 RESULTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
 
@@ -99,14 +98,24 @@ def test_no_output_shows_while_the_datapath_works(device, known):
 
 @pytest.mark.parametrize(
     ("width", "latency", "cycles"),
-    # 19,888 + 9,752 bytes in and 16 out, as beats, and bursts of at most 256 beats.
-    [(32, 4, 7414 + 4 * 31), (32, 0, 7414), (1024, 1000, 156 + 77 + 1 + 1000 * 3)],
+    # 19,888 + 9,752 bytes in and 16 out, as beats, and bursts of at most 256 beats and 4 KiB.
+    [(32, 4, 7414 + 4 * 31), (32, 0, 7414), (1024, 1000, 156 + 77 + 1 + 1000 * (5 + 3 + 1))],
 )
 def test_transfers_follow_the_bus_knobs(known, width, latency, cycles):
     knobs = {"bus.width_bits": width, "bus.latency_cycles": latency}
     device = Peripheral(frodosim.load_design("dls26-t16", knobs))
     assert still_works(device, known)
     assert device.read("TRANSFER_CYCLES") == cycles == transfer_cycles(device.design, SET, "decaps")
+
+
+def test_a_buffer_may_have_any_alignment_and_pays_for_the_words_and_pages_that_it_touches(
+    device, known, monkeypatch
+):
+    for name, address in AT.items():
+        monkeypatch.setitem(AT, name, address + 4095)
+    assert still_works(device, known)
+    # Each of the three buffers begins with a burst of one byte, and so touches one more word.
+    assert device.read("TRANSFER_CYCLES") == 7414 + 3 + 4 * (31 + 3)
 
 
 def test_an_event_waits_for_its_enable_and_is_cleared_by_a_one(device, known):
@@ -203,7 +212,7 @@ def test_a_bad_access_is_refused_and_changes_nothing(device, known, access, caus
         ("PK_ADDR", 0, "DMA_READ", 0),
         ("PK_ADDR", 0x4000_0000, "DMA_READ", 0x4000_0000),
         ("PK_ADDR", 0xFFFF_FFF0, "DMA_READ", 0xFFFF_FFF0),
-        ("CT_ADDR", 0x8040_0000 - 1500, "DMA_WRITE", 0x8040_0000 - 1500 + 1024),
+        ("CT_ADDR", 0x8040_0000 - 1500, "DMA_WRITE", 0x8040_0000),
     ],
 )
 def test_dma_outside_ram_ends_the_operation(device, known, register, address, code, failing_burst):
