@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS
-     frodo/*.cpp design/*.cpp sim/*.cpp blocks/*.cpp control/*.cpp peripheral/*.cpp)
+     frodo/*.cpp design/*.cpp sim/*.cpp blocks/*.cpp control/*.cpp peripheral/*.cpp system/*.cpp)
 add_library(frodosim STATIC ${sources})
 add_library(frodosim::frodosim ALIAS frodosim)
 target_include_directories(frodosim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
@@ -9,7 +9,7 @@ target_link_libraries(frodosim PUBLIC SystemC::systemc PRIVATE OpenSSL::Crypto)
 
 # SystemC's headers take longer to compile than most of these files, so each folder is one unit.
 set_target_properties(frodosim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder design blocks control peripheral)
+foreach(folder design blocks control peripheral system)
   file(GLOB members ${folder}/*.cpp)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
@@ -21,8 +21,8 @@ if(NOT SKBUILD)
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/frodosim)
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/frodosim)
   install(TARGETS frodosim EXPORT frodosim INCLUDES DESTINATION ${headers})
-  install(DIRECTORY frodo design sim peripheral DESTINATION ${headers}
-          FILES_MATCHING PATTERN *.hpp PATTERN *.rdl)
+  file(GLOB folders CONFIGURE_DEPENDS frodo design sim ports peripheral system)
+  install(DIRECTORY ${folders} DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN *.rdl)
   install(FILES control/accelerator.hpp control/job.hpp control/outcome.hpp
           DESTINATION ${headers}/control)
   install(EXPORT frodosim NAMESPACE frodosim:: FILE frodosimTargets.cmake DESTINATION ${package})
@@ -33,8 +33,8 @@ if(NOT SKBUILD)
 endif()
 
 # The CPU and the board, which only the Python extension uses.
-file(GLOB sources CONFIGURE_DEPENDS platform/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS platform/*.cpp)
 add_library(frodosim_platform STATIC EXCLUDE_FROM_ALL ${sources})
-set_target_properties(frodosim_platform PROPERTIES UNITY_BUILD ON)
+set_target_properties(frodosim_platform PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(frodosim_platform PUBLIC ${PROJECT_SOURCE_DIR}/firmware)
 target_link_libraries(frodosim_platform PUBLIC frodosim PRIVATE ${CMAKE_DL_LIBS})

@@ -1,6 +1,8 @@
 // An operation's outcome. Each field is converted when it is asked for.
 #include "control/outcome.hpp"
 
+#include <pybind11/numpy.h>
+
 #include "bindings.hpp"
 
 namespace frodosim {
@@ -59,6 +61,27 @@ auto dict_of(Named<Value> Owner::*field) {
   return dict_of(field, [](const Value& value) { return py::cast(value); });
 }
 
+// Columns that share the outcome's memory, since a log may have millions of rows.
+auto columns_of(Named<WordLog> Outcome::*field) {
+  return [field](const py::object& outcome) {
+    py::dict logs;
+    for (const auto& [name, log] : outcome.cast<const Outcome&>().*field) {
+      const auto rows = static_cast<py::ssize_t>(log.rows.size());
+      const std::array names{"cycle", "address", "first_lane", "lanes"};
+      static_assert(sizeof(WordLog::Row) == 4 * sizeof(std::int32_t));
+      const py::array_t<std::int32_t> table(
+          {rows, py::ssize_t{4}}, reinterpret_cast<const std::int32_t*>(log.rows.data()), outcome);
+      const py::object transposed = table.attr("T");
+      py::dict columns;
+      for (std::size_t i = 0; i < names.size(); ++i) columns[names[i]] = transposed[py::int_(i)];
+      columns["data"] =
+          py::array_t<Element>({rows, py::ssize_t{log.width}}, log.data.data(), outcome);
+      logs[name.c_str()] = columns;
+    }
+    return logs;
+  };
+}
+
 }  // namespace
 
 void bind_outcome(py::module_& module) {
@@ -73,7 +96,9 @@ void bind_outcome(py::module_& module) {
       .def_property_readonly(
           "phase", [](const StepSpan& step) { return phase_name(static_cast<int>(step.phase)); })
       .def_readonly("begin", &StepSpan::begin)
-      .def_readonly("end", &StepSpan::end);
+      .def_readonly("end", &StepSpan::end)
+      .def_readonly("reads", &StepSpan::reads)
+      .def_readonly("writes", &StepSpan::writes);
 
   py::class_<Snapshot>(module, "Snapshot")
       .def_readonly("phase", &Snapshot::phase)
@@ -93,6 +118,7 @@ void bind_outcome(py::module_& module) {
       .def_property_readonly("stalls", counts_of(&O::stalls, stall_name))
       .def_property_readonly("busy", dict_of(&O::busy))
       .def_property_readonly("accesses", dict_of(&O::accesses))
+      .def_property_readonly("io_accesses", dict_of(&O::io_accesses))
       .def_readonly("lanes", &O::lanes)
       .def_readonly("row_make_cycles", &O::row_make_cycles)
       .def_readonly("row_use_cycles", &O::row_use_cycles)
@@ -101,6 +127,8 @@ void bind_outcome(py::module_& module) {
       .def_property_readonly("stall_spans", spans_of(&O::stall_spans, stall_name))
       .def_property_readonly("tracks", dict_of(&O::tracks, tuples))
       .def_property_readonly("access_log", dict_of(&O::access_log, raw<LoggedAccess>))
+      .def_property_readonly("write_log", columns_of(&O::write_log))
+      .def_property_readonly("read_log", columns_of(&O::read_log))
       .def_readonly("snapshots", &O::snapshots)
       .def_property_readonly("matrix_a", bytes_of(&O::matrix_a))
       .def_property_readonly("registers", dict_of(&O::registers, raw<std::uint8_t>));

@@ -71,15 +71,17 @@ void bind_simulator(py::module_& module) {
           "run",
           [](Simulator& simulator, View set, const std::string& operation, View randomness, View pk,
              View sk, View ct, std::uint64_t mask_seed, bool tracks, bool accesses, bool golden,
-             const std::optional<std::pair<Cycle, Cycle>>& window) {
+             const std::optional<std::pair<Cycle, Cycle>>& window, bool words) {
             const auto [begin, end] = window.value_or(std::pair<Cycle, Cycle>{0, kNever});
             return simulator.run({&find_parameter_set(set), operation_named(operation),
                                   to_bytes(randomness), to_bytes(pk), to_bytes(sk), to_bytes(ct),
-                                  mask_seed, Recording{tracks, accesses, golden, begin, end}});
+                                  mask_seed,
+                                  Recording{tracks, accesses, golden, begin, end, words}});
           },
           "parameter_set"_a, "operation"_a, py::kw_only(), "randomness"_a = py::bytes(),
           "pk"_a = py::bytes(), "sk"_a = py::bytes(), "ct"_a = py::bytes(), "mask_seed"_a = 0,
-          "tracks"_a = false, "accesses"_a = false, "golden"_a = false, "window"_a = py::none());
+          "tracks"_a = false, "accesses"_a = false, "golden"_a = false, "window"_a = py::none(),
+          "words"_a = false);
 }
 
 }  // namespace frodosim

@@ -61,7 +61,9 @@ class Codec : public WordUnit {
         row_[j] += encode(set, message_.data(), row + j);
     }
     if (count == walk_.left_in_row()) {
-      const Beats last{beats.cycle + beats.count - 1, 1};
+      Beats last{beats.cycle + beats.count - 1 + write_delay(), 1};
+      // Encoding reads a row every 8 cycles. A write that would meet one waits a cycle.
+      if (subtract == nullptr && write_delay() % kNbar == 1) ++last.cycle;
       std::copy(row_.begin(), row_.end(), rams_.write(Mem::EDouble, row, kNbar, last));
     }
   }

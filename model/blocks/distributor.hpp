@@ -31,6 +31,9 @@ class Distributor : public Unit {
   void start(const Task& task) override;
   Cycle ready_at() const override;
   void act(Cycle now, Cycles most) override;
+  Touched take_touched() override {
+    return sample_ != nullptr ? sampler_.take_touched() : rams_.take_touched();
+  }
 
   void request(Cycle now);
   Cut cut(Cycle until, Cycle open, int room, Track* sampling);

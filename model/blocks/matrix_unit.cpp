@@ -1,16 +1,6 @@
 #include "blocks/matrix_unit.hpp"
 
 namespace frodosim {
-namespace {
-
-// After the read: the operand registers, the product registers and the write.
-constexpr Cycles kPipelineCycles = 3;
-
-Cycles drain_cycles(const Design& design) {
-  return design.read_latency + kPipelineCycles + design.adder_stages;
-}
-
-}  // namespace
 
 MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, Fabric& fabric)
     : Unit(name, fabric, Stall::RowWait),
@@ -34,8 +24,10 @@ void MatrixUnit::start(const Task& task) {
   const Shape& shape = fabric_.shape;
   const RowStore& store = fabric_.rows;
   beats_left_ = piece_beats_ = ceil_div(shape.held_rows * store.piece_elements(), shape.lanes);
-  row_cycles_ = period_ * piece_beats_ * store.pieces_per_row() + fabric_.design.row_gap_cycles;
   stretch_ = {};
+  stretch_.row_beats = piece_beats_ * store.pieces_per_row();
+  row_cycles_ = period_ * stretch_.row_beats + fabric_.design.row_gap_cycles;
+  if (task_->a_on_left) as_.start();
   stretch_.place = store.place(task_->pass * shape.n * store.pieces_per_row());
 }
 
@@ -67,14 +59,13 @@ void MatrixUnit::multiply_a(Beats beats) {
     piece_began_ = beats.cycle;
     ready_.mark(at_, beats.cycle + 1);
     if (fabric_.recording.golden && task_->pass == 0) keep_piece(beats.cycle);
-    if (task_->a_on_left && stretch_.first_column == 0)
-      as_.fetch(*task_, stretch_.row, beats.cycle);
   }
 
   const int left = (shape.held_rows - stretch_.held_row) * piece - stretch_.column;
   stretch_.products = std::min(beats.count * shape.lanes, left);
   stretch_.beats = beats;
   task_->a_on_left ? as_.run(*task_, stretch_) : run_sa(fabric_, rams_, *task_, stretch_);
+  stretch_.beat += beats.count;
   for (stretch_.column += stretch_.products; stretch_.column >= piece; stretch_.column -= piece) {
     ++stretch_.held_row;
   }
@@ -89,8 +80,7 @@ void MatrixUnit::end_piece() {
   stretch_.first_column += store.piece_elements();
   if (stretch_.first_column < fabric_.shape.stride) return;
 
-  if (task_->a_on_left) as_.store(*task_, stretch_.row, at_ - 1, drain_cycles(fabric_.design));
-  stretch_.first_column = 0;
+  stretch_.first_column = stretch_.beat = 0;
   if (++stretch_.row == fabric_.shape.n) return drain();
   spend(Activity::RowGap, at_, fabric_.design.row_gap_cycles);
 }

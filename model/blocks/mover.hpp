@@ -24,7 +24,9 @@ class Mover : public WordUnit {
     const Region& region = copy_->into;
     const int padding = walk_.padding_in(region, count);
     const Element* from = copy_->from.exists() ? read(copy_->from, count, beats) : nullptr;
-    Element* into = rams_.write(region.ram, walk_.offset_in(region), count + padding, beats);
+    const Cycles delay = from != nullptr ? write_delay() : kWriteCycles;
+    Element* into =
+        rams_.write(region.ram, walk_.offset_in(region), count + padding, beats.after(delay));
     std::fill_n(into, count + padding, 0);
     if (from == nullptr) return;
     if (copy_->plus.exists()) std::copy_n(read(copy_->plus, count, beats), count, into);

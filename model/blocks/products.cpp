@@ -13,6 +13,43 @@ Mem sums_before_row(const Design& design, int row) {
   return Mem::Result0 + (design.result_ram == ResultRam::TwoSinglePort ? row % 2 : 0);
 }
 
+// A lane reads its old sum while its product is made, and writes the new one when that arrives.
+class Accumulation {
+ public:
+  // A row of the product has `row_beats` beats, and `gap` cycles follow it.
+  Accumulation(const Design& design, RamPorts& rams, int row, int row_beats, Cycles gap)
+      : design_(design), rams_(rams), row_(row) {
+    if (row == 0) return;
+    if (design.result_ram == ResultRam::TwoSinglePort) {
+      bypassed_ = design.read_latency - gap;  // the row before is still writing to this RAM
+    } else if (accumulation_period(design) * row_beats + gap <= design.read_latency) {
+      bypassed_ = row_beats;  // the sums are still in the pipeline
+    }
+  }
+
+  // `beat` is the first one's place in the row. Sums from the bypass registers take no port.
+  const Element* read(int offset, int count, Beats beats, int beat) const {
+    const auto spared = static_cast<int>(std::clamp<Cycles>(bypassed_ - beat, 0, beats.count));
+    return rams_.read(sums_before_row(design_, row_), offset, count,
+                      {beats.cycle + kReadDelay + spared, beats.count - spared});
+  }
+
+  // One port for both is reserved in the cycle after the read, however long that takes.
+  Element* write(int offset, int count, Beats beats) const {
+    const Cycles reserved = accumulation_period(design_) == 1 ? design_.read_latency : 1;
+    return rams_.post(sums_before_row(design_, row_ + 1), offset, count,
+                      beats.after(kReadDelay + reserved), design_.read_latency - reserved);
+  }
+
+ private:
+  static constexpr Cycles kReadDelay = 2;  // the operand registers and the product registers
+
+  const Design& design_;
+  RamPorts& rams_;
+  int row_;
+  Cycles bypassed_ = 0;  // of the row's first beats
+};
+
 // Where a stretch lies in a matrix whose rows are laid out like those of S.
 struct Extent {
   Extent(const Fabric& fabric, const Stretch& stretch)
@@ -50,23 +87,13 @@ void for_each_row(Fabric& fabric, RamPorts& rams, const Stretch& stretch, const 
 
 }  // namespace
 
-// Reads the words of E, or of an earlier pass's sums, that begin in this row of B.
-void ProductAS::fetch(const MultiplyA& task, int row, Cycle now) {
-  const Shape& shape = fabric_.shape;
-  const int size = kNbar * shape.n;
-  if (row == 0) {
-    gathered_.assign(size, 0);
-    fetched_ = stored_ = 0;
-  }
-  const int missing = kNbar * (row + 1) - fetched_;
-  if (missing <= 0 || task.from_zero) return;
-  const int words = ceil_div(missing, shape.lanes);
-  const int count = std::min(words * shape.lanes, size - fetched_);
-  std::copy_n(rams_.read(task.sums, fetched_, count, {now, words}), count, &gathered_[fetched_]);
-  fetched_ += count;
+void ProductAS::start() {
+  gathered_.assign(static_cast<std::size_t>(kNbar) * fabric_.shape.n, 0);
+  fetched_ = stored_ = 0;
 }
 
 void ProductAS::run(const MultiplyA& task, const Stretch& stretch) {
+  if (!task.from_zero && fetched_ < kNbar * (stretch.row + 1)) fetch(task, stretch);
   const Extent extent(fabric_, stretch);
   const Element* secret = rams_.read(task.secret, extent.offset, extent.count, stretch.beats);
   Element* sums =
@@ -75,37 +102,61 @@ void ProductAS::run(const MultiplyA& task, const Stretch& stretch) {
   for_each_row(fabric_, rams_, stretch, extent, [&](int k, int at, const Element* a, int count) {
     sums[k] += dot(a, secret + at, bits, count);
   });
+  const int beats_after = stretch.row_beats - stretch.beat - stretch.beats.count;
+  if (beats_after < kNbar) store(task, stretch, beats_after);
 }
 
-// Writes the words that end in this row of B, the last of them in the row's last beat.
-void ProductAS::store(const MultiplyA& task, int row, Cycle now, Cycles drain) {
+// Reads the words of E, or of an earlier pass's sums, that begin in this row of B: one with each of
+// the row's first beats.
+void ProductAS::fetch(const MultiplyA& task, const Stretch& stretch) {
   const Shape& shape = fabric_.shape;
-  const int ready = kNbar * (row + 1) - stored_;
-  const int words = row + 1 == shape.n ? ceil_div(ready, shape.lanes) : ready / shape.lanes;
+  const int missing = kNbar * (stretch.row + 1) - fetched_;
+  const int words = std::min(ceil_div(missing, shape.lanes), stretch.beats.count);
+  const int count = std::min(words * shape.lanes, kNbar * shape.n - fetched_);
+  const Element* before = rams_.read(task.sums, fetched_, count, {stretch.beats.cycle, words});
+  for (int i = 0; i < count; ++i) gathered_[fetched_++] += before[i];
+}
+
+// Writes the words that end in this row of B: one with each of the row's last beats. The word with
+// this pass's last sum goes last, so that none is written before its sums are complete.
+void ProductAS::store(const MultiplyA& task, const Stretch& stretch, int beats_after) {
+  const Shape& shape = fabric_.shape;
+  const Cycles drain = drain_cycles(fabric_.design);
+  const int end = kNbar * (stretch.row + 1);
+  const bool last_row = stretch.row + 1 == shape.n;
+  const int words = last_row ? ceil_div(end - stored_, shape.lanes) : (end - stored_) / shape.lanes;
   if (words == 0) return;
-  const int count = std::min(words * shape.lanes, ready);
-  const Beats beats{now + 1 - words, words};
-  std::copy_n(&gathered_[stored_], count, rams_.write(task.sums, stored_, count, beats));
-  if (task.publish) {
-    fabric_.finished_words.insert(fabric_.finished_words.end(), words, now + 1 + drain);
+
+  const int last_sum = end - kNbar + (task.pass + 1) * shape.held_rows - 1;
+  const int last_word = std::min(words - 1, (last_sum - stored_) / shape.lanes);
+  const Cycle last_beat = stretch.beats.cycle + stretch.beats.count - 1;
+  // The last row may have a word more than its beats leave room for, and the port is free after it.
+  const Cycles late = last_row ? 1 : 0;
+  for (int k = std::min(words, beats_after + stretch.beats.count) - 1; k >= beats_after; --k) {
+    const int offset = stored_ + (last_word - k + words) % words * shape.lanes;
+    const int count = std::min(shape.lanes, end - offset);
+    const Beats beat{last_beat - (k - beats_after) + late, 1};
+    std::copy_n(&gathered_[offset], count,
+                rams_.post(task.sums, offset, count, beat, drain - late));
   }
-  stored_ += count;
+  if (beats_after > 0) return;
+  stored_ += words * shape.lanes;
+  if (task.publish) {
+    fabric_.finished_words.insert(fabric_.finished_words.end(), words, last_beat + drain + 1);
+  }
 }
 
 void run_sa(Fabric& fabric, RamPorts& rams, const MultiplyA& task, const Stretch& stretch) {
   const Design& design = fabric.design;
   const Extent extent(fabric, stretch);
-  const Beats reads = stretch.beats;
-  const Beats writes{reads.cycle + accumulation_period(design) - 1, reads.count};
+  const Accumulation sums(design, rams, stretch.row, stretch.row_beats, design.row_gap_cycles);
 
   const Element* secret = rams.read(task.secret, stretch.held_row * extent.stride + stretch.row,
-                                    extent.wraps * extent.stride + 1, reads);
+                                    extent.wraps * extent.stride + 1, stretch.beats);
   const bool from_zero = task.from_zero && stretch.row == 0;
-  const Element* before = from_zero ? nullptr
-                                    : rams.read(sums_before_row(design, stretch.row), extent.offset,
-                                                extent.count, reads);
-  Element* after =
-      rams.write(sums_before_row(design, stretch.row + 1), extent.offset, extent.count, writes);
+  const Element* before =
+      from_zero ? nullptr : sums.read(extent.offset, extent.count, stretch.beats, stretch.beat);
+  Element* after = sums.write(extent.offset, extent.count, stretch.beats);
 
   for_each_row(fabric, rams, stretch, extent, [&](int k, int at, const Element* a, int count) {
     if (from_zero) std::fill_n(after + at, count, 0);
@@ -121,6 +172,7 @@ int SmallProduct::start(const MultiplySmall& task) {
   lanes_ = shape.lanes_for_shares(task.shares);
   width_ = task.shares * kNbar;
   sums_ = task.left.rows * width_;
+  row_beats_ = ceil_div(sums_, lanes_);
   row_ = sum_ = 0;
   if (task.shares > 1) {
     Trivium::Seed key{};
@@ -155,16 +207,17 @@ void SmallProduct::run(Beats beats) {
   for (int done = 0, booked = 0; done < products && row_ < fabric_.shape.n;) {
     const int count = std::min(products - done, sums_ - sum_);
     // A beat's accesses count under the row in which it begins.
-    const Beats reads{beats.cycle + booked * period, ceil_div(done + count, lanes_) - booked};
+    const Beats reads{beats.cycle + std::min(booked, beats.count - 1) * period,
+                      ceil_div(done + count, lanes_) - booked};
     const int first = sum_ / width_;
     const int last = (sum_ + count - 1) / width_;
 
     fetch_row(reads);
     const Element* scalars = rams_.read(left.ram, left.offset + first * left.stride + row_,
                                         (last - first) * left.stride + 1, reads);
-    const Element* before = rams_.read(sums_before_row(design, row_), sum_, count, reads);
-    Element* after = rams_.write(sums_before_row(design, row_ + 1), sum_, count,
-                                 {reads.cycle + period - 1, reads.count});
+    const Accumulation sums(design, rams_, row_, row_beats_, 0);
+    const Element* before = sums.read(sum_, count, reads, (sum_ + booked * lanes_ - done) / lanes_);
+    Element* after = sums.write(sum_, count, reads);
     for (int at = 0, j = sum_ - first * width_; at < count; j = 0, scalars += left.stride) {
       const int length = std::min(count - at, width_ - j);
       scale_add(after + at, before + at, &factors_[j], narrow(*scalars, left_bits), length);

@@ -22,6 +22,8 @@ struct Stretch {
   int held_row;      // of S, where the run begins
   int column;        // in the piece, where the run begins
   int products;
+  int beat;  // of the row of A, where the run begins
+  int row_beats;
   Beats beats;
 };
 
@@ -30,11 +32,13 @@ class ProductAS {
  public:
   ProductAS(Fabric& fabric, RamPorts& rams) : fabric_(fabric), rams_(rams) {}
 
-  void fetch(const MultiplyA& task, int row, Cycle now);
+  void start();
   void run(const MultiplyA& task, const Stretch& stretch);
-  void store(const MultiplyA& task, int row, Cycle now, Cycles drain);
 
  private:
+  void fetch(const MultiplyA& task, const Stretch& stretch);
+  void store(const MultiplyA& task, const Stretch& stretch, int beats_after);
+
   Fabric& fabric_;
   RamPorts& rams_;
   std::vector<Element> gathered_;  // by place in B
@@ -59,7 +63,7 @@ class SmallProduct {
   Fabric& fabric_;
   RamPorts& rams_;
   const MultiplySmall* task_ = nullptr;
-  int lanes_ = 0, width_ = 0, sums_ = 0;
+  int lanes_ = 0, width_ = 0, sums_ = 0, row_beats_ = 0;
   int row_ = 0, sum_ = 0;
   std::array<Element, std::size_t{2} * kNbar> factors_{};  // the row of B or S, share by share
   std::optional<Trivium> masks_;
@@ -68,6 +72,12 @@ class SmallProduct {
 // With one port, the write of a sum takes the cycle after its read.
 inline Cycles accumulation_period(const Design& design) {
   return design.result_ram == ResultRam::SinglePort ? 2 : 1;
+}
+
+// From a product's last beat to its last cycle: the read, the operand registers, the product
+// registers, the adder's stages and the sum's register.
+inline Cycles drain_cycles(const Design& design) {
+  return design.read_latency + 3 + design.adder_stages;
 }
 
 }  // namespace frodosim

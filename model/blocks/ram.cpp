@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "sim/fault.hpp"
-#include "sim/track.hpp"
 
 namespace frodosim {
 namespace {
@@ -24,25 +23,29 @@ Ram::Ram(const sc_core::sc_module_name& name, const Memory& memory)
   socket.bind(*this);
 }
 
-void Ram::restart(int lanes, const Recording& recording) {
+void Ram::restart(int lanes, const Recording& recording, bool stepped) {
   word_ = std::clamp(lanes, least_width_, width_);
   written_prefix_ = 0;
   written_.clear();
   bookings_ = {};
   beats_ = {};
-  recording_ = recording;
-  log_.clear();
+  loaded_ = unloaded_ = 0;
+  stepped_ = stepped;
+  logs_ = recording.accesses || recording.words;
+  log_.restart(recording, word_, cells_.data());
 }
 
 void Ram::zeroize() { std::fill(cells_.begin(), cells_.end(), 0); }
 
 Element* Ram::load(int count) {
   mark_written(0, count);
+  loaded_ += ceil_div(count, word_);
   return cells_.data();
 }
 
-const Element* Ram::unload(int count, Cycle now) const {
+const Element* Ram::unload(int count, Cycle now) {
   check_written(0, count, now);
+  unloaded_ += ceil_div(count, word_);
   return cells_.data();
 }
 
@@ -64,29 +67,20 @@ void Ram::b_transport(RamAccess& access, sc_core::sc_time& /*delay*/) {
     access.write ? mark_written(access.offset, end)
                  : check_written(access.offset, end, access.cycle);
   }
-  if (access.beats > 0) book_port(access);
+  beats_[access.write ? 1 : 0] += access.beats;
+  for (int beat = 0; stepped_ && beat < access.beats; ++beat) book_port(access.cycle + beat);
+  if (logs_) {
+    log_.add(access.write, access.offset, access.count, access.cycle + access.posted, access.beats);
+  }
   access.cells = cells_.data() + access.offset;
 }
 
-// Sees every conflict when accesses come a cycle at a time, and some when they come in runs.
-void Ram::book_port(const RamAccess& access) {
-  Booking& booking = bookings_[static_cast<std::size_t>(access.cycle) % bookings_.size()];
-  booking = {access.cycle, booking.cycle == access.cycle ? booking.uses + 1 : 1};
+void Ram::book_port(Cycle cycle) {
+  Booking& booking = bookings_[static_cast<std::size_t>(cycle) % bookings_.size()];
+  booking = {cycle, booking.cycle == cycle ? booking.uses + 1 : 1};
   if (booking.uses > ports_) {
-    fail(access.cycle, "too many accesses in one cycle; its number of ports is ", ports_);
+    fail(cycle, "too many accesses in one cycle; its number of ports is ", ports_);
   }
-  beats_[access.write ? 1 : 0] += access.beats;
-  if (recording_.accesses) record(access);
-}
-
-void Ram::record(const RamAccess& access) {
-  for (int beat = 0; beat < access.beats; ++beat) {
-    const Cycle cycle = access.cycle + beat;
-    if (cycle < recording_.begin || cycle >= recording_.end) continue;
-    log_.push_back(
-        {static_cast<std::int32_t>(cycle), access.offset / word_ + beat, access.write ? 1 : 0});
-  }
-  check_recording_size(log_.size());
 }
 
 void Ram::mark_written(int offset, int end) {

@@ -6,6 +6,7 @@
 #include <tlm>
 #include <vector>
 
+#include "blocks/ram_log.hpp"
 #include "design/hardware.hpp"
 #include "frodo/parameter_set.hpp"
 #include "frodo/vectors.hpp"
@@ -22,6 +23,7 @@ struct RamAccess {
   int count;
   Cycle cycle;
   int beats;
+  Cycles posted;  // a sum is written this long after the cycle that reserves its port
   Element* cells;
 };
 
@@ -37,18 +39,19 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   tlm::tlm_target_socket<kElementBits, RamProtocol, 0, sc_core::SC_ZERO_OR_MORE_BOUND> socket;
 
   // Begins an operation. The cells keep what they held, but none counts as written.
-  void restart(int lanes, const Recording& recording);
+  // Ports are guarded only if `stepped`, when accesses come a cycle at a time.
+  void restart(int lanes, const Recording& recording, bool stepped);
   void zeroize();
 
   // For the world outside an operation: no port, and no time.
   Element* load(int count);
-  const Element* unload(int count, Cycle now) const;
+  const Element* unload(int count, Cycle now);
   std::vector<int> snapshot() const;  // -1 where nothing was written
 
   Mem id() const { return id_; }
-  std::int64_t reads() const { return beats_[0]; }
-  std::int64_t writes() const { return beats_[1]; }
-  std::vector<LoggedAccess>& log() { return log_; }
+  std::pair<std::int64_t, std::int64_t> accesses() const { return {beats_[0], beats_[1]}; }
+  std::pair<std::int64_t, std::int64_t> io_accesses() const { return {unloaded_, loaded_}; }
+  RamLog& log() { return log_; }
 
  private:
   void b_transport(RamAccess& access, sc_core::sc_time& delay) override;
@@ -57,8 +60,7 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   bool get_direct_mem_ptr(RamAccess& access, tlm::tlm_dmi& dmi) override;
   unsigned transport_dbg(RamAccess& access) override;
 
-  void book_port(const RamAccess& access);
-  void record(const RamAccess& access);
+  void book_port(Cycle cycle);
   void mark_written(int offset, int end);
   void check_written(int offset, int end, Cycle now) const;
   [[noreturn]] void fail(Cycle now, const char* what, int number) const;
@@ -78,11 +80,13 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   int written_prefix_ = 0;
   std::vector<std::uint8_t> written_;
 
-  // A write may be booked a cycle after its read, so a few cycles stay open at once.
-  std::array<Booking, 4> bookings_;
+  // A write is booked when its operands are read, so the cycles of a pipeline stay open at once.
+  std::array<Booking, 32> bookings_;
+  bool stepped_ = true;
   std::array<std::int64_t, 2> beats_{};
-  Recording recording_;
-  std::vector<LoggedAccess> log_;
+  std::int64_t loaded_ = 0, unloaded_ = 0;  // words
+  bool logs_ = false;
+  RamLog log_;
 };
 
 }  // namespace frodosim

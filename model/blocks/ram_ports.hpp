@@ -1,6 +1,7 @@
 // A block's way to the RAMs: one TLM-2.0 initiator socket, bound to each of them.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "blocks/ram.hpp"
@@ -11,6 +12,13 @@ namespace frodosim {
 struct Beats {
   Cycle cycle;
   int count;
+
+  Beats after(Cycles delay) const { return {cycle + delay, count}; }
+};
+
+// The RAMs that were read and written, as a bit for each Mem.
+struct Touched {
+  std::uint64_t read = 0, written = 0;
 };
 
 class RamPorts : tlm::tlm_bw_transport_if<RamProtocol> {
@@ -25,11 +33,21 @@ class RamPorts : tlm::tlm_bw_transport_if<RamProtocol> {
   }
 
   const Element* read(Mem ram, int offset, int count, Beats beats) {
-    return transport(ram, {false, offset, count, beats.cycle, beats.count, nullptr});
+    touched_.read |= bit(ram);
+    return transport(ram, {false, offset, count, beats.cycle, beats.count, 0, nullptr});
   }
   Element* write(Mem ram, int offset, int count, Beats beats) {
-    return transport(ram, {true, offset, count, beats.cycle, beats.count, nullptr});
+    return post(ram, offset, count, beats, 0);
   }
+  // A write of sums. It reserves the port in `beats`, and leaves the pipeline `latency` later.
+  Element* post(Mem ram, int offset, int count, Beats beats, Cycles latency) {
+    touched_.written |= bit(ram);
+    return transport(ram, {true, offset, count, beats.cycle, beats.count, latency, nullptr});
+  }
+
+  // Since the last call.
+  Touched take_touched() { return std::exchange(touched_, {}); }
+  static std::uint64_t bit(Mem ram) { return std::uint64_t{1} << static_cast<int>(ram); }
 
  private:
   Element* transport(Mem ram, RamAccess access) {
@@ -46,6 +64,7 @@ class RamPorts : tlm::tlm_bw_transport_if<RamProtocol> {
   tlm::tlm_initiator_socket<kElementBits, RamProtocol, 0> socket_;
   std::vector<int> links_;
   int bound_ = 0;
+  Touched touched_;
   sc_core::sc_time no_delay_;
 };
 

@@ -16,6 +16,7 @@ class Sampler : public sc_core::sc_module {
       : sc_module(name), fabric_(fabric), busy_(fabric.tracks.block(basename())) {}
 
   void bind(Ram& ram) { rams_.bind(ram); }
+  Touched take_touched() { return rams_.take_touched(); }
   Track& busy() { return busy_; }
 
   // Samples `count` elements into the walk's place, and pads a row that they end.

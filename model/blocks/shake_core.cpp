@@ -99,7 +99,7 @@ void ShakeCore::absorb_matrix(const Hash::Input& input, Cycle now, Cycles most) 
   }
   if (input.copy.exists()) {
     std::copy_n(sums, count,
-                rams_.write(input.copy.ram, walk_.offset_in(input.copy), count, beats));
+                rams_.write(input.copy.ram, walk_.offset_in(input.copy), count, beats.after(1)));
   }
   words_ += words;
   walk_.advance(count);

@@ -26,6 +26,7 @@ struct Step {
   std::vector<Step*> followers{};
   Cycle begin = 0;  // the earliest so far, until nothing is awaited
   Cycle end = kNever;
+  Touched touched{};
 };
 
 class Unit : public sc_core::sc_module {
@@ -42,6 +43,7 @@ class Unit : public sc_core::sc_module {
     at_ = 0;
     done_ = 0;
     running_ = nullptr;
+    take_touched();
   }
 
   // The step that it is on or waits to begin, if any.
@@ -73,8 +75,11 @@ class Unit : public sc_core::sc_module {
   virtual Cycle ready_at() const { return at_; }
   virtual void act(Cycle now, Cycles most) = 0;
 
+  virtual Touched take_touched() { return rams_.take_touched(); }
+
   void finish(Cycle end) {
     running_->end = end;
+    running_->touched = take_touched();
     for (Step* follower : running_->followers) {
       follower->begin = std::max(follower->begin, end);
       --follower->awaited;

@@ -10,7 +10,8 @@ class WordUnit : public Unit {
   using Unit::Unit;
 
  protected:
-  // After the read: a register and the write. So k words take k + 3 cycles at a latency of one.
+  // After the read: the write, and the unit's done flag. So k words take k + 3 cycles at a latency
+  // of one.
   static constexpr Cycles kWriteCycles = 2;
 
   void walk(const Region& shape, int word, Cycles drain) {
@@ -27,6 +28,9 @@ class WordUnit : public Unit {
   const Element* read(const Region& region, int count, Beats beats) {
     return rams_.read(region.ram, walk_.offset_in(region), count, beats);
   }
+
+  // From a word's beat to its write: the read, and a register.
+  Cycles write_delay() const { return fabric_.design.read_latency + 1; }
 
   Walk walk_;
 

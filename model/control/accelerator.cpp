@@ -27,6 +27,7 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, const Design& desi
       datapath_(std::make_unique<Datapath>(checked(design))),
       resolution_(resolution),
       period_(clock_period) {
+  if (period_ == sc_core::SC_ZERO_TIME) throw InputError("the clock period must not be zero.");
   SC_METHOD(wake);
   sensitive << wake_;
   dont_initialize();
@@ -40,6 +41,9 @@ void Accelerator::start(const Job& job, const std::function<void(Plan&)>& edit) 
   if (busy_) throw InputError("the accelerator is busy with another operation.");
   if (job.recording.golden && resolution_ != Resolution::Cycle) {
     throw InputError("golden data needs cycle resolution.");
+  }
+  if (job.recording.words && resolution_ == Resolution::Burst) {
+    throw InputError("a write log needs cycle resolution.");
   }
   check_job(design(), job);
   abort();

@@ -35,7 +35,7 @@ Datapath::Datapath(const Design& design)
   }
 }
 
-void Datapath::restart(const Job& job) {
+void Datapath::restart(const Job& job, Resolution resolution) {
   reset();
   fabric.set = job.set;
   fabric.shape = Shape(fabric.design, *job.set, job.operation);
@@ -44,7 +44,8 @@ void Datapath::restart(const Job& job) {
   fabric.tracks.restart(job.recording);
   fabric.rows.restart(fabric.shape);
   fabric.finished_words.clear();
-  for (const auto& each : rams) each->restart(fabric.shape.lanes, job.recording);
+  const bool stepped = resolution != Resolution::Burst;
+  for (const auto& each : rams) each->restart(fabric.shape.lanes, job.recording, stepped);
 }
 
 void Datapath::reset() {

@@ -19,7 +19,7 @@ struct Datapath {
   explicit Datapath(const Design& design);
 
   // Readies every block for a job, before its inputs are loaded.
-  void restart(const Job& job);
+  void restart(const Job& job, Resolution resolution);
   void reset();
   void zeroize();
   Ram& ram(Mem id);

@@ -96,11 +96,16 @@ void check_job(const Design& design, const Job& job) {
   if (!supports(design, set)) {
     throw InputError(set.name + " is not among this design's supports.parameter_sets.");
   }
+  if (!supports(design, job.operation)) {
+    throw InputError(std::string(kOperationNames.at(static_cast<std::size_t>(job.operation))) +
+                     " is not among this design's supports.operations.");
+  }
   if (job.operation == Operation::Keygen) {
     check_length(set, "the randomness for keygen", job.randomness, set.keygen_random_bytes());
   } else if (job.operation == Operation::Encaps) {
     check_length(set, "the public key", job.pk, set.pk_bytes());
     check_length(set, "the randomness for encaps", job.randomness, set.encaps_random_bytes());
+    if (!job.pkh.empty()) check_length(set, "the public key's hash", job.pkh, set.secret_bytes);
   } else {
     check_length(set, "the secret key", job.sk, set.sk_bytes());
     check_length(set, "the ciphertext", job.ct, set.ct_bytes());
@@ -123,6 +128,7 @@ void load_inputs(Datapath& datapath, const Job& job) {
     Dealer(datapath, job.randomness)
         .to(Reg::Message, set.secret_bytes)
         .to(Reg::Salt, set.salt_bytes());
+    if (!job.pkh.empty()) Dealer(datapath, job.pkh).to(Reg::Pkh, set.secret_bytes);
   } else {
     Dealer(datapath, job.sk)
         .to(Reg::S, set.secret_bytes)
@@ -139,6 +145,7 @@ void load_inputs(Datapath& datapath, const Job& job) {
 void unload_outputs(Datapath& datapath, Operation operation, Outcome& outcome) {
   const int matrix = kNbar * datapath.fabric.set->n;
   const auto into = [&](Bytes& bytes) { return Collector(datapath, outcome.cycles, bytes); };
+  into(outcome.pkh).from(Reg::Pkh);
   if (operation == Operation::Keygen) {
     into(outcome.pk).from(Reg::SeedA).packed(Mem::PublicKey, matrix);
     into(outcome.sk).from(Reg::S).add(outcome.pk).plain(Mem::SecretKey, matrix).from(Reg::Pkh);

@@ -16,6 +16,7 @@ struct Job {
   Bytes sk, ct;                 // decaps
   std::uint64_t mask_seed = 0;  // of the shares in a masked decryption
   Recording recording;
+  Bytes pkh{};  // encaps: the hash of `pk`, if it is known. It is then not made again.
 };
 
 }  // namespace frodosim

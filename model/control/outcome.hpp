@@ -22,6 +22,7 @@ struct StepSpan {
   Phase phase;
   Cycle begin;
   Cycle end;
+  std::vector<std::string> reads{}, writes{};  // the memories that it accessed
 };
 
 struct Snapshot {
@@ -54,6 +55,12 @@ struct Outcome {
   std::vector<Snapshot> snapshots;
   std::vector<Element> matrix_a;
   Named<Bytes> registers;
+  Named<WordLog> write_log, read_log;
+
+  Bytes pkh;  // the hash of the public key
+
+  // Always kept: the words read to unload the outputs, and written to load the inputs.
+  Named<std::pair<std::int64_t, std::int64_t>> io_accesses;
 };
 
 }  // namespace frodosim

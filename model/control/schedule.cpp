@@ -43,7 +43,7 @@ class Scheduler {
   }
 
   Plan encaps() && {
-    hash_pk(Reg::Pkh, Order::InTurn);
+    if (!path_.fabric.registers.holds(Reg::Pkh, 0)) hash_pk(Reg::Pkh, Order::InTurn);
     encrypt({{}, wide(Mem::BPrime), lanes_, {}, unpadded(Mem::Ciphertext)});
     hash_ss({{}, our_c(), narrow_word_, {}, received_c()}, Reg::K);
     return std::move(plan_);

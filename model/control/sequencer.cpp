@@ -13,7 +13,7 @@ namespace frodosim {
 Sequencer::Sequencer(Datapath& datapath, Resolution resolution, const Job& job,
                      const std::function<void(Plan&)>& edit)
     : path_(datapath), resolution_(resolution), operation_(job.operation) {
-  path_.restart(job);
+  path_.restart(job, resolution);
   load_inputs(path_, job);
   plan_ = schedule(path_, operation_);
   if (edit) edit(plan_);
@@ -89,9 +89,21 @@ void Sequencer::collect_records() {
     if (recording.tracks) outcome_.tracks.emplace_back(track.name, std::move(track.intervals));
   }
   for (const auto& ram : path_.rams) {
-    outcome_.accesses.emplace_back(ram->basename(), std::pair{ram->reads(), ram->writes()});
-    if (recording.accesses)
-      outcome_.access_log.emplace_back(ram->basename(), std::move(ram->log()));
+    const char* name = ram->basename();
+    outcome_.accesses.emplace_back(name, ram->accesses());
+    outcome_.io_accesses.emplace_back(name, ram->io_accesses());
+    for (std::size_t i = 0; i < outcome_.steps.size(); ++i) {
+      const Touched& touched = plan_.steps()[i].touched;
+      const std::uint64_t bit = RamPorts::bit(ram->id());
+      if ((touched.read & bit) != 0) outcome_.steps[i].reads.emplace_back(name);
+      if ((touched.written & bit) != 0) outcome_.steps[i].writes.emplace_back(name);
+    }
+    RamLog& log = ram->log();
+    log.settle();
+    if (recording.accesses) outcome_.access_log.emplace_back(name, std::move(log.accesses));
+    if (!recording.words) continue;
+    outcome_.write_log.emplace_back(name, std::move(log.writes));
+    if (recording.accesses) outcome_.read_log.emplace_back(name, std::move(log.reads));
   }
   if (!recording.golden) return;
 

@@ -15,6 +15,7 @@ enum class AesFeed { Chunked, Streaming, Blocking };
 enum class GeneratorKind { Standard, Trivium, ShakeChunked };
 enum class DistributorMode { Alternating, Continuous };
 enum class ResultRam { TwoSinglePort, DualPort, SinglePort };
+enum class Io { Buffered, Double, External };
 
 // Empty stands for "auto".
 using AutoInt = std::optional<int>;
@@ -61,6 +62,12 @@ struct Design {
 
   int bus_width_bits{};
   int bus_latency_cycles{};
+
+  AutoInt clock_mhz;
+  bool clock_gating{};
+
+  Io io{};
+  std::vector<std::string> operations{"keygen", "encaps", "decaps"};
 };
 
 }  // namespace frodosim

@@ -182,6 +182,11 @@ std::vector<Knob> make_table() {
               "Width of the peripheral's DMA port."),
       integer("bus.latency_cycles", &D::bus_latency_cycles, 4, 0, 1000,
               "Cycles before the first beat of each DMA burst."),
+
+      automatic("clock.mhz", &D::clock_mhz, 1, 10000,
+                "The clock that the chip is given. auto is the fastest that the design meets. A "
+                "design that cannot meet it does not fit."),
+      flag("clock.gating", &D::clock_gating, false, "An idle block's clock is stopped."),
   };
 }
 

@@ -46,4 +46,9 @@ bool supports(const Design& design, const ParameterSet& set) {
                      [&](const std::string& name) { return &find_parameter_set(name) == &set; });
 }
 
+bool supports(const Design& design, Operation operation) {
+  const char* name = kOperationNames.at(static_cast<std::size_t>(operation));
+  return std::count(design.operations.begin(), design.operations.end(), name) > 0;
+}
+
 }  // namespace frodosim

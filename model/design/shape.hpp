@@ -38,5 +38,6 @@ struct Shape {
 };
 
 bool supports(const Design& design, const ParameterSet& set);
+bool supports(const Design& design, Operation operation);
 
 }  // namespace frodosim

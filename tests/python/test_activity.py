@@ -72,8 +72,9 @@ def test_each_beat_reads_its_operands_and_writes_its_sums():
         "row_buffer0": (large // 2, 320 * 40),
         "row_buffer1": (large // 2, 320 * 40),
         "s": (large + small, 320),
-        "result0": (half + 320 + 8, half + 320 + 8),  # B′ and C go out; E′ and E″ come in
-        "result1": (half, half),
+        # B′ and C go out; E′ and E″ come in. In S′B, each row but the first has one bypassed read.
+        "result0": (half + 320 + 8 - 319, half + 320 + 8),
+        "result1": (half - 320, half),
         "e": (0, 320),
         "b_prime": (320, 320),
         "e_double_prime": (8 + 8, 8 + 8),

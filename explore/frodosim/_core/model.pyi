@@ -1,7 +1,10 @@
 """The SystemC model. Spans of cycles are half-open: `begin` is in them and `end` is not."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
 
 KnobValue = bool | int | str | list[str]
 
@@ -35,6 +38,8 @@ class ParameterSet:
 def parameter_sets() -> list[ParameterSet]: ...
 def find_parameter_set(name: str) -> ParameterSet: ...
 def aes256_encrypt(key: bytes, blocks: bytes) -> bytes: ...
+def keep_matrices(on: bool) -> None:
+    """While on, this process expands A once for each seed. No byte and no cycle changes."""
 
 class Knob:
     name: str
@@ -89,6 +94,17 @@ class Step:
     phase: str
     begin: int
     end: int
+    reads: list[str]  # the memories that it accessed
+    writes: list[str]
+
+class WordLog(TypedDict):
+    """The words that went into, or came out of, one memory: a row each, in order of time."""
+
+    cycle: NDArray[np.int32]
+    address: NDArray[np.int32]
+    first_lane: NDArray[np.int32]
+    lanes: NDArray[np.int32]  # how many were accessed
+    data: NDArray[np.uint16]  # a column for each lane of a word; 0 in those not accessed
 
 class Snapshot:
     """The memories at the end of a phase. An element that was never written is -1."""
@@ -109,6 +125,7 @@ class Outcome:
     phase_mac_cycles: dict[str, int]
     busy: dict[str, int]  # cycles, by block
     accesses: dict[str, tuple[int, int]]  # reads and writes, by memory
+    io_accesses: dict[str, tuple[int, int]]  # words read to unload outputs, and written as inputs
     # In use for this operation, and so the elements in a memory word; but an io memory has at
     # least 8, and e_double_prime exactly 8.
     lanes: int
@@ -123,6 +140,8 @@ class Outcome:
     stall_spans: list[tuple[int, int, str]]  # with `tracks`
     # With `accesses`: by memory, native int32 records of (cycle, word address, 1 for a write).
     access_log: dict[str, bytes]
+    write_log: dict[str, WordLog]  # with `words`, by memory
+    read_log: dict[str, WordLog]  # with `words` and `accesses`
     # With `golden`.
     snapshots: list[Snapshot]  # the first has the phase "start"
     matrix_a: bytes  # row-major LE16, as the multiplier read it, without padding
@@ -146,4 +165,5 @@ class Simulator:
         accesses: bool = False,
         golden: bool = False,
         window: tuple[int, int] | None = None,
+        words: bool = False,
     ) -> Outcome: ...
