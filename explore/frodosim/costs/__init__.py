@@ -2,9 +2,9 @@
 
 from frodosim.costs.cost import Block, Cost
 from frodosim.costs.estimation import estimate
-from frodosim.costs.ranking import assumptions
 from frodosim.costs.technology import Technology
 from frodosim.costs.technology_file import load_technology, technology_names
+from frodosim.costs.unpriced import assumptions
 
 __all__ = [
     "Block",

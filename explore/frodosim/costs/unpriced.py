@@ -1,4 +1,4 @@
-"""Names the assumptions under which designs may be ranked against each other."""
+"""Names the settings that change speed at no price. Only designs that share them are ranked."""
 
 from frodosim.design import Design, load_design
 from frodosim.design.knobs import KNOBS
