@@ -1,6 +1,8 @@
 """Users' own technologies: the documented examples work, and a bad file names its fault."""
 
 import re
+import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frodosim import InputError, load_design
-from frodosim.costs import estimate, load_technology
+from frodosim.costs import estimate, load_technology, technology_names
 from frodosim.files.configs import CONFIGS
 
 ZYNQ = (CONFIGS / "technology/zynq-ultrascale.toml").read_text()
@@ -33,6 +35,22 @@ def examples(root):
 
 def columns(technology, preset="dls26-t64", overrides=None):
     return estimate(load_design(preset, overrides), technology).columns()
+
+
+@pytest.mark.parametrize("name", technology_names())
+def test_a_bundled_file_passes_the_checks_that_it_is_spared(load, name):
+    checked = load((CONFIGS / f"technology/{name}.toml").read_text())
+    assert columns(checked, "fast-t64") == columns(name, "fast-t64")
+
+
+def test_a_bundled_technology_loads_without_the_slow_libraries():
+    code = (
+        "import sys, frodosim.costs as c; c.estimate('fast-t64', 'nangate45'); print(*sys.modules)"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert not {"pydantic", "numpy"} & {*loaded.stdout.split()}
 
 
 def test_a_smaller_device_changes_only_what_fits(load, examples):

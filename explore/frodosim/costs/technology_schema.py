@@ -1,0 +1,92 @@
+"""What a technology file may hold. Only users' files are checked here: pydantic is slow to load."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, create_model
+from pydantic_core import PydanticCustomError
+
+from frodosim.costs.structure import PARTS
+from frodosim.files.schema import Section, must_be, validate
+
+MAX_ROWS = 64
+
+
+def _whole(value: float) -> int:
+    if not value.is_integer():
+        raise PydanticCustomError("must_be", "a whole number")
+    return int(value)
+
+
+_RANGE = "a number from 1e-09 to 1e+09"
+_InRange = Annotated[float, Field(ge=1e-9, le=1e9)]
+Number = Annotated[_InRange, must_be(_RANGE)]
+Amount = Annotated[_InRange | Annotated[float, Field(ge=0, le=0)], must_be(f"0 or {_RANGE}")]
+Count = Annotated[Number, AfterValidator(_whole)]
+Tally = Annotated[Amount, AfterValidator(_whole)]
+Bits = Annotated[Literal[16, 5, "16", "5"], AfterValidator(int), must_be("16 or 5")]
+
+
+def _table(**keys: Any) -> Any:
+    """Each key has a type, or a type and a default. With the default None it may be left out."""
+    return create_model("Table", __base__=Section, **keys)
+
+
+def _rows(fewest: int, **keys: Any) -> Any:
+    def counted(rows: object) -> object:
+        if not isinstance(rows, list) or not fewest <= len(rows) <= MAX_ROWS:
+            raise PydanticCustomError("must_be", f"a list of {fewest} to {MAX_ROWS} tables")
+        return rows
+
+    return Annotated[list[_table(**keys)], BeforeValidator(counted)]  # type: ignore[misc]
+
+
+def _amounts(*resources: str) -> dict[str, Any]:
+    return dict.fromkeys(resources, (Amount, None))
+
+
+def _file(
+    logic: dict[str, Any], totals: dict[str, Any], assumed: dict[str, Any], **own: Any
+) -> Any:
+    parts = dict.fromkeys(PARTS, _table(**_amounts(*logic)))
+    return _table(
+        format=(Any, None),
+        extends=(str, ""),
+        kind=str,
+        description=(str, ""),
+        accelerator=_rows(2, design=str, set=(Any, None), **logic, **totals, mhz=Number),
+        matrix=_rows(2, lanes=Count, multiplier_bits=(Bits, 16), **logic, mhz=Number),
+        shake=_rows(2, unroll=Count, **logic, mhz=Number),
+        aes=_table(stages=Count, **logic, mhz=Number),
+        assumed=_table(error=Number, **assumed, **parts),
+        **own,
+    )
+
+
+_FILES = {
+    "fpga": _file(
+        {"lut": Count, "ff": (Tally, 0), "dsp": (Tally, 0)},
+        {"bram": Amount, "power_w": Number},
+        {
+            "static_power_w": (Amount, 0),
+            "power_weights": _table(lut=Number, **_amounts("ff", "dsp", "bram")),
+        },
+        memory=_table(
+            shapes=_rows(1, depth=Count, width_bits=Count),
+            bram_each=Number,
+            lutram_depth=(Tally, 0),
+        ),
+        device=(_table(**_amounts("lut", "ff", "dsp", "bram")), None),
+    ),
+    "asic": _file(
+        {"logic_mm2": Number},
+        dict.fromkeys(("memory_mm2", "logic_power_w", "memory_power_w"), Number),
+        {"dual_port_factor": Number},
+        memory=_table(macros=_rows(1, width_bits=Count, depth=Count, memory_mm2=Number)),
+        device=(_table(**_amounts("logic_mm2", "memory_mm2", "area_mm2")), None),
+    ),
+}
+
+
+def checked(table: dict[str, Any], kind: str) -> dict[str, Any]:
+    """The table as a bundled file would have it: keys in lower case, and numbers as numbers."""
+    return dict(validate(_FILES[kind], table).model_dump(exclude_none=True, warnings=False))
