@@ -65,6 +65,8 @@ def test_the_grid_varies_every_knob_that_has_a_say_in_the_cycles():
         "supports.parameter_sets",
         "bus.width_bits",
         "bus.latency_cycles",
+        "clock.mhz",
+        "clock.gating",
     }
 
 

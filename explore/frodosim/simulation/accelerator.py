@@ -20,6 +20,7 @@ class Recording(NamedTuple):
     accesses: bool = False  # every RAM access
     golden: bool = False  # A, and the memories after each phase; needs cycle resolution
     window: tuple[int, int] | None = None  # the cycles kept, from the first up to the second
+    words: bool = False  # every word written, and with `accesses` read; needs cycle resolution
 
 
 class Accelerator:
