@@ -12,6 +12,10 @@ from frodosim.files.configs import CONFIGS
 _INSTALLED = Path(__file__).resolve().parents[1] / "_firmware"
 SOURCES = _INSTALLED if _INSTALLED.is_dir() else CONFIGS.parent / "firmware"
 _BUILT = _INSTALLED if _INSTALLED.is_dir() else CONFIGS.parent / "build" / "firmware"
+NEEDS_THE_EXTRA = (
+    "the virtual prototype needs Unicorn and pyelftools. Install frodosim with its extra, "
+    "as in: pip install '.[vp]'"
+)
 _KIT = ("board", "driver", "kem")
 
 
@@ -56,7 +60,4 @@ def unicorn_library() -> str:
         for name in ("libunicorn.so.2", "libunicorn.2.dylib"):
             if (library := Path(folder, "lib", name)).exists():
                 return str(library)
-    raise InputError(
-        "the virtual prototype's CPU needs Unicorn. Install frodosim with its extra, "
-        "as in: pip install '.[vp]'"
-    )
+    raise InputError(NEEDS_THE_EXTRA)
