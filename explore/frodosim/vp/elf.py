@@ -12,7 +12,7 @@ from frodosim.vp.programs import NEEDS_THE_EXTRA
 if TYPE_CHECKING:
     from elftools.elf.elffile import ELFFile
 
-BUILD_FLAGS = "-march=rv32im -mabi=ilp32"
+BUILD_FLAGS = "-march=rv32im -mabi=ilp32 -misa-spec=2.2"
 MAX_SEGMENTS = 256
 _WRITABLE, _ALLOCATED, _CODE = 1, 2, 4
 _COMPRESSED, _FLOAT_ABI = 1, 6

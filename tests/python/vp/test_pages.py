@@ -43,6 +43,16 @@ def test_the_tutorial_goes_from_an_empty_folder_to_the_known_secret(root, tmp_pa
     assert "warning" not in shown
 
 
+@pytest.mark.parametrize("page", ["tutorial-firmware.md", "software.md"])
+def test_a_pages_compiler_flags_build_code_that_touches_a_csr(root, tmp_path, page):
+    flags = re.search(r"riscv64-unknown-elf-gcc (-march.*) \\", (root / "docs" / page).read_text())
+    (tmp_path / "csr.c").write_text(
+        "long long _start(long long a) {"
+        ' long b; __asm__("csrr %0, mcycle" : "=r"(b)); return a / b; }'  # needs libgcc too
+    )
+    run("riscv64-unknown-elf-gcc", *flags[1].split(), "csr.c", "-lgcc", cwd=tmp_path)
+
+
 @pytest.mark.parametrize(("page", "tests"), [("peripheral.md", 2), ("virtual-prototype.md", 0)])
 def test_the_python_in_a_page_runs(root, page, tests):
     ((_, code),) = blocks(root, page, ["python"])
