@@ -52,11 +52,6 @@ def fingerprint() -> str:
 
 
 def measure(task: Task) -> Finished:
-    if task.model != fingerprint():
-        raise InputError(
-            "a worker has another build of frodosim than this process. "
-            "Install the same one everywhere, and restart what was running."
-        )
     design = Design("point", "", task.knobs)
     simulator = _core.Simulator(design.core)
     wanted: dict[str, list[str]] = {}

@@ -5,7 +5,6 @@ threads, or import the caller's script again, which needs a main guard; and its 
 whole when one worker dies.
 """
 
-import json
 import os
 import selectors
 import subprocess
@@ -15,8 +14,9 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import IO, cast
 
-from frodosim.errors import InputError, SimulationError
+from frodosim.errors import SimulationError
 from frodosim.explorer.measure import Finished, Task
+from frodosim.explorer.worker import read_answer, request
 
 MAX_JOBS = 1024
 _TASKS_IN_HAND = 2  # so that a worker never waits for this process
@@ -54,7 +54,7 @@ class _Worker:
     def send(self, task: Task) -> None:
         self.tasks.append(task)
         with suppress(BrokenPipeError):  # its death shows as the end of its answers
-            self._requests.write(json.dumps(task).encode() + b"\n")
+            self._requests.write(request(task).encode() + b"\n")
 
     def receive(self) -> list[Finished] | None:
         """The answers that have arrived, or None if the worker is dead."""
@@ -62,12 +62,9 @@ class _Worker:
         if not data:
             return None
         *lines, self._partial = (self._partial + data).split(b"\n")
-        answers = [json.loads(line) for line in lines]
-        for answer in answers:
-            if isinstance(answer, str):
-                raise InputError(answer)
+        for _ in lines:
             self.tasks.popleft()
-        return [Finished(*answer) for answer in answers]
+        return [read_answer(line) for line in lines]
 
     def stop(self) -> int:
         self._process.kill()
