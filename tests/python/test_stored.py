@@ -29,7 +29,7 @@ def test_a_design_keeps_every_value(stored, name):
 def test_a_spec_means_what_it_meant(stored):
     then = json.loads((stored / "sweep/sweep.json").read_text())["spec"]
     spec = load_spec(stored / "spec.toml")
-    now = spec.record()
+    now = spec.as_json()
     now["base"] = {knob: now["base"][knob] for knob in then["base"]}
     assert {key: now[key] for key in then} == then
     assert spec.technology.capacity["lut"] == 70560

@@ -109,7 +109,7 @@ def test_a_spec_as_people_save_it_reads_like_a_clean_one(tmp_path):
         "[weights]\nEncap = 3.0\n"
     )
     (tmp_path / "saved.toml").write_bytes(saved.replace("\n", "\r\n").encode("utf-16"))
-    assert load_spec(tmp_path / "saved.toml").record() == load_spec(clean).record()
+    assert load_spec(tmp_path / "saved.toml").as_json() == load_spec(clean).as_json()
 
 
 def test_base_and_technology_are_found_beside_the_spec(tmp_path):

@@ -12,8 +12,7 @@ from frodosim import _core
 from frodosim.costs import Technology, load_technology, technology_names
 from frodosim.design import Design, load_design, names
 from frodosim.design.design_files import locate_design, read_design
-from frodosim.design.knobs import KNOBS, SECTIONS
-from frodosim.errors import DesignError, InputError, quoted, suggest
+from frodosim.errors import InputError, located, quoted, suggest
 from frodosim.explorer.axes import Axes, read_axes
 from frodosim.explorer.columns import FIGURES, design_columns
 from frodosim.explorer.constraints import read_constraints
@@ -25,10 +24,6 @@ from frodosim.files.formula import Formula
 FORMAT = 1
 MAX_POINTS = 1_000_000
 BUNDLED = CONFIGS / "sweeps"
-_KEYS = (
-    *("format", "description", "base", "parameter_sets", "operations", "technology"),
-    *("constraints", "objectives", "axes", "weights"),
-)
 
 
 @dataclass(frozen=True)
@@ -71,7 +66,7 @@ class Spec:
             chosen[name] = values[place]
         return dict(reversed(chosen.items()))
 
-    def record(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """The spec with its defaults filled in and its base spelled out, as JSON can hold it."""
         return {
             "description": self.description,
@@ -97,46 +92,41 @@ def load_spec(source: StrPath | Mapping[str, Any], max_points: int = MAX_POINTS)
     if not os.path.isfile(path) and path.name == str(source):  # noqa: PTH113 (never raises)
         path = next((each for each in BUNDLED.glob("*.toml") if each.stem == path.name), path)
     table = read_toml(path)
-    try:
+    with located(source):
         return _read(table, path.stem, path.parent, max_points)
-    except (DesignError, InputError) as error:
-        raise type(error)(f"{source}: {error}") from None
 
 
 def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) -> Spec:
-    table = _known_keys(written)
-    if not table:
-        raise InputError("the spec is empty. It needs [axes], as docs/sweeps.md shows.")
-    if str(table.get("format", FORMAT)) != str(FORMAT):
-        raise InputError(f"format = {quoted(table['format'])}, but this frodosim reads {FORMAT}.")
-    base = table.get("base", "dls26-t16")
-    base_files: frozenset[Path] = frozenset()
+    from frodosim.explorer.spec_file import SpecFile  # pydantic is slow to import
+    from frodosim.files.schema import validate
+
+    file = validate(SpecFile, dict(written))
+    if str(file.format) != str(FORMAT):
+        raise InputError(f"format = {quoted(file.format)}, but this frodosim reads {FORMAT}.")
+    base, base_files = file.base, frozenset[Path]()
     if not isinstance(base, Design):
-        located = locate_design(base, folder)
-        base, base_files = load_design(located), frozenset(read_design(located).files)
-    source = table.get("technology", "zynq-ultrascale")
+        path = locate_design(base, folder)
+        base, base_files = load_design(path), frozenset(read_design(path).files)
+    source = file.technology
     technology = load_technology(_locate_technology(source, folder))
     salted = [each.name for each in _core.parameter_sets() if each.salted]
-    sets = _words(table, "parameter_sets", salted, lambda text: names.parameter_set(text).name)
-    operations = _words(table, "operations", list(_core.OPERATIONS), names.operation)
-    description = table.get("description", base.description)
-    if not isinstance(description, str):
-        raise InputError(f"description must be text in quotes, not {quoted(description)}.")
+    sets = _words(file, "parameter_sets", salted, lambda text: names.parameter_set(text).name)
+    operations = _words(file, "operations", list(_core.OPERATIONS), names.operation)
     columns = design_columns(technology)
-    constraints = _words(table, "constraints", [], str.strip)
+    constraints = _words(file, "constraints", [], str.strip)
     spec = Spec(
         name=name,
-        description=description,
+        description=base.description if file.description is None else file.description,
         base=base,
         base_files=base_files,
         technology=technology,
         technology_source=technology.name if isinstance(source, Technology) else str(source),
         parameter_sets=sets,
         operations=operations,
-        weights=_weights(_section(table, "weights"), sets + operations),
+        weights=_weights(file.weights, sets + operations),
         constraints=read_constraints(constraints, columns, technology.name),
-        objectives=_objectives(table, columns, technology),
-        axes=read_axes(_section(table, "axes")),
+        objectives=_objectives(file, columns, technology),
+        axes=read_axes(file.axes),
     )
     if not any(spec.weights.values()) or not any(spec.shares()):
         raise InputError("the weights leave no work: every point has a weight of 0.")
@@ -149,31 +139,6 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
     return spec
 
 
-def _known_keys(written: Mapping[str, Any]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for key, value in written.items():
-        word = str(key).strip().lower().replace("-", "_")
-        if word not in _KEYS:
-            is_knob = word in KNOBS or word in SECTIONS
-            hint = " Knobs belong under [axes]." if is_knob else suggest(word, _KEYS)
-            raise InputError(
-                f"unknown key {quoted(key)}.{hint or ' Use ' + ', '.join(_KEYS) + '.'}"
-            )
-        if word in table:
-            raise InputError(f"{word} is given twice.")
-        table[word] = value
-    return table
-
-
-def _section(table: dict[str, Any], key: str) -> Mapping[str, Any]:
-    section = table.get(key, {})
-    if not isinstance(section, Mapping):
-        raise InputError(f"{key} must be a table, under [{key}], not {quoted(section)}.")
-    if misplaced := [each for each in section if str(each).lower() in _KEYS]:
-        raise InputError(f"{misplaced[0]} must come before the first [section].")
-    return section
-
-
 def _locate_technology(source: Any, folder: Path) -> Any:
     if not isinstance(source, str) or source.strip().lower() in technology_names():
         return source
@@ -181,14 +146,10 @@ def _locate_technology(source: Any, folder: Path) -> Any:
     return path if source.lower().endswith(".toml") or os.path.isfile(path) else source  # noqa: PTH113
 
 
-def _words(
-    table: dict[str, Any], key: str, default: list[str], spell: Callable[[str], str]
-) -> list[str]:
-    """A list of texts, or one alone, without repeats."""
-    given = table.get(key, default)
-    given = [given] if isinstance(given, str) else given
-    if not isinstance(given, list | tuple) or not all(isinstance(each, str) for each in given):
-        raise InputError(f"{key} must be a list of texts in quotes, not {quoted(given)}.")
+def _words(file: object, key: str, default: list[str], spell: Callable[[str], str]) -> list[str]:
+    """The texts under that key, without repeats."""
+    if (given := getattr(file, key)) is None:
+        return default
     if default and not given:
         raise InputError(f"{key} is empty. Leave it out for {', '.join(default)}.")
     return list(dict.fromkeys(map(spell, given)))
@@ -197,11 +158,9 @@ def _words(
 def _weights(table: Mapping[str, Any], workload: list[str]) -> dict[str, float]:
     weights: dict[str, float] = {}
     for key, weight in table.items():
-        try:
+        with located("weights"):
             is_set = any(map(str.isdigit, str(key)))
             name = names.parameter_set(key).name if is_set else names.operation(key)
-        except InputError as error:
-            raise InputError(f"weights: {error}") from None
         if name not in workload:
             raise InputError(f"weights has {name}, which the sweep does not run.")
         if name in weights:
@@ -216,10 +175,10 @@ def _weights(table: Mapping[str, Any], workload: list[str]) -> dict[str, float]:
     return dict.fromkeys(workload, 1.0) | weights
 
 
-def _objectives(table: dict[str, Any], columns: list[str], technology: Technology) -> list[str]:
+def _objectives(file: object, columns: list[str], technology: Technology) -> list[str]:
     known = [name for name in columns if name in FIGURES]
     default = ["time_ms", technology.area_column]
-    objectives = _words(table, "objectives", default, lambda text: text.strip().lower())
+    objectives = _words(file, "objectives", default, lambda text: text.strip().lower())
     for name in objectives:
         if name not in known:
             raise InputError(

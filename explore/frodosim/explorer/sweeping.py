@@ -68,7 +68,7 @@ def explore(
         yield from (design for _, design in _designs(spec) if isinstance(design, Design))
         yield from published
 
-    with folder.claim(path, spec.record()) if path else nullcontext(Journal()) as journal:
+    with folder.claim(path, spec.as_json()) if path else nullcontext(Journal()) as journal:
         try:
             work = simulate(designs, [point_name(*each) for each in spec.workload], journal, runner)
             found = _conclude(spec, published, journal, work)

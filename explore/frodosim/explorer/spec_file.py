@@ -1,0 +1,40 @@
+"""The keys of a sweep's spec, and the type of each. spec.py gives them their meaning."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, model_validator
+
+from frodosim.design.knobs import KNOBS, SECTIONS
+from frodosim.errors import InputError
+from frodosim.files.schema import Section, must_be
+
+_listed = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+_Texts = Annotated[list[str], _listed, must_be("a list of texts in quotes")]
+
+
+class SpecFile(Section):
+    format: Any = 1
+    description: str | None = None
+    base: Any = "dls26-t16"
+    parameter_sets: _Texts | None = None
+    operations: _Texts | None = None
+    technology: Any = "zynq-ultrascale"
+    constraints: _Texts | None = None
+    objectives: _Texts | None = None
+    axes: Annotated[Mapping[Any, Any], must_be("a table, under [axes]")] = {}
+    weights: Annotated[Mapping[Any, Any], must_be("a table, under [weights]")] = {}
+
+    @classmethod
+    def hint(cls, key: str, known: list[str]) -> str:
+        is_knob = key in KNOBS or key in SECTIONS
+        return " Knobs belong under [axes]." if is_knob else super().hint(key, known)
+
+    @model_validator(mode="after")
+    def _in_place(self) -> "SpecFile":
+        if not self.model_fields_set:
+            raise InputError("the spec is empty. It needs [axes], as docs/sweeps.md shows.")
+        for key in (*self.axes, *self.weights):
+            if str(key).lower() in SpecFile.model_fields:
+                raise InputError(f"{key} must come before the first [section].")
+        return self
