@@ -6,6 +6,8 @@ from typing import Any
 
 from frodosim.errors import InputError, quoted
 
+StrPath = str | os.PathLike[str]
+
 
 def as_whole(value: Any, name: str, minimum: int = 0, maximum: int | None = None) -> int:
     """A whole number within bounds. It may be numpy's, or a float such as 1e6."""

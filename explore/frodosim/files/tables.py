@@ -9,7 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from frodosim.errors import InputError, quoted, suggest
-from frodosim.files import MIB, StrPath, read_text, write_atomic
+from frodosim.files import StrPath, read_text, write_atomic
+from frodosim.files.reading import MIB
 
 MAX_TABLE_BYTES = 16 * MIB
 MAX_TABLE_ROWS = 200_000

@@ -1,0 +1,56 @@
+"""Reads a user's file as bytes or as text."""
+
+import math
+import os
+
+from frodosim.errors import InputError, cause
+from frodosim.files.arguments import StrPath, as_path
+
+MIB = 1 << 20
+MAX_FILE_BYTES = 64 * MIB
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a workbook or zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
+    b"\x1f\x8b": "compressed with gzip",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "rich text",
+}
+
+
+def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The content of a file or a pipe, refused past `limit` bytes."""
+    source = as_path(path)
+    try:
+        with source.open("rb") as file:
+            is_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if is_large else file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {cause(error)}.") from None
+    if is_large or len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit / MIB:g} MiB.")
+    return data
+
+
+def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit), path)
+
+
+def decode(data: bytes, path: StrPath) -> str:
+    """Text with every line ending in LF."""
+    text = data.decode(_encoding(data, path)).replace("\ufeff", "").removesuffix("\x1a")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes, path: StrPath) -> str:
+    from charset_normalizer import from_bytes
+
+    for magic, kind in _OTHER_FORMATS.items():
+        if data.startswith(magic):
+            raise InputError(f"{path} is {kind}. Save it as plain text.")
+    # With a threshold, a short file that has a few accents would be refused as noise.
+    found = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS).best()
+    if found is None or "\0" in str(found):
+        raise InputError(f"{path} is not text. Save it as UTF-8.")
+    return found.encoding
