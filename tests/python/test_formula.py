@@ -73,8 +73,8 @@ def test_formula_lists_its_names_and_travels_between_processes():
         ("log2(0)", "logarithm"),
         ("(-1) ** 0.5", "root"),
         pytest.param("-" * 1900 + "1", "formula", id="signs"),
-        pytest.param("(" * 900 + "1" + ")" * 900, "well-formed", id="brackets"),
-        pytest.param("1+" * 900 + "1", "nested deeper", id="terms"),
+        pytest.param("(" * 900 + "1" + ")" * 900, "nested deeper", id="brackets"),
+        pytest.param("1+(" * 130 + "1" + ")" * 130, "nested deeper", id="terms"),
         pytest.param("1" * 10**6, "longer than", id="digits"),
     ],
 )
@@ -89,6 +89,12 @@ def test_refusal_names_its_cause(text, cause):
 def test_a_name_without_a_value_is_named(missing):
     with pytest.raises(InputError, match="n has no value"):
         Formula("n > 1", ["n"]).evaluate(missing)
+
+
+def test_a_long_flat_formula_is_not_nested():
+    assert value("n" + "-1+2" * 499) == 976 + 499
+    assert value("n" + "*2/2" * 499) == 976
+    assert value("0 if n<1 else " * 140 + "n") == 976
 
 
 def test_the_deepest_formula_allowed_evaluates():

@@ -75,6 +75,7 @@ _TYPESET = str.maketrans(
         "\N{RIGHT SINGLE QUOTATION MARK}": "'",
     }
 )
+_TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH}."
 _GRAMMAR = (
     "Use names, numbers, quoted text, + - * / // % **, == != < <= > >=, and, or, not, "
     f"X if CONDITION else Y, and the functions {', '.join(_FUNCTIONS)}."
@@ -144,7 +145,9 @@ def _parse(text: str) -> ast.expr:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return ast.parse(line, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        if "too many nested" in str(error) or not isinstance(error, SyntaxError | ValueError):
+            raise _RefusalError(_TOO_DEEP) from None
         raise _RefusalError(f"it is not a well-formed expression. {_GRAMMAR}") from None
 
 
@@ -156,19 +159,27 @@ def _dotted(node: ast.expr) -> str | None:
     return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else None
 
 
+def _run_of(node: ast.BinOp) -> list[ast.BinOp]:
+    """The steps of a + b - c, from the left. Python nests them, though the text is flat."""
+    run = [node]
+    while isinstance(left := run[-1].left, ast.BinOp):
+        run.append(left)
+    return run[::-1]
+
+
 def _operands(node: ast.expr) -> list[ast.expr]:
     """Refuses whatever is outside the grammar."""
     match node:
         case ast.Constant(value=int() | float() | str()):
             return []
-        case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
-            return [left, right]
+        case ast.BinOp() if all(type(step.op) in _ARITHMETIC for step in _run_of(node)):
+            return [_run_of(node)[0].left, *(step.right for step in _run_of(node))]
         case ast.UnaryOp(op, operand) if not isinstance(op, ast.Invert):
             return [operand]
         case ast.BoolOp(_, operands):
             return operands
         case ast.IfExp(test, body, orelse):
-            return [test, body, orelse]
+            return [test, body, *(_operands(orelse) if isinstance(orelse, ast.IfExp) else [orelse])]
         case ast.Compare(left, ops, others) if all(type(op) in _EQUALITY | _ORDER for op in ops):
             return [left, *others]
         case ast.Call(ast.Name(name), arguments, []):
@@ -187,7 +198,7 @@ def _operands(node: ast.expr) -> list[ast.expr]:
 def _check(node: ast.expr, known: frozenset[str], depth: int) -> set[str]:
     """The names that `node` uses."""
     if depth > MAX_DEPTH:
-        raise _RefusalError(f"it is nested deeper than the limit of {MAX_DEPTH}.")
+        raise _RefusalError(_TOO_DEEP)
     name = _dotted(node)
     if name is None:
         return {used for part in _operands(node) for used in _check(part, known, depth + 1)}
@@ -234,8 +245,14 @@ def _evaluate(node: ast.expr, values: Mapping[str, object]) -> _Exact:
             return _exact(value, "a constant")
         case ast.UnaryOp(ast.Not(), operand):
             return not number(operand)
-        case ast.BinOp(op=op) | ast.UnaryOp(op=op):
-            return _exact(_ARITHMETIC[type(op)](*map(number, _operands(node))))
+        case ast.UnaryOp(op, operand):
+            return _exact(_ARITHMETIC[type(op)](number(operand)))
+        case ast.BinOp():
+            run = _run_of(node)
+            result = _evaluate(run[0].left, values)
+            for step in run:
+                result = _exact(_ARITHMETIC[type(step.op)](_number(result), number(step.right)))
+            return result
         case ast.BoolOp(op, operands):
             return (all if isinstance(op, ast.And) else any)(map(number, operands))
         case ast.IfExp(test, body, orelse):
