@@ -5,6 +5,7 @@ On the command line, bad input gives status 2 and a failed check 1.
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 
 from frodosim._core import DesignError, InputError, SimulationError
 
@@ -30,6 +31,15 @@ def located(place: object) -> Iterator[None]:
 def cause(error: Exception) -> str:
     """The system's reason for an OSError, without its number and its path."""
     return str(getattr(error, "strerror", None) or error).lower()
+
+
+def line_note(lines: list[int], remark: str) -> str:
+    """A remark on some lines of a user's file: "Lines 3, 7 to 9: remark"."""
+    runs = (
+        [line for _, line in run] for _, run in groupby(enumerate(lines), lambda p: p[1] - p[0])
+    )
+    listed = ", ".join(f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"Line{'s' * (len(lines) > 1)} {listed}: {remark}"
 
 
 def quoted(value: object) -> str:

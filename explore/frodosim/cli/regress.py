@@ -49,17 +49,19 @@ def execute(args: argparse.Namespace) -> int:
     if args.junit:
         check_output(args.junit, args.measured, args.equations, args.design)
     cases, notes = _cases(args)
+    unread = [note for note in notes if note.startswith("Line")]  # these belong in the report
     for note in notes:
-        print_note(note)
+        if args.json or note not in unread:
+            print_note(note)
     offsets = dict(args.offset)
     report = regress.check(cases, args.tolerance, offsets, args.resolution, progress=True)
     if args.junit:
-        write_atomic(args.junit, regress.junit_xml(report))
+        write_atomic(args.junit, regress.junit_xml(report, notes))
     if args.json:
         print_json(_document(report) | {"notes": notes})
     else:
         source = "measured" if args.measured else "formula" if args.equations else "equations"
-        _print(report, source)
+        _print(report, source, unread)
     return 0 if report.passed else 1
 
 
@@ -112,7 +114,7 @@ def _document(report: regress.Report) -> dict[str, object]:
     }
 
 
-def _print(report: regress.Report, source: str) -> None:
+def _print(report: regress.Report, source: str, unread: list[str]) -> None:
     print_heading(_headline(report))
     # Counts that differ within the tolerance are of interest only once none is outside it.
     rows = [
@@ -136,6 +138,8 @@ def _print(report: regress.Report, source: str) -> None:
         print_text(error)
     for reason, count in Counter(v.case.skipped for v in report.having("skipped")).items():
         print_text(f"Skipped {_counted(count, 'case')}: {reason}")
+    if unread:
+        print_text("\n" + "\n".join(unread))
     _print_assumptions(report)
 
 

@@ -1,7 +1,9 @@
 """Reads a user's file as bytes or as text."""
 
+import io
 import math
 import os
+from collections.abc import Generator
 
 from frodosim.errors import InputError, cause
 from frodosim.files.arguments import StrPath, as_path
@@ -9,6 +11,7 @@ from frodosim.files.arguments import StrPath, as_path
 MIB = 1 << 20
 MAX_FILE_BYTES = 64 * MIB
 
+_HEAD_BYTES = 1 << 16
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or zip archive",
@@ -35,6 +38,17 @@ def read_bytes(path: StrPath, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
     return decode(read_bytes(path, limit), path)
+
+
+def stream_lines(path: StrPath) -> Generator[str, None, None]:
+    """The lines of a text file of any size. Its first bytes decide the encoding."""
+    try:
+        with io.BufferedReader(io.FileIO(as_path(path)), _HEAD_BYTES) as file:
+            encoding = _encoding(file.peek(), path)
+            for line in io.TextIOWrapper(file, encoding, "replace"):
+                yield line.strip("\ufeff\x1a")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {cause(error)}.") from None
 
 
 def decode(data: bytes, path: StrPath) -> str:

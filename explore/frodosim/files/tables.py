@@ -3,30 +3,27 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from frodosim.errors import InputError, quoted, suggest
+from frodosim.errors import InputError, quoted
 from frodosim.files import StrPath, read_text, write_atomic
-from frodosim.files.reading import MIB
+from frodosim.files.reading import MIB, stream_lines
+from frodosim.files.table_rows import DELIMITERS, TableReader
+from frodosim.files.table_rows import Row as Row
 
 MAX_TABLE_BYTES = 16 * MIB
 MAX_TABLE_ROWS = 200_000
 MAX_TABLE_LINES = 1_000_000  # with comments and empty rows
-MAX_TITLE_ROWS = 50
-_DELIMITERS = ",;\t|"
-
-
-class Row(NamedTuple):
-    line: int
-    cells: dict[str, str]  # by column; stripped, and "" where empty
 
 
 class Table(NamedTuple):
     columns: list[str]  # in lower case, with _ for spaces and hyphens
     rows: list[Row]
+    notes: list[str]  # on lines that were skipped, or may have been misread
 
 
 def read_table(path: StrPath, required: Iterable[str] = ()) -> Table:
@@ -37,30 +34,18 @@ def read_table(path: StrPath, required: Iterable[str] = ()) -> Table:
     text = _without_empty_end(read_text(path, MAX_TABLE_BYTES))
     if text.count("\n") > MAX_TABLE_LINES:
         raise InputError(f"{path} has more than the limit of {MAX_TABLE_LINES:,} lines.")
-    try:
-        delimiter, header_line, header = _find_header(text, list(required), path)
-        columns = [name for name in header if name]
-        if len(set(columns)) < len(columns):
-            twice = next(name for i, name in enumerate(columns) if name in columns[:i])
-            raise InputError(f"{path}, line {header_line}: two columns are named {quoted(twice)}.")
-        rows: list[Row] = []
-        for line, cells in _records(text, delimiter):
-            if line <= header_line or _is_header(cells, header):
-                continue
-            if any(cell.count(delimiter) >= len(columns) and "\n" in cell for cell in cells):
-                raise InputError(f"{path}: a quote that opens before line {line} swallows rows.")
-            if any(cells[len(header) :]):
-                raise InputError(
-                    f"{path}, line {line}: {len(cells)} cells under {len(header)} columns. "
-                    f"Put quotes around a value that holds {delimiter!r}."
-                )
-            if len(rows) == MAX_TABLE_ROWS:
-                raise InputError(f"{path} has more than the limit of {MAX_TABLE_ROWS:,} rows.")
-            named = {name: cell for name, cell in zip(header, cells, strict=False) if name}
-            rows.append(Row(line, dict.fromkeys(columns, "") | named))
-    except csv.Error as error:
-        raise InputError(f"{path} is not a CSV table: {error}.") from None
-    return Table(columns, rows)
+    reader = TableReader(io.StringIO(text), required, path)
+    rows = list(islice(reader.rows, MAX_TABLE_ROWS + 1))
+    if len(rows) > MAX_TABLE_ROWS:
+        raise InputError(f"{path} has more than the limit of {MAX_TABLE_ROWS:,} rows.")
+    return Table(reader.columns, rows, reader.notes)
+
+
+@contextmanager
+def open_table(path: StrPath, required: Iterable[str] = ()) -> Iterator[TableReader]:
+    """As `read_table`, but a row at a time, for a table of any size."""
+    with closing(stream_lines(path)) as lines:
+        yield TableReader(lines, required, path)
 
 
 def parse_count(text: str) -> int:
@@ -111,42 +96,5 @@ def _written(value: object) -> object:
 
 def _without_empty_end(text: str) -> str:
     """A spreadsheet may save a million empty rows under its table."""
-    end = text.find("\n", len(text.rstrip(f"{_DELIMITERS} \n")))
+    end = text.find("\n", len(text.rstrip(f"{DELIMITERS} \n")))
     return text if end < 0 else text[: end + 1]
-
-
-def _column_name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.lower())
-
-
-def _is_header(cells: list[str], header: list[str]) -> bool:
-    return all(_column_name(cell) == name for cell, name in zip(cells, header, strict=False)) and (
-        len(cells) >= len(header)
-    )
-
-
-def _records(text: str, delimiter: str) -> Iterable[tuple[int, list[str]]]:
-    lines = ("\n" if line.lstrip().startswith("#") else line for line in io.StringIO(text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    for record in reader:
-        cells = [cell.replace("\u200b", "").strip() for cell in record]
-        if any(cells):
-            yield reader.line_num, cells
-
-
-def _find_header(text: str, required: list[str], path: StrPath) -> tuple[str, int, list[str]]:
-    candidates = [
-        (delimiter, line, [_column_name(cell) for cell in cells])
-        for delimiter in _DELIMITERS
-        for line, cells in islice(_records(text, delimiter), MAX_TITLE_ROWS if required else 1)
-    ]
-    if not candidates:
-        raise InputError(f"{path} is empty.")
-    best = max(candidates, key=lambda each: (len({*required} & {*each[2]}), -each[1], len(each[2])))
-    if missing := [name for name in required if name not in best[2]]:
-        hints = {suggest(name, missing): name for name in best[2] if name not in required}
-        hint = next((f" It has {quoted(name)}.{hint}" for hint, name in hints.items() if hint), "")
-        raise InputError(
-            f"{path} has no column {missing[0]}.{hint} It needs {', '.join(required)}."
-        )
-    return best

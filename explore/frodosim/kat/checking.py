@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from frodosim._core import ParameterSet
 from frodosim.design import Design, names
-from frodosim.errors import InputError
+from frodosim.errors import InputError, line_note
 from frodosim.files import StrPath, read_text
 from frodosim.files.arguments import as_whole
 from frodosim.files.progress import track
@@ -56,8 +56,9 @@ def check_file(
     text = read_text(path)
     notes: list[str] = []
     work: dict[str, list[Record]] = {}
+    skipped: list[int] = []
     try:
-        for section in parse(text):
+        for section in parse(text, skipped.append):
             name = _identify(section, wanted, notes).name
             work.setdefault(name, []).extend(section.records)
         if wanted and wanted not in work:
@@ -65,7 +66,12 @@ def check_file(
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
+    if skipped:
+        notes.append(line_note(skipped, "skipped as a title or a comment, though it holds data."))
+    found = sum(map(len, work.values()))
     work = {name: records[:count] for name, records in work.items() if wanted in (None, name)}
+    if left_out := found - sum(map(len, work.values())):
+        notes.append(f"Skipped {left_out:,} of the file's {found:,} records, as asked.")
     accelerators = {name: Accelerator(design, name, resolution) for name in work}
     pairs = [(accelerators[name], record) for name in work for record in work[name]]
     if any(is_digested(record) for _, record in pairs):

@@ -1,7 +1,7 @@
 """Parses known-answer text: the official form, and those of liboqs, PQClean and Botan."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from frodosim._core import ParameterSet
@@ -15,6 +15,7 @@ MAX_LINE_CHARACTERS = 1_000_000
 
 _FIELD = re.compile(r"(\w{1,40})\s*[=:](.*)")
 _HEX = re.compile(r"[0-9A-Fa-f\s]+")
+_DATA = re.compile(r"[0-9a-f]{65}|\b(seed|pk|sk|ct|ss)\W{1,9}(0x)?([0-9a-f] ?){16}", re.IGNORECASE)
 _SET_NAME = re.compile(r"[#\[\s]*+(e?FrodoKEM\W?\d+\W?[a-z]+)[\]\s]*+", re.IGNORECASE)
 
 
@@ -38,12 +39,15 @@ class _Draft(NamedTuple):
     texts: dict[str, list[str]]  # a long value may run over several lines
 
 
-def parse(text: str) -> list[Section]:
-    """Every record has all of its fields, or InputError says which has not."""
+def parse(text: str, on_skip: Callable[[int], object] = lambda line: None) -> list[Section]:
+    """Every record has all of its fields, or InputError says which has not.
+
+    `on_skip` is given each line whose title or comment holds enough hex to be a record's.
+    """
     if text.count("\n") > MAX_LINES:
         raise InputError(f"it is over the limit of {MAX_LINES:,} lines.")
     drafts: list[_Draft] = []
-    for draft in _drafts(text.rstrip().split("\n")):
+    for draft in _drafts(text.rstrip().split("\n"), on_skip):
         if len(drafts) == MAX_RECORDS:
             raise InputError(f"it is over the limit of {MAX_RECORDS:,} records.")
         drafts.append(draft)
@@ -63,7 +67,7 @@ def parse(text: str) -> list[Section]:
     return sections
 
 
-def _drafts(lines: list[str]) -> Iterator[_Draft]:
+def _drafts(lines: list[str], on_skip: Callable[[int], object]) -> Iterator[_Draft]:
     """Each is yielded as it starts, and filled in as its lines follow."""
     header_line, named = 0, None
     draft: _Draft | None = None
@@ -71,22 +75,27 @@ def _drafts(lines: list[str]) -> Iterator[_Draft]:
     for number, raw in enumerate(lines, start=1):
         if len(raw) > MAX_LINE_CHARACTERS:
             raise InputError(f"line {number} is longer than {MAX_LINE_CHARACTERS:,} characters.")
-        line = raw.strip()
+        line, unread = raw.strip(), ""
         if header := _SET_NAME.fullmatch(line):
             header_line, named, running = number, _named_set(header[1], number), None
         elif not line or line.startswith(("#", "//")):
-            continue
+            unread = line
         elif (field := _FIELD.fullmatch(line)) and field[1].lower() in ("count", *FIELDS):
             name = field[1].lower()
             if not draft or draft.header_line != header_line or name in ("count", *draft.texts):
                 draft = _Draft(header_line, named, number, {})
                 yield draft
-            running = draft.texts[name] = [field[2].partition("#")[0]]
+            value, _, unread = field[2].partition("#")
+            running = draft.texts[name] = [value]
         elif running is not None and _HEX.fullmatch(line) and len(line) > 1:
             running.append(line)
-        elif draft is not None:  # before the first record, anything is a title
+        elif draft is None:  # before the first record, anything is a title
+            unread = line
+        else:
             ending = " The file may be cut short." if number == len(lines) else ""
             raise InputError(f"line {number}, {quoted(line)}, is not a known field.{ending}")
+        if _DATA.search(unread):
+            on_skip(number)
     if draft is not None and draft.header_line != header_line:
         raise InputError(f"it is cut short: no record follows the header on line {header_line}.")
 

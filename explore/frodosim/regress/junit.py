@@ -1,5 +1,6 @@
 """A regression's report as JUnit XML, with one test for each design, set and operation."""
 
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from frodosim.regress.verdicts import Comparison, Report, Verdict
@@ -7,7 +8,8 @@ from frodosim.regress.verdicts import Comparison, Report, Verdict
 NOTHING_COMPARED = "Nothing was compared."
 
 
-def junit_xml(report: Report) -> str:
+def junit_xml(report: Report, notes: Sequence[str] = ()) -> str:
+    """Valid under Jenkins's xUnit schema, junit-10.xsd. `notes` become the suite's output."""
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name="frodosim regress")
     suite.extend(map(_test_case, report.verdicts))
@@ -15,9 +17,11 @@ def junit_xml(report: Report) -> str:
         test = ElementTree.SubElement(suite, "testcase", classname="regress", name="compares")
         ElementTree.SubElement(test, "failure", message=NOTHING_COMPARED)
     tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
-    for element in (root, suite):
-        for count, tag in tags.items():
-            element.set(count, str(len(list(suite.iter(tag)))))
+    counts = {count: str(len(list(suite.iter(tag)))) for count, tag in tags.items()}
+    suite.attrib |= counts
+    root.attrib |= {count: counts[count] for count in ("tests", "failures", "errors")}
+    if notes:
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(_legal, notes))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from frodosim.design import Design, load_design, names
 from frodosim.design.knobs import KNOBS, find_knob, parse_knob
-from frodosim.errors import DesignError, InputError, quoted, suggest
+from frodosim.errors import DesignError, InputError, line_note, quoted, suggest
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_path
 from frodosim.files.tables import Row, parse_count, read_table
@@ -21,7 +21,7 @@ _KNOB_COLUMNS = {spelling: name for name in KNOBS for spelling in (name, name.re
 
 class Measured(NamedTuple):
     cases: list[Case]
-    notes: list[str]  # on whatever was given and not used
+    notes: list[str]  # on whatever was given and not used; one on skipped lines starts with Line
 
 
 def from_measured(
@@ -50,7 +50,12 @@ def from_measured(
     if design is not None and cases and all(row.cells.get("design") for row in table.rows):
         notes.append(f"{designs[''].name} is not used, since every row names its own design.")
     wanted = set(selection(parameter_sets, operations))
-    return Measured([c for c in cases if (c.parameter_set, c.operation) in wanted], notes)
+    if left_out := [
+        c.line for c in cases if c.line and (c.parameter_set, c.operation) not in wanted
+    ]:
+        notes.append(line_note(left_out, "skipped, as not of a set and operation asked for."))
+    chosen = [case for case in cases if (case.parameter_set, case.operation) in wanted]
+    return Measured(chosen, notes + table.notes)
 
 
 def _check_columns(columns: list[str], path: StrPath) -> list[str]:
