@@ -107,6 +107,7 @@ DEARER = [
     ("supports.parameter_sets", ["FrodoKEM-640-SHAKE"], ["FrodoKEM-640-AES"], {}),
     ("supports.parameter_sets", ["FrodoKEM-640-AES"], ["FrodoKEM-1344-AES"], {}),
     ("bus.width_bits", 32, 64, {}),
+    ("clock.gating", False, True, {}),
 ]
 # Those that change speed with nothing to price, and so keep designs out of each other's ranking.
 UNPRICED = {
@@ -128,9 +129,9 @@ def test_more_hardware_costs_more(technology, knob, less, more, given):
 
 
 def test_every_knob_is_priced_or_is_an_assumption():
-    tested_below = {"matrix.multiplier_bits", "schedule.s_rows_per_pass"}
+    tested_apart = {"matrix.multiplier_bits", "schedule.s_rows_per_pass", "clock.mhz"}
     only_skips_work = {"schedule.rehash_pk"}
-    assert set(KNOBS) == {row[0] for row in DEARER} | {*UNPRICED} | tested_below | only_skips_work
+    assert set(KNOBS) == {row[0] for row in DEARER} | {*UNPRICED} | tested_apart | only_skips_work
 
 
 @pytest.mark.parametrize("knob", UNPRICED)
@@ -151,6 +152,18 @@ def test_a_generator_outside_the_standard_is_ranked_apart_and_priced_knobs_are_n
     label = assumptions(load_design("dls26-t16"))
     assert assumptions(load_design("dls26-t16", {"generator.kind": "trivium"})) != label
     assert assumptions(load_design("dls26-t64", {"matrix.lanes": 50, "aes.cores": 3})) == label
+
+
+@both_technologies
+def test_a_shallower_aes_core_has_fewer_registers_a_slower_clock_and_ranges_of_its_own(technology):
+    measured, shallow = (cost(technology, {"aes.latency_cycles": n}, "fast-t64") for n in (10, 5))
+    ten, five = (
+        {block.name: block for block in each.blocks}["aes"] for each in (measured, shallow)
+    )
+    assert five.frequency_mhz == pytest.approx(ten.frequency_mhz / 2)
+    assert sum(five.area.values()) < sum(ten.area.values())
+    assert shallow.area_trust.error > measured.area_trust.error
+    assert shallow.frequency_trust.error > measured.frequency_trust.error
 
 
 def test_narrow_multipliers_help_the_asic_and_not_a_dsp_block():
@@ -262,7 +275,7 @@ def test_the_range_is_the_worst_left_out_error_and_widens_with_each_doubling():
 def test_the_clocks_range_covers_a_keccak_core_that_is_nearly_the_slowest():
     # An unroll of 6 was never measured. It sets the clock of 128 lanes, and just not that of 256.
     slowest, nearly = (columns(ASIC, {"matrix.lanes": t, "shake.unroll": 6}) for t in (128, 256))
-    low_ends = [c["frequency_mhz"] * (1 - c["frequency_error"]) for c in (slowest, nearly)]
+    low_ends = [c["frequency_mhz"] / (1 + c["frequency_error"]) for c in (slowest, nearly)]
     assert nearly["frequency_mhz"] < slowest["frequency_mhz"]
     assert low_ends[1] == pytest.approx(low_ends[0], rel=1e-3)
 

@@ -53,11 +53,13 @@ def test_a_bundled_technology_loads_without_the_slow_libraries():
     assert not {"pydantic", "numpy"} & {*loaded.stdout.split()}
 
 
-def test_a_smaller_device_changes_only_what_fits(load, examples):
-    wide = {"matrix.lanes": 128}
-    bundled = columns(load_technology("zynq-ultrascale"), overrides=wide)
-    assert bundled["fits"]
-    assert columns(load(examples[0]), overrides=wide) == bundled | {"fits": False}
+def test_another_device_keeps_the_areas_and_has_a_clock_that_nobody_measured(load, examples):
+    bundled, other = columns("zynq-ultrascale"), columns(load(examples[0]))
+    assert (other["frequency_basis"], other["frequency_error"]) == ("extrapolated", 0.5)
+    assert other["power_basis"] == other["cost_basis"] == "extrapolated"
+    changed = {name for name in bundled if bundled[name] != other[name]}
+    assert {name.rpartition("_")[2] for name in changed} == {"basis", "error"}
+    assert not columns(load(examples[0]), overrides={"matrix.lanes": 128})["fits"]
 
 
 def test_ones_own_results_are_the_measured_ones(load, examples):

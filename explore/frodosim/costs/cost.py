@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
+from frodosim.costs.energy import Activity, Drain, Energy, activity
 from frodosim.costs.technology import LOGIC, MEMORY, Area, Technology, total
+from frodosim.costs.trust import BASES, Spreads, Trust, mixed, weaker
 
-BASES = ("measured", "interpolated", "extrapolated")  # from the strongest to the weakest
+if TYPE_CHECKING:
+    from frodosim.simulation.result import Result
+
+__all__ = ["BASES", "Block", "Cost"]
+
+# By CACTI at 45 nm, on five macros from 256 × 84 to 2048 × 84 bits, the energy of an access follows
+# a macro's area to within this.
+_ACCESS_ERROR = 0.4
 
 # "core" is what DLS26's totals cover. They leave out the cores that make random bits, and the
 # buffers for keys and ciphertext.
@@ -22,20 +33,11 @@ class Block:
     group: Group
     area: Area
     frequency_mhz: float | None = None
-    power_w: float = 0.0
-
-
-@dataclass(frozen=True)
-class Trust:
-    """Where a figure comes from, and its range: the figure times 1 ± `error`."""
-
-    basis: str
-    error: float
-
-
-def weaker(*bases: str) -> str:
-    """The least trustworthy of some bases."""
-    return max(bases, key=BASES.index)
+    power_w: float = 0.0  # with all of it at work in every cycle; 0 for the buffers
+    units: tuple[str, ...] = ("cycles",)  # the model's blocks, whose busy cycles are its own
+    memories: tuple[str, ...] = ()  # or the model's memories that it holds
+    ports: int = 1
+    drain: Drain = field(default_factory=Drain)
 
 
 def area_of(blocks: tuple[Block, ...], *groups: Group) -> dict[str, float]:
@@ -53,6 +55,21 @@ def slowest(blocks: tuple[Block, ...]) -> tuple[float, str]:
     return min((block.frequency_mhz, block.name) for block in blocks if block.frequency_mhz)
 
 
+def power_spreads(blocks: tuple[Block, ...], by_block: Mapping[str, Spreads]) -> Spreads:
+    """Those of the blocks' whole power, from each one's own."""
+    watts = sum(block.power_w for block in blocks)
+    return mixed((block.power_w / watts, by_block.get(block.name, {})) for block in blocks)
+
+
+def _watts(power_w: float) -> float:
+    """To four places, or four figures for a chip that is given a slow clock."""
+    return round(power_w, 4) if power_w >= 0.1 else float(f"{power_w:.4g}")
+
+
+def _amount(count: float) -> str:
+    return f"{count:,.0f}" if count >= 1e4 else f"{count:,g}"
+
+
 @dataclass(frozen=True)
 class Cost:
     """The area, clock and power of one design in one technology."""
@@ -62,19 +79,43 @@ class Cost:
     area_trust: Trust
     frequency_trust: Trust
     power_trust: Trust
+    given_mhz: int | None = None  # `clock.mhz`, unless that is auto
+    # Each path that may set the period, in ns. There are none if the clock is given.
+    paths: tuple[tuple[float, Spreads], ...] = ()
+    drain_spreads: Mapping[str, Spreads] = field(default_factory=dict)  # by block
+
+    @cached_property
+    def max_frequency_mhz(self) -> float:
+        """The fastest clock that every block meets."""
+        return float(f"{slowest(self.blocks)[0]:.5g}")
 
     @property
     def frequency_mhz(self) -> float:
-        return float(f"{slowest(self.blocks)[0]:.5g}")
+        return float(self.given_mhz or self.max_frequency_mhz)
 
     @property
     def slowest_block(self) -> str:
         return slowest(self.blocks)[1]
 
     @property
+    def size(self) -> float:
+        """The whole area, in the unit of the technology's `area_column`."""
+        return self.technology.size(total(block.area for block in self.blocks))
+
+    @property
     def power_w(self) -> float:
-        """With the SHAKE and AES cores, whose share is assumed."""
-        return round(sum(block.power_w for block in self.blocks), 4)
+        """With every block at work, the SHAKE and AES cores too, whose share is assumed."""
+        return _watts(sum(block.power_w for block in self.blocks))
+
+    @property
+    def leakage_w(self) -> float:
+        """The part of `power_w` that does not follow the clock."""
+        return sum(block.drain.leakage_w for block in self.blocks if block.power_w)
+
+    @property
+    def power_spreads(self) -> Spreads:
+        """At a fixed clock."""
+        return power_spreads(self.blocks, self.drain_spreads)
 
     @property
     def basis(self) -> str:
@@ -82,14 +123,61 @@ class Cost:
 
     @property
     def overflows(self) -> list[str]:
-        """Each resource of which the device has too little, in words."""
-        needed = area_of(self.blocks, "core", "generator", "io")
+        """Each resource of which the device has too little, and a clock that is not met."""
+        found = self._shortfalls(self.technology.capacity)
+        if self.frequency_mhz > self.max_frequency_mhz:
+            found.append(
+                f"is given {self.given_mhz:,} MHz, and its {self.slowest_block} block meets "
+                f"{self.max_frequency_mhz:,g}"
+            )
+        return found
+
+    @property
+    def devices(self) -> list[str]:
+        """The parts of the technology's family that hold it, the smallest first."""
+        family = self.technology.devices
+        return [name for name, capacity in family.items() if not self._shortfalls(capacity)]
+
+    def _shortfalls(self, capacity: Area) -> list[str]:
+        needed = total(block.area for block in self.blocks)
         needed["area_mm2"] = sum(needed.values())
         return [
-            f"needs {needed[resource]:,g} {resource}, and the device has {limit:,g}"
-            for resource, limit in self.technology.capacity.items()
+            f"needs {_amount(needed[resource])} {resource}, and the device has {_amount(limit)}"
+            for resource, limit in capacity.items()
             if needed.get(resource, 0) > limit
         ]
+
+    def energy(self, run: Result | Activity) -> Energy:
+        """By block, from a run or its `activity`."""
+        counts = run if isinstance(run, Mapping) else activity(run)
+        blocks = {each.name: each.drain.energy(counts, self.frequency_mhz) for each in self.blocks}
+        used = blocks.values()
+        accessed = sum(blocks[each.name].active_uj for each in self.blocks if each.memories)
+        assumed = self.technology.assumed_error
+        spreads_uj = mixed(
+            (energy.active_uj + energy.idle_uj, self.drain_spreads.get(name, {}))
+            for name, energy in blocks.items()
+        ) | {
+            "energy of a memory access": _ACCESS_ERROR * accessed,
+            "energy of an idle block": assumed * sum(energy.idle_uj for energy in used),
+            "leakage": assumed * sum(energy.leakage_uj for energy in used),
+        }
+        whole = sum(energy.uj for energy in used)
+        trust = Trust.of("", {name: uj / whole for name, uj in spreads_uj.items()})
+        return Energy(blocks, trust.spreads, self.frequency_trust.error)
+
+    def energy_uj(self, run: Result | Activity) -> float:
+        """The total of `energy`, quickly."""
+        counts = run if isinstance(run, Mapping) else activity(run)
+        rates = self._uj_a_count
+        return sum(count * rates.get(name, 0.0) for name, count in counts.items())
+
+    @cached_property
+    def _uj_a_count(self) -> dict[str, float]:
+        drains = [block.drain for block in self.blocks]
+        always = sum(each.idle_uj + each.leakage_w / self.frequency_mhz for each in drains)
+        at_work = [(each.busy_uj - each.idle_uj, each.work) for each in drains]
+        return mixed([(always, {"cycles": 1}), *at_work])
 
     def columns(self) -> dict[str, float | int | str | bool]:
         """The cost columns of a sweep's tables, in their order."""
@@ -97,8 +185,8 @@ class Cost:
             "frequency_mhz": self.frequency_mhz,
             "power_w": self.power_w,
             **self._area_columns(),
-            "core_power_w": round(power_of(self.blocks, "core"), 4),
-            "assumed_power_w": round(power_of(self.blocks, "generator"), 4),
+            "core_power_w": _watts(power_of(self.blocks, "core")),
+            "assumed_power_w": _watts(power_of(self.blocks, "generator")),
             "cost_basis": self.basis,
             "area_basis": self.area_trust.basis,
             "area_error": self.area_trust.error,
@@ -107,6 +195,7 @@ class Cost:
             "power_basis": self.power_trust.basis,
             "power_error": self.power_trust.error,
             "fits": not self.overflows,
+            "max_frequency_mhz": self.max_frequency_mhz,
         }
 
     def _area_columns(self) -> dict[str, float | int]:

@@ -1,4 +1,4 @@
-"""Estimates a design's cost, and gives each figure its basis and its range of error."""
+"""Estimates a design's cost, and gives each figure its basis and its named, uncertain prices."""
 
 from __future__ import annotations
 
@@ -6,15 +6,26 @@ import math
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from frodosim.costs.cost import Block, Cost, Trust, area_of, power_of, slowest, weaker
+from frodosim.costs.cost import Block, Cost, area_of, power_of, power_spreads, slowest
 from frodosim.costs.curve import doublings_outside
 from frodosim.costs.pricing import Pricing
+from frodosim.costs.structure import levels_between_registers
 from frodosim.costs.technology_file import load_technology
+from frodosim.costs.trust import Spreads, Trust, mixed, weaker
 from frodosim.design import Design, load_design
 
 if TYPE_CHECKING:
     from frodosim.costs.technology import Technology
     from frodosim.files import StrPath
+
+_EXACT = Trust("measured", 0.0)
+_NAMES = {
+    "matrix": "the matrix unit",
+    "shake": "Keccak",
+    "aes": "AES",
+    "trivium": "Trivium",
+    "control": "control",
+}
 
 
 def estimate(design: Design | StrPath, technology: Technology | StrPath) -> Cost:
@@ -36,88 +47,139 @@ class Estimator:
         self.pricing = Pricing(technology)
         self.errors = dict.fromkeys(("area", "clock", "power", "shake area", "shake clock"), 0.0)
         self._references: dict[int, Design] = {}
-        size = technology.size
+        self._measured = [_hardware_knobs(each.design) for each in technology.accelerators]
+        size, as_measured = technology.size, technology.as_measured()
         for measured in technology.accelerators:
-            blocks = Pricing(technology.without(lanes=measured.lanes)).blocks(measured.design)
+            blocks = Pricing(as_measured.without(lanes=measured.lanes)).blocks(measured.design)
             self._note("area", size(area_of(blocks, "core")), size(measured.area))
             self._note("clock", slowest(blocks)[0], 1000 / measured.period_ns)
             self._note("power", power_of(blocks, "core"), sum(measured.power_w.values()))
         for unroll, core in technology.shake_cores.items():
-            shake = Pricing(technology.without(unroll=unroll)).shake
-            self._note("shake area", size(shake.area(unroll)), size(core.area))
-            self._note("shake clock", core.period_ns, shake.period_ns.extended(unroll))
+            blind = Pricing(as_measured.without(unroll=unroll))
+            self._note("shake area", size(blind.shake.area(unroll)), size(core.area))
+            self._note("shake clock", core.period_ns, blind.clock.shake_ns.extended(unroll))
 
     def _note(self, figure: str, predicted: float, measured: float) -> None:
         self.errors[figure] = max(self.errors[figure], abs(predicted / measured - 1))
 
     def estimate(self, design: Design) -> Cost:
         blocks = self.pricing.blocks(design)
-        if any(design == each.design for each in self.technology.accelerators):
-            area = clock = Trust("measured", 0.0)
-            core_error = 0.0
-        else:
-            area, clock = self._area_trust(design, blocks), self._clock_trust(design, blocks)
-            core_error = max(self._by_lanes(design, "power").error, area.error, clock.error)
-        core_w, assumed_w = power_of(blocks, "core"), power_of(blocks, "generator")
-        spread_w = core_error * core_w + max(core_error, self.technology.assumed_error) * assumed_w
-        power = _trust(weaker(area.basis, clock.basis), spread_w / (core_w + assumed_w))
-        return Cost(self.technology, blocks, area, clock, power)
+        is_measured = _hardware_knobs(design) in self._measured
+        area, by_block = (_EXACT, {}) if is_measured else self._area(design, blocks)
+        paths = self._paths(design, blocks, is_measured=is_measured)
+        clock = _clock(paths)
+        given = None if design["clock.mhz"] == "auto" else design["clock.mhz"]
+        if given:
+            paths, clock = [], Trust(clock.basis, 0.0)
+        drains = self._drain_spreads(design, blocks, by_block, is_measured=is_measured)
+        basis = weaker(area.basis, clock.basis, "interpolated" if given else "measured")
+        power = Trust.of(basis, {**power_spreads(blocks, drains), "clock": clock.error})
+        periods = tuple((ns, trust.spreads) for ns, trust in paths)
+        return Cost(self.technology, blocks, area, clock, power, given, periods, drains)
 
-    def _area_trust(self, design: Design, blocks: tuple[Block, ...]) -> Trust:
-        size = self.technology.size
-        lanes, unroll = self._by_lanes(design, "area"), self._by_unroll(design, "shake area")
+    def _area(self, design: Design, blocks: tuple[Block, ...]) -> tuple[Trust, dict[str, Spreads]]:
+        """The whole design's, and what of it belongs to single blocks."""
+        size, assumed = self.technology.size, self.technology.assumed_error
+        sizes = {block.name: size(block.area) for block in blocks}
         ours = self.pricing.assumed_areas(design)
         measured = self.pricing.assumed_areas(self._reference(design))
-        assumed = sum(abs(size(ours[block]) - size(measured[block])) for block in ours)
-        shake = next(block for block in blocks if block.name == "shake")
-        spread = (
-            lanes.error * size(area_of(blocks, "core", "io"))
-            + unroll.error * size(shake.area)
-            + self.technology.assumed_error * assumed
+        unroll = self._by_unroll(design, "area")
+        by_block: dict[str, Spreads] = {"shake": unroll.spreads}
+        for name in ours:
+            if (change := size(ours[name]) - size(measured[name])) and sizes.get(name):
+                by_block[name] = {f"area of {_named(name)}": assumed * change / sizes[name]}
+        if changes_aes := self._changes_aes(design):
+            stages = design["aes.latency_cycles"], self.technology.aes_stages
+            by_block["aes"] = {"area of AES": assumed * (1 - min(stages) / max(stages))}
+        lanes, whole = self._by_lanes(design, "area"), sum(sizes.values())
+        spreads = mixed(
+            [
+                (size(area_of(blocks, "core", "io")) / whole, lanes.spreads),
+                *((sizes[name] / whole, own) for name, own in by_block.items()),
+            ]
         )
-        unmeasured = ours != measured or self._changes_aes(design) or self._adds_ports(design)
+        unmeasured = ours != measured or changes_aes or self._adds_ports(design)
         basis = "extrapolated" if unmeasured else weaker(lanes.basis, unroll.basis)
-        return _trust(basis, spread / size(area_of(blocks, "core", "generator", "io")))
+        return Trust.of(basis, spreads), by_block
 
-    def _clock_trust(self, design: Design, blocks: tuple[Block, ...]) -> Trust:
-        mhz, block = slowest(blocks)
-        unroll = self._by_unroll(design, "shake clock")
-        if block == "shake":
-            return _trust(unroll.basis, max(unroll.error, self.errors["clock"]))
-        adder = self._adder_trust(design, mhz)
-        # Keccak may yet be the slowest, if the low end of its range is under this clock.
-        shake_mhz = next(each.frequency_mhz for each in blocks if each.name == "shake")
-        shortfall = 1 - (shake_mhz or mhz) * (1 - unroll.error) / mhz
-        if shortfall > adder.error:
-            return _trust(weaker(adder.basis, unroll.basis), shortfall)
-        return adder
+    def _paths(
+        self, design: Design, blocks: tuple[Block, ...], *, is_measured: bool
+    ) -> list[tuple[float, Trust]]:
+        """The period of each block that may limit the clock."""
+        trusts = {"matrix": _EXACT, "shake": _EXACT, "aes": _EXACT}
+        if not is_measured:
+            trusts = {
+                "matrix": self._adder(design),
+                "shake": self._by_unroll(design, "clock"),
+                "aes": self._aes_clock(design),
+            }
+        if error := self.technology.borrowed.error:
+            device = {"speed of this device": error}
+            trusts = {
+                k: Trust.of("extrapolated", {**t.spreads, **device}) for k, t in trusts.items()
+            }
+        return [(1000 / b.frequency_mhz, trusts[b.name]) for b in blocks if b.frequency_mhz]
 
-    def _adder_trust(self, design: Design, mhz: float) -> Trust:
-        lanes = self._by_lanes(design, "clock")
-        # No other adder was measured, so what another gains or loses is assumed.
-        period_ns, measured_ns = 1000 / mhz, self._measured_adder_ns(design)
+    def _adder(self, design: Design) -> Trust:
+        """No other adder was measured, so what another gains or loses is assumed."""
+        lanes, matrix_ns = self._by_lanes(design, "clock"), self.pricing.clock.matrix_ns
+        period_ns = matrix_ns(design, levels_between_registers(design))
+        measured_ns = matrix_ns(design, levels_between_registers(self._reference(design)))
         if math.isclose(period_ns, measured_ns):
             return lanes
-        assumed = self.technology.assumed_error * abs(period_ns - measured_ns) / period_ns
-        return _trust("extrapolated", lanes.error + assumed)
+        name = "gain of a pipelined adder" if period_ns < measured_ns else "delay of a longer adder"
+        spread = self.technology.assumed_error * abs(period_ns - measured_ns) / period_ns
+        return Trust.of("extrapolated", {**lanes.spreads, name: spread})
 
-    def _measured_adder_ns(self, design: Design) -> float:
-        return self.pricing.adder_ns(self._reference(design)) + self.pricing.multiplier_ns(design)
+    def _aes_clock(self, design: Design) -> Trust:
+        if design["aes.latency_cycles"] >= self.technology.aes_stages:
+            return Trust("interpolated", 0.0)
+        return Trust.of("extrapolated", {"clock of a shallow AES": self.technology.assumed_error})
+
+    def _drain_spreads(
+        self,
+        design: Design,
+        blocks: tuple[Block, ...],
+        areas: dict[str, Spreads],
+        *,
+        is_measured: bool,
+    ) -> dict[str, Spreads]:
+        """A block's energy is as uncertain as its power density and its area."""
+        lanes = _EXACT if is_measured else self._by_lanes(design, "power")
+        assumed = max(self.technology.assumed_error, lanes.error)
+        error = self.technology.borrowed.error
+        device = {"power of this device": error} if error else {}
+        spreads: dict[str, Spreads] = {}
+        for block in blocks:
+            if block.group == "core":
+                density = lanes.spreads
+            else:
+                of = "the buffers" if block.group == "io" else _named(block.name)
+                density = {f"power of {of}": assumed}
+            spreads[block.name] = {**density, **areas.get(block.name, {}), **device}
+        return spreads
 
     def _by_lanes(self, design: Design, figure: str) -> Trust:
+        """One price for each power of two, so that designs of like widths err alike."""
+        lanes = design["matrix.lanes"]
         measured = [each.lanes for each in self.technology.accelerators]
-        return self._widened(figure, doublings_outside(design["matrix.lanes"], measured))
+        basis, error = self._widened(figure, doublings_outside(lanes, measured))
+        below = 1 << lanes.bit_length() - 1
+        beyond = math.log2(lanes / below)
+        shares = {below: 1 - beyond, 2 * below: beyond}
+        return Trust.of(basis, {f"{figure} at {t} lanes": error * s for t, s in shares.items()})
 
     def _by_unroll(self, design: Design, figure: str) -> Trust:
-        unroll = design["shake.unroll"]
-        if unroll in self.technology.shake_cores:
+        unroll, measured = design["shake.unroll"], self.technology.shake_cores
+        if unroll in measured:
             return Trust("interpolated", 0.0)
-        return self._widened(figure, doublings_outside(unroll, self.technology.shake_cores))
+        basis, error = self._widened(f"shake {figure}", doublings_outside(unroll, measured))
+        return Trust.of(basis, {f"{figure} of an unrolled Keccak": error})
 
-    def _widened(self, figure: str, doublings: float) -> Trust:
+    def _widened(self, figure: str, doublings: float) -> tuple[str, float]:
         """Leaving out an end point tests one doubling. Each further one adds as much again."""
         basis = "extrapolated" if doublings else "interpolated"
-        return _trust(basis, self.errors[figure] * max(1.0, doublings))
+        return basis, self.errors[figure] * max(1.0, doublings)
 
     def _reference(self, design: Design) -> Design:
         """The nearest measured design, with as many lanes as this one."""
@@ -141,5 +203,18 @@ class Estimator:
         return self.technology.kind == "asic" and any(memory.ports > 1 for memory in memories)
 
 
-def _trust(basis: str, error: float) -> Trust:
-    return Trust(basis, round(min(error, 1.0), 4))
+def _hardware_knobs(design: Design) -> dict[str, object]:
+    """The clock that a design is given does not change what is built."""
+    return {**design.knobs, "clock.mhz": None}
+
+
+def _named(block: str) -> str:
+    return _NAMES.get(block, f"the {block}")
+
+
+def _clock(paths: list[tuple[float, Trust]]) -> Trust:
+    """The range reaches the slow end of every path, whether or not that one is the slowest."""
+    period_ns, critical = max(paths, key=lambda path: path[0])
+    slow_ns, doubtful = max(((ns * (1 + t.error), t) for ns, t in paths), key=lambda end: end[0])
+    error = round(min(1.0, slow_ns / period_ns - 1), 4)
+    return Trust(weaker(critical.basis, doubtful.basis), error, critical.spreads)

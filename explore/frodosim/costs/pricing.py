@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from statistics import fmean
 from typing import TYPE_CHECKING
 
-from frodosim.costs.cost import Block, area_of, slowest
+from frodosim.costs.clock import Clock
+from frodosim.costs.cost import Block, area_of
 from frodosim.costs.curve import Curve
+from frodosim.costs.energy import Drain
 from frodosim.costs.memory import BlockRam
-from frodosim.costs.structure import built_memories, count_parts, levels_between_registers
+from frodosim.costs.power import Power
+from frodosim.costs.structure import GENERATORS, Parts, count_parts, housed_memories, working_units
 from frodosim.costs.technology import LOGIC, MEMORY, Area, Synthesis, Technology, scaled, total
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class BlockCurves:
-    """A block's area and clock period against its one size."""
+    """A block's area against its one size."""
 
     def __init__(self, results: Mapping[int, Synthesis]) -> None:
         resources = {name: None for result in results.values() for name in result.area}
@@ -26,7 +28,6 @@ class BlockCurves:
             name: Curve((size, result.area.get(name, 0)) for size, result in results.items())
             for name in resources
         }
-        self.period_ns = Curve((size, result.period_ns) for size, result in results.items())
 
     def area(self, size: int) -> dict[str, float]:
         return {name: curve.extended(size) for name, curve in self._areas.items()}
@@ -56,46 +57,41 @@ class Pricing:
             (each.lanes, each.area[memory] / area[memory] if area.get(memory) else 1.0)
             for each, area in priced
         )
-        self._adder_ns = Curve(
-            (
-                levels_between_registers(each.design),
-                each.period_ns - self.multiplier_ns(each.design),
-            )
-            for each in measured
-        )
-        # However steep a trend is, no path gets shorter than the shortest that was measured.
-        self._fastest_ns = min(
-            *(core.period_ns for core in technology.shake_cores.values()),
-            *(self._adder_ns.held(levels_between_registers(each.design)) for each in measured),
-        )
-        self._densities = {supply: self._power_densities(supply) for supply in technology.supplies}
-        self._density = {name: Curve(points) for name, points in self._densities.items()}
+        self.clock = Clock(technology)
+        self._power = Power(technology)
 
     def blocks(self, design: Design) -> tuple[Block, ...]:
         """The whole bill, with each block's area, clock and power."""
-        lanes = design["matrix.lanes"]
+        lanes, periods_ns = design["matrix.lanes"], self.clock.periods_ns(design)
+        given = design["clock.mhz"]
+        mhz = 1000 / max(periods_ns.values()) if given == "auto" else given
         blocks = []
         for block in self._corrected(self._structure(design), self._memory_ratio.held(lanes)):
-            if block.name == "matrix":
-                period_ns = self.adder_ns(design) + self.multiplier_ns(design)
-                blocks.append(replace(block, frequency_mhz=1000 / period_ns))
-            elif block.name == "control":
-                blocks.append(replace(block, area=total([block.area, self.control_area(lanes)])))
-            else:
-                blocks.append(block)
-        mhz, _ = slowest(tuple(blocks))
-        powered = [replace(each, power_w=mhz * self._watts_per_mhz(each, lanes)) for each in blocks]
-        if self.technology.static_power_w:
-            powered.append(Block("static", "core", {}, power_w=self.technology.static_power_w))
-        return tuple(powered)
+            area = block.area
+            if block.name == "control":
+                area = total([area, self.control_area(lanes)])
+            own_mhz = 1000 / periods_ns[block.name] if block.name in periods_ns else None
+            blocks.append(
+                self.powered(design, replace(block, area=area, frequency_mhz=own_mhz), mhz)
+            )
+        if static_w := self.technology.static_power_w:
+            blocks.append(Block("static", "core", {}, None, static_w, drain=Drain(0, 0, static_w)))
+        return tuple(blocks)
+
+    def powered(self, design: Design, block: Block, mhz: float) -> Block:
+        """The block with what it draws."""
+        drain = self._power.drain(design, block)
+        power_w = 0.0 if block.group == "io" else drain.leakage_w + mhz * drain.busy_uj
+        return replace(block, power_w=power_w, drain=drain)
+
+    def price(self, parts: Parts) -> Area:
+        prices = self.technology.part_prices
+        return total(scaled(prices[part], count) for part, count in parts.items() if count)
 
     def assumed_areas(self, design: Design) -> dict[str, Area]:
         """By block, the area that rests on assumed prices."""
-        prices = self.technology.part_prices
-        return {
-            block: total(scaled(prices[part], count) for part, count in parts.items() if count)
-            for block, parts in count_parts(design).items()
-        }
+        counted = count_parts(design, self.technology.aes_stages)
+        return {block: self.price(parts) for block, parts in counted.items()}
 
     def control_area(self, lanes: int) -> dict[str, float]:
         """What the measured designs have beyond their priced blocks."""
@@ -106,56 +102,37 @@ class Pricing:
         bits = design["matrix.multiplier_bits"]
         return self._matrix.get(bits) or self._matrix[max(self._matrix)]
 
-    def adder_ns(self, design: Design) -> float:
-        """The matrix unit's period, had it the narrowest multipliers."""
-        return max(self._fastest_ns, self._adder_ns.extended(levels_between_registers(design)))
-
-    def multiplier_ns(self, design: Design) -> float:
-        """What the design's multipliers add to the period of the narrowest ones."""
-        lanes = design["matrix.lanes"]
-        narrowest = self._matrix[min(self._matrix)]
-        ours = self.matrix_unit(design)
-        return max(0.0, ours.period_ns.held(lanes) - narrowest.period_ns.held(lanes))
-
     def _structure(self, design: Design) -> tuple[Block, ...]:
         """The blocks as their structure prices them, before any correction."""
-        logic = self.assumed_areas(design)
-        trivium = logic.pop("trivium")
+        hardware, logic = design.hardware, self.assumed_areas(design)
         unit = self.matrix_unit(design).area(design["matrix.lanes"])
-        logic["matrix"] = total([unit, logic["matrix"]])
-        memories = [
+        cores = {
+            "matrix": unit,
+            "shake": scaled(self.shake.area(design["shake.unroll"]), hardware.shake_cores),
+            "aes": scaled(self.technology.aes_core.area, hardware.aes_cores),
+        }
+        units = working_units(design)
+        blocks = [
+            Block(
+                name,
+                "generator" if name in GENERATORS else "core",
+                _no_less_than_nothing(total([cores.get(name, {}), logic.get(name, {})])),
+                units=units[name],
+            )
+            for name in units
+        ]
+        second_port_is_free = self.technology.kind == "fpga"
+        blocks += [
             Block(
                 memory.name,
                 "io" if memory.role == "io" else "core",
                 self.technology.memory.area(memory.width_bits, memory.depth, memory.ports),
+                memories=held,
+                ports=memory.ports,
             )
-            for memory in built_memories(design, second_port_is_free=self.technology.kind == "fpga")
+            for memory, held in housed_memories(design, second_port_is_free=second_port_is_free)
         ]
-        generators = [self._shake_cores(design)]
-        if design.hardware.aes_cores:
-            generators.append(self._aes_cores(design))
-        if trivium:
-            generators.append(Block("trivium", "generator", trivium))
-        return (
-            *(Block(name, "core", area) for name, area in logic.items()),
-            *generators,
-            *memories,
-        )
-
-    def _shake_cores(self, design: Design) -> Block:
-        unroll = design["shake.unroll"]
-        area = scaled(self.shake.area(unroll), design.hardware.shake_cores)
-        return Block("shake", "generator", area, 1000 / self.shake.period_ns.extended(unroll))
-
-    def _aes_cores(self, design: Design) -> Block:
-        """A shallower pipeline than the measured one is slower, and a deeper one is larger."""
-        core, measured = self.technology.aes_core, self.technology.aes_stages
-        stages = design["aes.latency_cycles"]
-        state_and_key_bits = 256 * max(0, stages - measured)
-        registers = scaled(self.technology.part_prices["register_bit"], state_and_key_bits)
-        area = scaled(total([core.area, registers]), design.hardware.aes_cores)
-        rounds_a_stage = -(-measured // stages)
-        return Block("aes", "generator", area, 1000 / (core.period_ns * rounds_a_stage))
+        return tuple(blocks)
 
     def _corrected(self, blocks: tuple[Block, ...], ratio: float) -> tuple[Block, ...]:
         """The core's memories times `ratio`. Block RAMs stay whole: control takes the rest."""
@@ -174,33 +151,7 @@ class Pricing:
             for each in blocks
         )
 
-    def _load(self, supply: str, area: Area) -> float:
-        weights = self.technology.supplies[supply]
-        return sum(weight * area.get(name, 0) for name, weight in weights.items())
 
-    def _power_densities(self, supply: str) -> list[tuple[int, float]]:
-        """Watts for each MHz and unit of load, by lanes."""
-        static_w = self.technology.static_power_w
-        return [
-            (
-                each.lanes,
-                (each.power_w[supply] - static_w)
-                * each.period_ns
-                / (1000 * self._load(supply, each.area)),
-            )
-            for each in self.technology.accelerators
-        ]
-
-    def _watts_per_mhz(self, block: Block, lanes: int) -> float:
-        """The generators were not measured, so they get the mean density. Buffers lie idle."""
-        if block.group == "io":
-            return 0.0
-        return sum(
-            self._load(supply, block.area)
-            * (
-                self._density[supply].held(lanes)
-                if block.group == "core"
-                else fmean(density for _, density in points)
-            )
-            for supply, points in self._densities.items()
-        )
+def _no_less_than_nothing(area: Area) -> dict[str, float]:
+    """A shallower AES core gives back registers, which a technology may not have counted."""
+    return {resource: max(0.0, amount) for resource, amount in area.items()}

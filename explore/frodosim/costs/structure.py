@@ -13,7 +13,11 @@ if TYPE_CHECKING:
     from frodosim.design import Design
 
 PARTS = ("register_bit", "mux_bit", "adder_bit", "sampler_lane", "sequencer", "trivium_core")
+GENERATORS = ("shake", "aes", "trivium")
 Parts = Counter[str]
+
+_AES_STAGE_BITS = 256  # a state and a round key
+_GATED_BLOCKS = 8
 
 
 def levels_between_registers(design: Design) -> int:
@@ -21,32 +25,68 @@ def levels_between_registers(design: Design) -> int:
     return math.ceil(design.hardware.adder_levels / (int(design["matrix.adder_stages"]) + 1))
 
 
-def built_memories(design: Design, *, second_port_is_free: bool = False) -> list[Memory]:
-    """The design's memories, without `e` where it needs none of its own.
+def built_memories(design: Design) -> list[Memory]:
+    """The design's memories, without `e` where nothing reads it.
 
     As published it is written and never read, so synthesis drops it: Table 4's BRAM has no room
-    for it. Where the errors join their sums late it is read, word by word as B′ is written. Then
-    B′ can take its place, in a memory with a port to spare.
+    for it. It is read where the errors join their sums late.
     """
-    memories = design.hardware.memories
     overlaps = design["schedule.overlap_sampling"] and not any(
         (note.knob, note.kind) == ("schedule.overlap_sampling", "unused") for note in design.notes()
     )
     is_read = overlaps or design["schedule.s_rows_per_pass"] < 8
-    b_prime = next(memory for memory in memories if memory.name == "b_prime")
-    is_built = is_read and not (second_port_is_free and b_prime.ports == 1)
-    return [memory for memory in memories if is_built or memory.name != "e"]
+    return [memory for memory in design.hardware.memories if is_read or memory.name != "e"]
 
 
-def count_parts(design: Design) -> dict[str, Parts]:
-    """By block."""
+def housed_memories(
+    design: Design, *, second_port_is_free: bool
+) -> list[tuple[Memory, tuple[str, ...]]]:
+    """Each RAM that is built, with the names of the memories that live in it.
+
+    A block RAM in its widest shape has one port to read and one to write. In a single pass, B′ can
+    take the place of `e` word by word. With several, a step reads both in one cycle.
+    """
+    memories = built_memories(design)
+    ports = {memory.name: memory.ports for memory in memories}
+    is_one_pass = design["schedule.s_rows_per_pass"] == 8
+    if second_port_is_free and is_one_pass and "e" in ports and ports.get("b_prime") == 1:
+        shared = {"b_prime": ("b_prime", "e")}
+        return [
+            (each, shared.get(each.name, (each.name,))) for each in memories if each.name != "e"
+        ]
+    return [(each, (each.name,)) for each in memories]
+
+
+def working_units(design: Design) -> dict[str, tuple[str, ...]]:
+    """The blocks of logic, each with the model's blocks whose busy cycles are its own."""
+    hardware = design.hardware
+    is_apart = design["shake.hash_core"] == "separate" and hardware.shake_cores > 1
+    apart = ["hash_core"] * is_apart
+    units = {
+        "matrix": ("matrix",),
+        "distributors": tuple(f"distributor{i}" for i in range(len(hardware.distributor_bits))),
+        "sampler": ("sampler",),
+        "memory ports": ("matrix",),
+        "control": ("cycles",),
+        "shake": (*(f"shake{i}" for i in range(hardware.shake_cores - len(apart))), *apart),
+        "aes": ("aes",) if hardware.aes_cores else (),
+        "trivium": ("trivium",) if hardware.trivium_cores else (),
+    }
+    return {name: own for name, own in units.items() if own}
+
+
+def count_parts(design: Design, aes_stages: int) -> dict[str, Parts]:
+    """By block. The AES core that was measured has `aes_stages`."""
+    hardware = design.hardware
+    more_stages = design["aes.latency_cycles"] - aes_stages
     return {
         "matrix": _adder_pipeline(design) + _operand_paths(design) + _masking(design),
         "distributors": _distributors(design),
-        "sampler": Parts(sampler_lane=design.hardware.sampler_lanes),
+        "sampler": Parts(sampler_lane=hardware.sampler_lanes),
         "memory ports": _memory_ports(design),
         "control": _control(design),
-        "trivium": Parts(trivium_core=design.hardware.trivium_cores),
+        "aes": Parts(register_bit=_AES_STAGE_BITS * more_stages * hardware.aes_cores),
+        "trivium": Parts(trivium_core=hardware.trivium_cores),
     }
 
 
@@ -112,4 +152,5 @@ def _control(design: Design) -> Parts:
         + (design["schedule.s_rows_per_pass"] < 8)
     )
     bus_bits = design["bus.width_bits"]
-    return Parts(sequencer=sequencers, register_bit=2 * bus_bits, mux_bit=2 * bus_bits)
+    bits = 2 * bus_bits + _GATED_BLOCKS * design["clock.gating"]  # a clock gate: a latch and an AND
+    return Parts(sequencer=sequencers, register_bit=bits, mux_bit=bits)

@@ -53,6 +53,15 @@ class MeasuredDesign:
         return int(self.design["matrix.lanes"])
 
 
+@dataclass(frozen=True)
+class Borrowed:
+    """How figures that were measured on another device are carried over to this one."""
+
+    clock: float = 1.0  # each is a factor
+    power: float = 1.0  # on the energy of a cycle, for the same area
+    error: float = 0.0  # of the clock and the power; 0 where they were measured on this device
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Technology:
     """An FPGA family or a cell library, as `load_technology` reads it."""
@@ -71,6 +80,10 @@ class Technology:
     supplies: Mapping[str, Area]  # for each power figure, how the resources share it
     static_power_w: float
     assumed_error: float
+    leakage: Mapping[str, float]  # by supply, watts for each unit of its load
+    idle_share: float  # of a block's energy, in a cycle in which it is clocked and does nothing
+    borrowed: Borrowed
+    devices: Mapping[str, Area]  # the capacity of each part of the family, the smallest first
 
     def __repr__(self) -> str:
         return f"Technology({self.name!r}, kind={self.kind!r})"
@@ -83,6 +96,10 @@ class Technology:
     def size(self, area: Area) -> float:
         """An area as one number, in the unit of `area_column`."""
         return area.get("lut", 0) if self.kind == "fpga" else sum(area.values())
+
+    def as_measured(self) -> Technology:
+        """The same, on the device of its measurements."""
+        return replace(self, borrowed=Borrowed())
 
     def without(self, *, lanes: int = 0, unroll: int = 0) -> Technology:
         """The same, had nothing been measured with that many lanes or at that unroll."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,15 @@ from typing import Any
 from frodosim.costs.memory import BlockRam, Sram
 from frodosim.costs.pricing import Pricing
 from frodosim.costs.structure import PARTS
-from frodosim.costs.technology import LOGIC, MEMORY, MeasuredDesign, Synthesis, Technology
+from frodosim.costs.technology import (
+    LOGIC,
+    MEMORY,
+    Area,
+    Borrowed,
+    MeasuredDesign,
+    Synthesis,
+    Technology,
+)
 from frodosim.design import load_design
 from frodosim.design.design_files import locate_design
 from frodosim.errors import DesignError, InputError, located, quoted, suggest
@@ -22,7 +31,9 @@ from frodosim.files.configs import CONFIGS
 FORMAT = 1
 _BUNDLED = CONFIGS / "technology"
 _RESOURCES = {*LOGIC["fpga"], *LOGIC["asic"], *MEMORY.values()}
-_MERGED_BY_KEY = ("memory", "device", "assumed")
+_MERGED_BY_KEY = ("memory", "device", "assumed", "borrowed")
+_SPEED_GRADES_ERROR = 0.2  # between the parts of one family
+_IDLE_SHARE = 0.25  # where a file does not say
 
 Table = dict[str, Any]
 
@@ -41,12 +52,34 @@ def load_technology(source: StrPath | Technology) -> Technology:
     text, bundled = os.fspath(source), technology_names()
     if text.strip().lower() in bundled:
         return _load_bundled(text.strip().lower())
-    if not (text.lower().endswith(".toml") or "/" in text or os.path.isfile(text)):  # noqa: PTH113
-        raise InputError(
-            f"unknown technology {quoted(text)}.{suggest(text, bundled)} "
-            f"Use {', '.join(bundled)} or a TOML file."
-        )
-    return _read(as_path(text))
+    if text.lower().endswith(".toml") or "/" in text or os.path.isfile(text):  # noqa: PTH113
+        return _read(as_path(text))
+    if text.strip().lower() in _families():
+        return _load_device(text.strip().lower())
+    raise InputError(
+        f"unknown technology {quoted(text)}.{suggest(text, [*bundled, *_families()])} "
+        f"Use {', '.join(bundled)}, the name of an FPGA part, or a TOML file."
+    )
+
+
+def devices(technology: StrPath | Technology) -> dict[str, Area]:
+    """The parts of a technology's family with their resources, the smallest first."""
+    return dict(load_technology(technology).devices)
+
+
+@cache
+def _families() -> dict[str, str]:
+    """For each part, the bundled technology that lists it."""
+    files = {name: read_toml(_BUNDLED / f"{name}.toml") for name in technology_names()}
+    return {part: name for name, file in files.items() for part in file.get("devices", {})}
+
+
+@cache
+def _load_device(part: str) -> Technology:
+    family = _load_bundled(_families()[part])
+    description = f"{part}, priced as {family.name}"
+    named = replace(family, name=part, description=description, capacity=family.devices[part])
+    return _on_device(named, family)
 
 
 @cache
@@ -67,7 +100,20 @@ def _read(path: Path) -> Technology:
             raise InputError(f'kind must be "fpga" or "asic", not {quoted(kind)}.')
         technology = _build(checked(table, kind) | {"kind": kind}, path)
         _check_blocks_fit_totals(technology)
+    parent = _word(written, "extends")
+    if kind == "fpga" and parent and not _word(written, "accelerator"):
+        return _on_device(technology, _load_bundled(parent))
     return technology
+
+
+def _on_device(technology: Technology, parent: Technology) -> Technology:
+    """Nobody measured the clock or the power on another device than the parent's."""
+    if technology.capacity == parent.capacity:
+        return technology
+    is_of_family = technology.capacity in parent.devices.values()
+    error = _SPEED_GRADES_ERROR if is_of_family else technology.assumed_error
+    borrowed = replace(technology.borrowed, error=max(technology.borrowed.error, error))
+    return replace(technology, borrowed=borrowed)
 
 
 def _word(table: Table, key: str, default: str = "") -> str:
@@ -84,9 +130,12 @@ def _with_parent(table: Table) -> Table:
         return table
     if parent not in bundled:
         raise InputError(f"extends must be {' or '.join(bundled)}, not {quoted(parent)}.")
-    inherited = read_toml(_BUNDLED / f"{parent}.toml") | {"description": ""}
+    inherited = _with_parent(read_toml(_BUNDLED / f"{parent}.toml")) | {"description": ""}
+    if _word(table, "accelerator"):  # measured here, so nothing is borrowed
+        inherited.pop("borrowed", None)
     if _word(table, "kind", inherited["kind"]) != inherited["kind"]:
         raise InputError(f'kind must be "{inherited["kind"]}", as in {parent}.')
+    inherited["device"] = _capacity(inherited)
     return _over(inherited, table, _MERGED_BY_KEY)
 
 
@@ -118,7 +167,7 @@ def _build(file: Table, path: Path) -> Technology:
         name=path.stem,
         description=file["description"],
         kind=kind,
-        capacity=file.get("device", {}),
+        capacity=_capacity(file),
         accelerators=_accelerators(file, path.parent, supplies),
         matrix_units={bits: _by_size(rows, "matrix", "lanes") for bits, rows in by_bits.items()},
         shake_cores=_by_size(file["shake"], "shake", "unroll"),
@@ -129,7 +178,21 @@ def _build(file: Table, path: Path) -> Technology:
         supplies=supplies,
         static_power_w=assumed.get("static_power_w", 0),
         assumed_error=assumed["error"],
+        leakage={f"{of}_power_w": w for of, w in assumed.get("leakage_w_per_mm2", {}).items()},
+        idle_share=assumed.get("idle_share", _IDLE_SHARE),
+        borrowed=Borrowed(**file.get("borrowed", {})),
+        devices=file.get("devices", {}),
     )
+
+
+def _capacity(file: Table) -> Area:
+    device, family = file.get("device", {}), file.get("devices", {})
+    if not isinstance(device, str):
+        return dict(device)
+    if device.lower() not in family:
+        hint = suggest(device, family) or " Give its resources in a table."
+        raise InputError(f"unknown device {quoted(device)}.{hint}")
+    return dict(family[device.lower()])
 
 
 def _synthesis(row: Table) -> Synthesis:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, create_model
+from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, create_model
 from pydantic_core import PydanticCustomError
 
 from frodosim.costs.structure import PARTS
@@ -21,6 +21,7 @@ _RANGE = "a number from 1e-09 to 1e+09"
 _InRange = Annotated[float, Field(ge=1e-9, le=1e9)]
 Number = Annotated[_InRange, must_be(_RANGE)]
 Amount = Annotated[_InRange | Annotated[float, Field(ge=0, le=0)], must_be(f"0 or {_RANGE}")]
+Share = Annotated[float, Field(ge=0, le=1), must_be("a number from 0 to 1")]
 Count = Annotated[Number, AfterValidator(_whole)]
 Tally = Annotated[Amount, AfterValidator(_whole)]
 Bits = Annotated[Literal[16, 5, "16", "5"], AfterValidator(int), must_be("16 or 5")]
@@ -57,11 +58,17 @@ def _file(
         matrix=_rows(2, lanes=Count, multiplier_bits=(Bits, 16), **logic, mhz=Number),
         shake=_rows(2, unroll=Count, **logic, mhz=Number),
         aes=_table(stages=Count, **logic, mhz=Number),
-        assumed=_table(error=Number, **assumed, **parts),
+        assumed=_table(error=Number, idle_share=(Share, None), **assumed, **parts),
+        borrowed=(_table(clock=(Number, 1), power=(Number, 1), error=Share), None),
         **own,
     )
 
 
+def _or_name(device: object, as_table: Any) -> Any:
+    return device if isinstance(device, str) else as_table(device)
+
+
+_DEVICE = _table(**_amounts("lut", "ff", "dsp", "bram"))
 _FILES = {
     "fpga": _file(
         {"lut": Count, "ff": (Tally, 0), "dsp": (Tally, 0)},
@@ -75,12 +82,16 @@ _FILES = {
             bram_each=Number,
             lutram_depth=(Tally, 0),
         ),
-        device=(_table(**_amounts("lut", "ff", "dsp", "bram")), None),
+        device=(Annotated[_DEVICE, WrapValidator(_or_name)], None),
+        devices=(dict[str, _DEVICE], None),  # type: ignore[valid-type]
     ),
     "asic": _file(
         {"logic_mm2": Number},
         dict.fromkeys(("memory_mm2", "logic_power_w", "memory_power_w"), Number),
-        {"dual_port_factor": Number},
+        {
+            "dual_port_factor": Number,
+            "leakage_w_per_mm2": (_table(**_amounts("logic", "memory")), None),
+        },
         memory=_table(macros=_rows(1, width_bits=Count, depth=Count, memory_mm2=Number)),
         device=(_table(**_amounts("logic_mm2", "memory_mm2", "area_mm2")), None),
     ),
