@@ -1,13 +1,9 @@
 """The closed forms equal the simulation to the cycle, or say that there are none."""
 
-import contextlib
-import pickle
-from itertools import count
-
 import pytest
 
-from frodosim import DesignError, InputError, equations, load_design
-from frodosim.equations import NoClosedFormError
+from frodosim import InputError, equations, load_design
+from frodosim.design.design_files import preset_names
 from frodosim.simulation.checked import run_checked
 from random_designs import random_design, seeds
 
@@ -36,18 +32,9 @@ def test_two_buffers_one_core_and_no_overlap_always_have_a_closed_form(seed):
     assert_exact(*random_design(5000 + seed, PING_PONG))
 
 
-@pytest.mark.parametrize("seed", seeds(30, 400))
-def test_any_other_design_is_exact_or_declined(seed):
-    draws, solved = count(10**6 + 1000 * seed), {}
-    while not solved:
-        design, set_name = random_design(next(draws))
-        if all(design[knob] == value for knob, value in PING_PONG.items()):
-            continue
-        for operation in ("keygen", "encaps", "decaps"):
-            with contextlib.suppress(NoClosedFormError):
-                solved[operation] = equations.phases(design, set_name, operation)
-    results = run_checked(design, set_name, solved)
-    assert solved == {operation: each.phases for operation, each in results.items()}, design
+@pytest.mark.parametrize("seed", seeds(40, 600))
+def test_so_does_any_other_design(seed):
+    assert_exact(*random_design(10**6 + seed))
 
 
 @pytest.mark.parametrize(
@@ -68,10 +55,20 @@ def test_the_row_law_holds_on_both_sides_of_its_maximum(knobs):
         assert_exact(design.replace({"matrix.row_gap_cycles": gap}), SET)
 
 
-@pytest.mark.parametrize("preset", ["fast-t64", "umvm25", "dga25"])
-@pytest.mark.parametrize("set_name", [SET, "eFrodoKEM-976-AES"])
-def test_these_presets_have_closed_forms(preset, set_name):
+@pytest.mark.parametrize("preset", preset_names())
+@pytest.mark.parametrize(
+    "set_name", [SET, pytest.param("eFrodoKEM-976-AES", marks=pytest.mark.full)]
+)
+def test_every_preset_has_closed_forms(preset, set_name):
     assert_exact(preset, set_name)
+
+
+def test_every_recommended_design_has_closed_forms(root):
+    recommended = [load_design(path) for path in sorted(root.glob("results/*/*.toml"))]
+    assert len(recommended) >= 4
+    for design in recommended:
+        for set_name in design["supports.parameter_sets"][:2]:
+            assert_exact(design, set_name)
 
 
 @pytest.mark.parametrize(("period", "behind"), [(9, False), (1000, True)])
@@ -82,18 +79,10 @@ def test_a_blocking_hash_may_fall_behind_key_generation(period, behind):
     assert_exact(design, "FrodoKEM-640-AES")
 
 
-@pytest.mark.parametrize(
-    ("knobs", "reason"),
-    [
-        ({"rows.buffers": 0}, "a FIFO"),
-        ({"distributor.mode": "continuous", "rows.buffers": 1}, "a continuous distributor"),
-        ({"schedule.overlap_hashing": True, "schedule.s_rows_per_pass": 4}, "overlap with several"),
-    ],
-)
-def test_a_design_without_one_gets_the_reason(knobs, reason):
-    with pytest.raises(DesignError, match=f"no closed form for {reason}") as raised:
-        equations.cycles(load_design("dls26-t16", knobs), SET, "decaps")
-    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+def test_a_fifo_settles_at_the_pace_of_its_slower_side():
+    fifo = load_design("dls26-t16", {"rows.buffers": 0, "distributor.mode": "continuous"})
+    assert values(fifo)["period"] == 8 * 640 // 16 + 1  # the beats and the gap
+    assert values(fifo.replace({"matrix.lanes": 64}))["period"] == 8 * 25  # the blocks of a row
 
 
 def test_they_never_simulate(monkeypatch):
@@ -135,14 +124,13 @@ def test_the_command_leads_with_the_totals_and_shows_each_formula(cli):
     assert "Equation 2 says that it stalls" in ran.out
 
 
-def test_the_command_gives_the_operations_that_have_one_and_names_the_rest(cli):
-    knobs = ["--set", "schedule.overlap_hashing=true", "--set", "shake.cores=2"]
-    document = cli("equations", "dls26-t16", *knobs, "--json").json
-    assert list(document["operations"]) == ["keygen", "encaps"]
-    assert "no closed form" in document["declined"]["decaps"]
+def test_the_command_gives_every_operation_as_json(cli):
+    document = cli("equations", "dls26-t16", "--json").json
+    assert (list(document["operations"]), document["declined"]) == (
+        ["keygen", "encaps", "decaps"],
+        {},
+    )
     assert sum(document["operations"]["keygen"]["phases"].values()) == 209_085
-    ran = cli("equations", "hokg18")
-    assert (ran.status, ran.out, "no closed form" in ran.err) == (2, "", True)
 
 
 def test_the_python_on_the_pages_runs(root, monkeypatch):

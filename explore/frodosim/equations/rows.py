@@ -1,6 +1,8 @@
 """The row law: the cycles to make a row of A, to use one, and to get through all n."""
 
-from frodosim.equations.sheet import NoClosedFormError, Sheet
+from frodosim.equations.recurrence import Rows, write_span
+from frodosim.equations.sheet import Sheet
+from frodosim.equations.steps import write_periods
 from frodosim.equations.streams import Run, block_costs, write_stream
 
 # Elements in a block, cycles from the request to the first offer, and cycles between offers.
@@ -22,36 +24,60 @@ def source(s: Sheet) -> str:
 
 def cores(s: Sheet) -> int:
     """How many rows can be in the making at once."""
-    return int(s["min(shake.cores, rows.buffers)"]) if source(s) == "shake" else 1
+    return int(s["min(shake.cores, max(rows.buffers, 1))"]) if source(s) == "shake" else 1
 
 
-def write_rows(s: Sheet) -> None:
-    """Writes G and U, and `span`: from the multiplier's start on row 0 to that on the last."""
-    if s["rows.buffers"] == 0:
-        raise NoClosedFormError("a FIFO in place of row buffers (rows.buffers = 0)")
+def recurrence(s: Sheet) -> Rows:
+    return Rows(s, source(s))
+
+
+def core_row_cycles(s: Sheet) -> int:
+    """From row to row of one core, were its words ever so wide and always taken at once."""
+    write_periods(s)
+    block, first, period = (s[each] for each in _SOURCES[source(s)])
+    blocks = -(-s["n"] // block)
+    if s["distributor.mode"] == "continuous":
+        return int(blocks * period)
+    return int((0 if source(s) == "trivium" else first) + (blocks - 1) * period + 5)
+
+
+def write_rows(s: Sheet, *, from_idle: bool = True) -> None:
+    """Writes G and U, and for a pass that starts `from_idle`, `span`.
+
+    `span` runs from the multiplier's start on row 0 to that on the last.
+    """
     block, first, period = _SOURCES[source(s)]
     s.let("b", block, "elements in a block of A")
     s.let("f", first, "from request to first offer")
     s.let("p", period, "from one offer to the next")
     s.let("U", "beat * M", "to use a row of A")
     s.let("gap", "matrix.row_gap_cycles", "the pause after it")
-    if s["distributor.mode"] == "continuous":
-        _write_continuous(s)
+    continuous, buffers = s["distributor.mode"] == "continuous", s["rows.buffers"]
+    costs = _write_first_row(s, continuous=continuous)
+    if not from_idle:
+        return
+    if buffers == 0 or (continuous and (buffers == 1 or cores(s) > 1)):
+        write_span(s, recurrence(s).one_pass([0] * cores(s), 0, s["n"]))
+    elif continuous:
+        _write_continuous(s, costs)
     elif source(s) == "trivium":
         _write_trivium(s)
     else:
         _write_alternating(s)
 
 
-def _write_first_row(s: Sheet, *, loads_take_turns: bool, hand_over: int) -> list[int]:
-    costs = block_costs([Run(s["n"], s["T"])], s["b"], loads_take_turns=loads_take_turns)
-    after = hand_over + (not loads_take_turns)  # the load that no word hides
-    s.let("G", f"f + {write_stream(s, 'a', costs, 'p')} + {after}", "to make a row of A")
+def _write_first_row(s: Sheet, *, continuous: bool) -> list[int]:
+    """Returns what each block costs the distributor. A FIFO hands over its first word alone."""
+    fifo, turns = s["rows.buffers"] == 0, not continuous and source(s) != "streaming"
+    piece = Run(min(s["T"], s["n"]) if fifo else s["n"], s["T"])
+    costs = block_costs([piece], s["b"], loads_take_turns=turns)
+    after = (0 if continuous or fifo else 3) + (not turns)  # the hand-over, and the first load
+    made = f"f + {write_stream(s, 'a', costs, 'p')} + {after}"
+    s.let("G", made, f"to make {'the first word' if fifo else 'a row'} of A")
     return costs
 
 
 def _write_alternating(s: Sheet) -> None:
-    _write_first_row(s, loads_take_turns=source(s) != "streaming", hand_over=3)
     if cores(s) > 1:
         _write_several_cores(s)
         return
@@ -82,17 +108,13 @@ def _write_several_cores(s: Sheet) -> None:
 
 def _write_trivium(s: Sheet) -> None:
     """Leftovers carry from row to row, so rows differ by a load."""
-    _write_first_row(s, loads_take_turns=True, hand_over=3)
     made = "ceil(n * n / b) - ceil(n / b) + (n - 1) * (ceil(n / T) + 3)"
     s.let("rest", made, "to make the other rows")
     turns = " + (n - 1) * U" if s["rows.buffers"] == 1 else ""
     _let_span(s, f"max(rest{turns}, (n - 1) * (U + gap))")
 
 
-def _write_continuous(s: Sheet) -> None:
-    if s["rows.buffers"] == 1 or cores(s) > 1:
-        raise NoClosedFormError("a continuous distributor with one row buffer or several cores")
-    costs = _write_first_row(s, loads_take_turns=False, hand_over=0)
+def _write_continuous(s: Sheet, costs: list[int]) -> None:
     if source(s) == "blocking":
         paced = sum(max(cost, s["p"]) for cost in costs)
         s.found("next", "sum of max(p, a block's work)", paced, "to make each further row")
