@@ -11,6 +11,7 @@ if(SKBUILD)
   set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS _core DESTINATION frodosim COMPONENT python)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs/ DESTINATION frodosim/_configs COMPONENT python)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/rtl/ DESTINATION frodosim/_rtl COMPONENT python)
 endif()
 
 # Stored sweeps tell a changed model by this digest. Only module.cpp is rebuilt when it changes.
