@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from frodosim.errors import DesignError as DesignError
     from frodosim.errors import InputError as InputError
     from frodosim.errors import SimulationError as SimulationError
+    from frodosim.explorer.sweeping import explore as explore
     from frodosim.explorer.sweeping import sweep as sweep
     from frodosim.simulation import checked as checked
     from frodosim.simulation.accelerator import Accelerator as Accelerator
@@ -38,6 +39,7 @@ _EXPORTS: dict[str, str | None] = {
     "SimulationError": "errors",
     "costs": None,
     "equations": None,
+    "explore": "explorer.sweeping",
     "load_design": "design",
     "regress": None,
     "vp": None,

@@ -3,10 +3,13 @@
 import pytest
 
 import frodosim
-from frodosim import _core
+from frodosim import _core, costs
+from frodosim.design import names
 from frodosim.explain import bottleneck, limits
+from frodosim.explain.advice import advise
+from frodosim.rtl import is_buildable, nearest_buildable
 from frodosim.simulation.checked import run_checked
-from random_designs import random_design
+from random_designs import random_design, seeds
 
 SHAKE, AES = "FrodoKEM-640-SHAKE", "FrodoKEM-640-AES"
 
@@ -82,13 +85,13 @@ def test_a_calibrated_knob_is_named_first_and_no_hardware_is_advised():
 
 
 @pytest.mark.parametrize(
-    "seeds",
+    "drawn",
     [range(60), pytest.param(range(60, 2000), marks=pytest.mark.full)],
     ids=["some", "many"],
 )
-def test_the_advice_saves_cycles_on_random_designs(seeds):
+def test_the_advice_saves_cycles_on_random_designs(drawn):
     advised = 0
-    for seed in seeds:
+    for seed in drawn:
         design, set_name = random_design(seed)
         operation = _core.OPERATIONS[seed % 3]
         result = run(design, set_name, operation)
@@ -98,4 +101,100 @@ def test_the_advice_saves_cycles_on_random_designs(seeds):
         if found[0].changes:
             advised += 1
             assert run(changed[0], set_name, operation).cycles < result.cycles, (seed, found[0])
-    assert advised > 0.9 * len(seeds)
+    assert advised > 0.9 * len(drawn)
+
+
+STARVED = {
+    "matrix.lanes": 128,
+    "shake.unroll": 4,
+    "aes.feed": "streaming",
+    "distributor.mode": "continuous",
+}
+
+
+@pytest.mark.parametrize("buffers", [0, 2])
+def test_a_starved_multiplier_waits_for_rows_whatever_holds_them(buffers):
+    # One AES core makes a row in 80 cycles, and 128 lanes use it in 41.
+    found = explained("dls26-t64", AES, STARVED | {"rows.buffers": buffers})
+    assert (found.reason, found.changes) == ("row_wait", {"aes.cores": 2})
+
+
+# Each makes one side of the product with A as fast as the knobs allow, and leaves the other alone.
+FAST_ROWS = {
+    "shake.block_cycles": 2,
+    "aes.feed": "streaming",
+    "aes.latency_cycles": 1,
+    "aes.cores": 16,
+    "rows.buffers": 32,
+    "distributor.mode": "continuous",
+}
+FAST_MULTIPLIER = {
+    "matrix.lanes": 512,
+    "matrix.row_gap_cycles": 0,
+    "memory.result_ram": "two-single-port",
+} | {f"matrix.{operation}_lanes": "auto" for operation in _core.OPERATIONS}
+IN_TURN = {"schedule.overlap_sampling": False, "generator.kind": "standard"}
+
+
+def product_cycles(result):
+    steps = result.outcome.steps
+    return sum(s.end - s.begin for s in steps if (s.unit, s.phase) == ("matrix", "multiply_a"))
+
+
+@pytest.mark.parametrize("seed", seeds(40, 1000))
+def test_relieving_the_named_side_saves_at_least_as_much_as_the_other(seed):
+    design, set_name = random_design(seed, IN_TURN | {"matrix.lanes": 4 + seed * 7 % 61})
+    operation = _core.OPERATIONS[seed % 3]
+    result = run(design, set_name, operation)
+    sides = {"row_wait", "multiplier", "row_gap", "result_port"}
+    named = next(each.reason for each in limits(design, set_name, result) if each.reason in sides)
+    rows, multiplier = (
+        product_cycles(run(design.replace(knobs), set_name, operation))
+        for knobs in (FAST_ROWS, FAST_MULTIPLIER)
+    )
+    relieved, other = (rows, multiplier) if named == "row_wait" else (multiplier, rows)
+    assert relieved <= other + product_cycles(result) / 100  # a closer tie may go either way
+
+
+def advised(design, set_name, technology="zynq-ultrascale", operation="encaps"):
+    priced_in, result = costs.load_technology(technology), run(design, set_name, operation)
+    return advise(design, names.parameter_set(set_name), result, priced_in)
+
+
+@pytest.mark.parametrize("seed", seeds(24, 600))
+def test_the_headline_advice_can_be_built_and_saves_time_or_there_is_none(seed):
+    design, set_name = random_design(seed)
+    if seed % 4 == 0:
+        design = nearest_buildable(design)
+    technology, operation = ("zynq-ultrascale", "nangate45")[seed % 2], _core.OPERATIONS[seed % 3]
+    advice = advised(design, set_name, technology, operation)
+    if advice.best is None:
+        assert advice.sentence.endswith("No change that was tried saves time and can be built.")
+        return
+
+    def figures(each):
+        cost = costs.estimate(each, technology)
+        idealised = {note.knob for note in each.notes(set_name) if note.kind == "idealised"}
+        return (
+            run(each, set_name, operation).cycles / cost.frequency_mhz,
+            not cost.overflows,
+            idealised,
+        )
+
+    changed = design.replace(advice.best.changes)
+    (time, fits, idealised), (was, fitted, were) = figures(changed), figures(design)
+    assert time < was and fits >= fitted and idealised <= were
+    assert is_buildable(changed) >= is_buildable(design)
+
+
+def test_fewer_cycles_at_a_slower_clock_are_no_advice():
+    design = frodosim.load_design("fast-t64", {"matrix.lanes": 128, "shake.unroll": 6})
+    best = advised(design, "FrodoKEM-976-SHAKE").best
+    assert best is None or "shake.unroll" not in best.changes
+
+
+def test_a_keccak_period_that_was_set_outright_is_shortened_by_unrolling_at_its_price():
+    design = frodosim.load_design("dls26-t64", {"shake.unroll": 1, "shake.block_cycles": 25})
+    best = advised(design, SHAKE).best
+    assert best.changes == {"shake.unroll": 3, "shake.block_cycles": "auto"}
+    assert best.cost.columns()["lut"] > costs.estimate(design, "zynq-ultrascale").columns()["lut"]

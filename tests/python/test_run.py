@@ -166,3 +166,16 @@ def test_a_plain_run_imports_nothing_slow():
     loaded = set(out.splitlines()[-1].split())
     assert "frodosim.cli.run" in loaded
     assert not loaded & {"numpy", "pandas", "matplotlib"}
+
+
+@pytest.mark.parametrize("command", ["run", "compare"])
+def test_a_masked_design_is_told_what_is_left_unmasked(cli, command):
+    masked = cli(command, "dls26-t16", "--set", "matrix.masked_decrypt=true").out
+    assert "B′S only. Keccak, the sampler, decode and compare are not" in " ".join(masked.split())
+    assert "Masking" not in cli(command, "dls26-t16").out
+
+
+def test_the_report_says_whether_the_reference_rtl_builds_the_design(cli):
+    assert cli("run", "ref-t16", "--json").json["buildable"]
+    assert "reference RTL builds this design" in cli("run", "ref-t16").out
+    assert "--set shake.absorb=blocking" in " ".join(cli("run", "dls26-t16").out.split())

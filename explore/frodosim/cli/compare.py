@@ -138,6 +138,8 @@ def _print_caveats(rows: list[Row]) -> None:
         print_text(f"Not like for like with {first}, under other assumptions: {', '.join(unlike)}.")
     if close := [row["design"] for row in rows[1:] if row["time_overlaps"] and row["differs"]]:
         print_text(f"Within the clock's range of error of {first}'s time: {', '.join(close)}.")
+    if masked := [row for row in rows if row["masking"]]:
+        print_text(f"{', '.join(row['design'] for row in masked)}: {masked[0]['masking']}")
     said: dict[tuple[str, str, str], list[str]] = {}
     for row in rows:
         for note in row["notes"]:

@@ -77,7 +77,7 @@ def execute(args: argparse.Namespace) -> int:
     trial = _run(design, args)
     summary = summarise(trial, technology)
     summary["files"] = _write(trial, args)
-    stepped = args.dump or "vcd" in map(trace_format, args.trace)
+    stepped = args.dump or {"vcd", "csv"} & set(map(trace_format, args.trace))
     summary["resolution"] = "cycle" if stepped else args.resolution
     if summary["resolution"] != args.resolution:
         print_note("Switched to cycle resolution, which waveforms and golden data need.")

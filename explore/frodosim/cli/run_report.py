@@ -133,7 +133,7 @@ def _what_if(summary: Summary) -> None:
             " ".join(f"{knob}={str(to).lower()}" for knob, to in tried["changes"].items()),
             tried["cycles"],
             *(f"{tried[key] / now[key] - 1:+.1%}" for key in ("cycles", "time_ms", area)),
-            tried["cost_basis"],
+            tried["cost_basis"] + ("" if tried["fits"] else ", does not fit"),
         ]
         for tried in summary["what_if"]
     ]
@@ -142,7 +142,12 @@ def _what_if(summary: Summary) -> None:
 
 
 def _notes(summary: Summary) -> None:
-    if summary["notes"]:
-        print()
+    print()
+    if reason := summary["not_buildable"]:
+        print_text(f"{reason[0].upper()}{reason[1:]}")
+    else:
+        print_text("The reference RTL builds this design: `frodosim rtl` writes it.")
+    if summary["masking"]:
+        print_text(summary["masking"])
     for note in summary["notes"]:
         print_text(f"{note['kind'].capitalize()}: {note['knob']}. {note['text']}")

@@ -1,7 +1,7 @@
 """Shares a run's cycles out among what set their pace. The largest share is the bottleneck.
 
-The product with A goes whole to the slower of its two sides, since speeding up the other gains
-nothing. Every other cycle goes to the small products or to its stall's reason.
+The product with A goes whole to one of its two sides: the one that would save more if it took no
+time at all. Every other cycle goes to the small products or to its stall's reason.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from frodosim import _core
 from frodosim.design import Design, names
 from frodosim.design.knobs import toml_value
-from frodosim.explain.remedies import Changes, Remedies
+from frodosim.explain.remedies import Changes, Remedies, spell
 from frodosim.simulation.result import Result
 
 _ROW_STALLS = ("row_wait", "row_gap", "result_port")
@@ -19,7 +19,7 @@ class Bottleneck(NamedTuple):
     reason: str  # multiplier, small_products, or the reason of a stall
     cycles: int  # for which it sets the pace
     cause: str
-    changes: Changes  # that would relieve it
+    changes: Changes  # that would save cycles; `advise` tells whether they save time
 
     @property
     def knob(self) -> str:
@@ -28,12 +28,13 @@ class Bottleneck(NamedTuple):
 
     @property
     def advice(self) -> str:
-        return " with ".join(f"{knob} = {toml_value(to)}" for knob, to in self.changes.items())
+        return spell(self.changes)
 
     @property
     def sentence(self) -> str:
-        relief = f"Setting {self.advice}" if self.changes else "None of its own knobs"
-        return f"{self.cause} {relief} would relieve it."
+        if not self.changes:
+            return f"{self.cause} No knob of this block makes it faster."
+        return f"{self.cause} Setting {self.advice} would relieve it."
 
 
 def bottleneck(
@@ -68,12 +69,8 @@ def _large_product(
 ) -> Bottleneck:
     stalls = result.stalls
     shares = {reason: stalls[reason] for reason in _ROW_STALLS} | {"multiplier": mac_cycles}
-    reason = max(shares, key=shares.__getitem__)
-    # Every pass waits for its first row; half a cycle more for each row is a steady wait. With one
-    # buffer or a FIFO the two sides take turns, so there the larger share stands.
-    steady = stalls["row_wait"] > remedies.passes * (remedies.make + remedies.n / 2)
-    if steady and remedies.buffers > 1 and (remedies.slow_core or remedies.few_buffers):
-        reason = "row_wait"
+    own = max(("multiplier", "row_gap", "result_port"), key=shares.__getitem__)
+    reason = "row_wait" if remedies.starved else own
 
     busy = f"The multiplier is busy {result.utilization:.0%} of the time"
     at_once = f" ({remedies.makers} at once)" if remedies.makers > 1 else ""

@@ -1,15 +1,29 @@
 """The smallest change of knobs that relieves each cause of lost time. Empty where none would."""
 
+from functools import lru_cache
 from math import ceil
 
 from frodosim import _core
 from frodosim.design import Design
+from frodosim.design.knobs import toml_value
+from frodosim.equations.rows import core_row_cycles
+from frodosim.equations.sheet import Sheet
+from frodosim.equations.symbols import given
 from frodosim.simulation.result import Result
 
 Changes = dict[str, bool | int | str]
 
 _KNOBS = {knob.name: knob for knob in _core.knobs()}
 _SHAKE_BLOCK_ELEMENTS, _AES_BLOCK_ELEMENTS, _KECCAK_ROUNDS, _S_ROWS = 84, 8, 24, 8
+
+
+def spell(changes: Changes) -> str:
+    return " with ".join(f"{knob} = {toml_value(to)}" for knob, to in changes.items())
+
+
+@lru_cache(maxsize=16)  # a sweep asks for each operation in turn
+def _core_row_cycles(design: Design, set_name: str) -> int:
+    return core_row_cycles(Sheet(given(design, set_name, "keygen")))
 
 
 class Remedies:
@@ -19,13 +33,23 @@ class Remedies:
         self.design, self.n, self.operation = design, parameter_set.n, result.operation
         outcome, kind = result.outcome, design["generator.kind"]
         self.lanes, self.block_cycles = outcome.lanes, design.hardware.block_cycles
-        self.make, self.use = outcome.row_make_cycles, outcome.row_use_cycles
+        self.core = _core_row_cycles(design, parameter_set.name)
+        # A core that is held up works ahead, and the run then shows less than it needs for a row.
+        self.make, self.use = max(outcome.row_make_cycles, self.core), outcome.row_use_cycles
         self.buffers: int = design["rows.buffers"]
         self.passes: int = _S_ROWS // design["schedule.s_rows_per_pass"]
         by_aes = kind == "standard" and parameter_set.uses_aes
         self.maker = "trivium" if kind == "trivium" else "aes" if by_aes else "shake"
         cores = min(design["shake.cores"], max(self.buffers, 1))
         self.makers: int = cores if self.maker == "shake" else 1
+
+    @property
+    def starved(self) -> bool:
+        """Whether the most lanes would still take longer than these do with rows always at hand."""
+        widest = ceil(self.n * _S_ROWS / self.passes / _KNOBS["matrix.lanes"].maximum)
+        takes_turns = self.buffers > 0 and self.design["distributor.mode"] == "alternating"
+        turn = (self.core + widest) / self.buffers if takes_turns else 0
+        return max(self.core / self.makers, turn) > self.use
 
     @property
     def slow_core(self) -> bool:
@@ -85,6 +109,18 @@ class Remedies:
                 return stages | self._unless_set("memory.read_latency", 1)
         return {}
 
+    def others(self, reason: str) -> list[Changes]:
+        """Further ways to relieve it, for where the first would cost the clock too much."""
+        cores = self._more_shake_cores() if self.maker == "shake" else self._doubled("aes.cores")
+        feed = self._unless_set("distributor.mode", "continuous")
+        buffers = self.row_buffers() if self.buffers == 1 else {}
+        if reason == "row_wait":
+            return [buffers, cores, feed]
+        if reason == "multiplier":
+            wider = self._more_lanes()
+            return [buffers, wider, wider and wider | cores]
+        return []
+
     def _keeping_up(self, period: int) -> Changes:
         """What the generator needs, if anything, once the multiplier takes rows at this pace."""
         return self.generator(period) if self.make > self.makers * period else {}
@@ -115,7 +151,7 @@ class Remedies:
         if design["aes.feed"] == "chunked":
             if latency + max(blocks, words) + 3 < self.make:
                 return {"aes.feed": "streaming"}
-            return self._unless_set("aes.chunk_cycles", ceil(design["aes.chunk_cycles"] / 2))
+            return self._doubled("aes.cores")
         if design["aes.feed"] == "blocking":
             return {"aes.feed": "streaming"}
         if blocks > max(words, latency) and (cores := self._doubled("aes.cores")):
@@ -134,19 +170,25 @@ class Remedies:
 
     def _faster_shake(self, period: int) -> Changes:
         if self._keccak_is_slower_than(self.lanes):
-            return self._faster_keccak(self.block_cycles * period * self.makers // self.make)
+            wanted = self.block_cycles * period * self.makers // self.make
+            return self._faster_keccak(wanted) or self._more_shake_cores()
+        return self._more_shake_cores()
+
+    def _more_shake_cores(self) -> Changes:
         cores = min(2 * self.makers, _KNOBS["shake.cores"].maximum)
         more: Changes = {"shake.cores": cores} if self.design["shake.cores"] < cores else {}
         return more | ({"rows.buffers": 2 * cores} if self.buffers < 2 * cores else {})
 
     def _faster_keccak(self, block_cycles: int) -> Changes:
-        """The least unroll that reaches this block period, or else the most."""
+        """The least unroll that reaches this block period, or else the most.
+
+        A period that is set outright would cost nothing, so it gives way to that of the unroll.
+        """
         now = self.block_cycles
         wanted = max(min(block_cycles, now - 1), _KNOBS["shake.block_cycles"].minimum)
         if wanted == now:
             return {}
-        if self.design["shake.block_cycles"] != "auto":
-            own = _KECCAK_ROUNDS // self.design["shake.unroll"] + 1
-            return {"shake.block_cycles": "auto" if own < now else wanted}
         unrolls = map(int, _KNOBS["shake.unroll"].choices)
-        return {"shake.unroll": min(u for u in unrolls if _KECCAK_ROUNDS // u + 1 <= wanted)}
+        least = min(u for u in unrolls if _KECCAK_ROUNDS // u + 1 <= wanted)
+        unroll = self._unless_set("shake.unroll", max(least, self.design["shake.unroll"]))
+        return unroll | self._unless_set("shake.block_cycles", "auto")

@@ -3,25 +3,20 @@
 from typing import Any
 
 from frodosim import costs
-from frodosim.explain.limits import Bottleneck, limits
-from frodosim.simulation.checked import run_checked
+from frodosim.explain.advice import Option, advise
+from frodosim.explain.caveats import masking_caveat
+from frodosim.rtl import refusal
 from frodosim.simulation.transfer import transfer_cycles
 from frodosim.simulation.trial import Trial
-
-_CHANGES_TRIED = 3
 
 
 def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
     design, parameter_set, result = trial.design, trial.parameter_set, trial.result
     outcome = result.outcome
     cost = costs.estimate(design, technology)
-    time_ms = _milliseconds(result.cycles, cost)
-    found = limits(design, parameter_set, result)
-    advised: dict[str, Bottleneck] = {}  # one change may relieve several limits
-    for limit in found:
-        if limit.changes:
-            advised.setdefault(limit.advice, limit)
-    tried = list(advised.values())[:_CHANGES_TRIED]
+    time_ms = result.cycles / cost.frequency_mhz / 1000
+    advice = advise(design, parameter_set, result, technology)
+    changes = advice.best.changes if advice.best else {}
     return {
         "design": design.label,
         "description": design.description,
@@ -37,13 +32,19 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
         "record": trial.record,
         "rejected": trial.rejected,
         "bottleneck": {
-            name: getattr(found[0], name) for name in ("reason", "sentence", "knob", "changes")
+            "reason": advice.bottleneck.reason,
+            "sentence": advice.sentence,
+            "knob": next(iter(changes), ""),
+            "changes": changes,
         },
-        "what_if": [_what_if(trial, limit, technology) for limit in tried],
+        "what_if": [_what_if(option, technology.area_column) for option in advice.options],
+        "buildable": refusal(design) is None,
+        "not_buildable": refusal(design),
         "notes": [
             {"knob": note.knob, "kind": note.kind, "text": note.text}
             for note in design.notes(parameter_set)
         ],
+        "masking": masking_caveat(design),
         "blocks": {
             name: {"busy_cycles": busy, "utilization": busy / result.cycles}
             for name, busy in outcome.busy.items()
@@ -59,22 +60,15 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
     }
 
 
-def _milliseconds(cycles: int, cost: costs.Cost) -> float:
-    return cycles / cost.frequency_mhz / 1000
-
-
-def _what_if(trial: Trial, limit: Bottleneck, technology: costs.Technology) -> dict[str, Any]:
-    """The advice, simulated and priced: fewer cycles may come with a slower clock."""
-    design, operation = trial.design.replace(limit.changes), trial.result.operation
-    cycles = run_checked(design, trial.parameter_set, [operation])[operation].cycles
-    cost = costs.estimate(design, technology)
+def _what_if(option: Option, area: str) -> dict[str, Any]:
     return {
-        "reason": limit.reason,
-        "changes": limit.changes,
-        "cycles": cycles,
-        "time_ms": _milliseconds(cycles, cost),
-        technology.area_column: cost.columns()[technology.area_column],
-        "cost_basis": cost.basis,
+        "reason": option.reason,
+        "changes": option.changes,
+        "cycles": option.cycles,
+        "time_ms": option.time_ms,
+        area: option.cost.columns()[area],
+        "cost_basis": option.cost.basis,
+        "fits": option.fits,
     }
 
 

@@ -10,6 +10,7 @@ from frodosim.costs import Technology, assumptions, estimate, load_technology
 from frodosim.design import Design, load_design, names
 from frodosim.errors import InputError
 from frodosim.explain import bottleneck
+from frodosim.explain.caveats import masking_caveat
 from frodosim.files import StrPath
 from frodosim.simulation.checked import is_standard, run_checked
 from frodosim.simulation.transfer import transfer_cycles
@@ -70,6 +71,7 @@ def _figures(
         "bottleneck": bottleneck(design, parameter_set, longest).reason,
         **cost.columns(),
         "assumptions": assumptions(design),
+        "masking": masking_caveat(design),
         "standard": is_standard(design),
         "notes": [
             {"knob": note.knob, "kind": note.kind, "text": note.text}
