@@ -139,7 +139,7 @@ def test_a_picture_takes_any_window_and_any_name(cli, tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["--trace", "a.fst"], "must end in .vcd, .json, .png or .svg"),
+        (["--trace", "a.fst"], "must end in .vcd, .json, .png, .svg or .csv"),
         (["--window", "0:9"], "needs --trace"),
         (["--trace", "a.vcd", "--window", "9:9"], "none of the run's cycles"),
         (["--trace", "a.vcd", "--window", "99999:"], "none of the run's cycles"),

@@ -1,6 +1,7 @@
 """What a user may ask of a trace: its format and its window. Imports nothing that is slow."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from frodosim import _core
@@ -8,15 +9,17 @@ from frodosim.errors import InputError, quoted, suggest
 from frodosim.files import StrPath
 from frodosim.simulation.result import Result
 
-FORMATS = {"vcd": "waveforms", "json": "Perfetto", "png": "timeline", "svg": "timeline"}
+SIGNAL_FORMATS = {"vcd": "waveforms", "json": "Perfetto", "png": "timeline", "svg": "timeline"}
+FORMATS = SIGNAL_FORMATS | {"csv": "write log"}  # which is of one operation
 
 _CYCLE = r"(\d[\d,_]{0,18})?"
 
 
-def trace_format(path: StrPath) -> str:
+def trace_format(path: StrPath, formats: Collection[str] = FORMATS) -> str:
     suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in FORMATS:
-        raise InputError(f"{path}: a trace's name must end in .vcd, .json, .png or .svg.")
+    if suffix not in formats:
+        *others, last = (f".{each}" for each in formats)
+        raise InputError(f"{path}: a trace's name must end in {', '.join(others)} or {last}.")
     return suffix
 
 

@@ -1,12 +1,13 @@
 """What a trace holds: named signals on one time base, whatever format they are written in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from frodosim import _core
+from frodosim.traces.write_log import Words
 
 Spans = NDArray[np.int64]  # rows of (begin, end, value); `end` is not in the span
 
@@ -20,6 +21,7 @@ class Signal:
     labels: tuple[str, ...] = ()  # of the values 1, 2, ...
     caption: str = "{}"  # how a viewer names one of its values
     waveform_only: bool = False  # too fine for a timeline
+    words: Words | None = None  # of a data bus, whose values are their row numbers
 
     def name_of(self, value: int) -> str:
         return self.labels[value - 1] if self.labels else self.caption.format(value)
@@ -87,6 +89,14 @@ class Trace:
         for memory, log in outcome.access_log.items():
             self._add_accesses(memory, log, offset)
 
+    def add_data(self, memory: str, port: str, words: Words, delay: int = 0) -> None:
+        """Add the bus of a memory's `port`, "read" or "write", `delay` cycles after its address."""
+        cycle = words.cycle.astype(np.int64) + delay
+        spans = np.column_stack([cycle, cycle + 1, np.arange(len(cycle))])
+        bus = Signal(spans, 16 * words.data.shape[1], waveform_only=True, words=words)
+        for name, own in _by_port(port, cycle):
+            self._keep(f"{memory}.{name}_data", replace(bus, spans=spans[own]), offset=0)
+
     def signals(self) -> dict[str, Signal]:
         """Every signal whole, with its spans in order of time."""
         whole = {}
@@ -119,11 +129,9 @@ class Trace:
         records = np.frombuffer(log, np.int32).reshape(-1, 3)
         for is_write, port in enumerate(("read", "write")):
             own = records[records[:, 2] == is_write].astype(np.int64)
-            own = own[np.argsort(own[:, 0], kind="stable")]
-            second = np.diff(own[:, 0], prepend=-1) == 0  # of a cycle, in a dual-port RAM
-            self._add_port(f"{memory}.{port}", own[~second], offset)
-            if second.any():
-                self._add_port(f"{memory}.second_{port}", own[second], offset)
+            own = own[np.lexsort((own[:, 1], own[:, 0]))]
+            for name, rows in _by_port(port, own[:, 0]):
+                self._add_port(f"{memory}.{name}", own[rows], offset)
 
     def _add_port(self, port: str, records: Spans, offset: int) -> None:
         cycle, address, _ = records.T
@@ -139,6 +147,14 @@ def merged(spans: Spans) -> Spans:
     apart = (spans[1:, 0] != spans[:-1, 1]) | (spans[1:, 2] != spans[:-1, 2])
     first, last = np.append(True, apart), np.append(apart, True)
     return np.column_stack([spans[first, 0], spans[last, 1], spans[first, 2]])
+
+
+def _by_port(port: str, cycles: NDArray[np.int64]) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+    """Each port's name and its accesses. A second access in a cycle goes to a second port."""
+    second = np.diff(cycles, prepend=-1) == 0
+    yield port, ~second
+    if second.any():
+        yield f"second_{port}", second
 
 
 def _array(spans: Sequence[tuple[int, int, int]] | Spans) -> Spans:

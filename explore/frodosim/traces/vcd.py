@@ -12,8 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frodosim.traces.signals import Signal, Trace, merged
+from frodosim.traces.write_log import WRITTEN, Words
+
+Numbers = NDArray[np.int64]
 
 _UNKNOWN = -1
+_TIMES_A_PIECE = 16_384
 _FIRST_CODE, _CODES = ord("a"), 26
 
 
@@ -36,34 +40,62 @@ class _Variable:
             return f"{value}{self.code}\n"
         return f"bx {self.code}\n" if value == _UNKNOWN else f"b{value:b} {self.code}\n"
 
-    def changes(self, begin: int) -> tuple[NDArray[np.int64], NDArray[np.object_]]:
-        """The cycle and the line of each change, starting with the value at `begin`."""
+    def changes(self, begin: int) -> tuple[Numbers, Numbers]:
+        """The cycle and the value of each change, starting with the value at `begin`."""
         rest = 0 if self.signal.width == 1 or self.signal.labels else _UNKNOWN
         spans = merged(self.signal.spans)
         cycles = np.append(begin, spans[:, :2].ravel())
         values = np.full(len(cycles), rest)
         values[1::2] = spans[:, 2]
         lasting = np.append(cycles[:-1] != cycles[1:], True)
-        distinct, index = np.unique(values[lasting], return_inverse=True)
-        lines = np.array([self.line(value) for value in distinct.tolist()], dtype=object)
-        return cycles[lasting], lines[index]
+        return cycles[lasting], values[lasting]
 
-
-def render(trace: Trace) -> str:
-    variables = list(_variables(trace))
-    changes = [variable.changes(trace.begin) for variable in variables]
-    title = re.sub(r"[^ -#%-~]", "?", trace.title.replace(" ·", ","))  # ASCII, and no $end
-    return "".join(
-        [
-            f"$comment {title}. One nanosecond is one cycle. $end\n",
-            "$version frodosim $end\n$timescale 1ns $end\n$scope module frodosim $end\n",
-            *_declarations(variables, depth=0),
-            f"$upscope $end\n$enddefinitions $end\n#{trace.begin}\n$dumpvars\n",
-            *(lines[0] for _, lines in changes),
-            "$end\n",
-            _in_order([(cycles[1:], lines[1:]) for cycles, lines in changes], trace.end),
+    def lines(self, values: Numbers) -> NDArray[np.object_]:
+        if self.signal.words is None:
+            distinct, index = np.unique(values, return_inverse=True)
+            return np.array([self.line(value) for value in distinct.tolist()], dtype=object)[index]
+        lines = np.full(len(values), self.line(_UNKNOWN), dtype=object)
+        known = values != _UNKNOWN
+        lines[known] = [
+            f"b{bits} {self.code}\n" for bits in _bits(self.signal.words, values[known])
         ]
-    )
+        return lines
+
+
+def render(trace: Trace) -> Iterator[bytes]:
+    """The file in pieces, since the data buses make it large."""
+    variables = list(_variables(trace))
+    changes = [(variable, *variable.changes(trace.begin)) for variable in variables]
+    title = re.sub(r"[^ -#%-~]", "?", trace.title.replace(" ·", ","))  # ASCII, and no $end
+    header = [
+        f"$comment {title}. One nanosecond is one cycle. $end\n",
+        "$version frodosim $end\n$timescale 1ns $end\n$scope module frodosim $end\n",
+        *_declarations(variables, depth=0),
+        f"$upscope $end\n$enddefinitions $end\n#{trace.begin}\n$dumpvars\n",
+        *(variable.lines(values[:1])[0] for variable, _, values in changes),
+        "$end\n",
+    ]
+    yield "".join(header).encode()
+
+    times = np.unique(np.concatenate([[trace.end], *(cycles[1:] for _, cycles, _ in changes)]))
+    for piece in np.split(times, range(_TIMES_A_PIECE, len(times), _TIMES_A_PIECE)):
+        stamps = np.array([f"#{time}\n" for time in piece.tolist()], dtype=object)
+        when, lines = [piece], [stamps]
+        for variable, cycles, values in changes:
+            first, last = 1 + np.searchsorted(cycles[1:], [piece[0], piece[-1] + 1])
+            when.append(cycles[first:last])
+            lines.append(variable.lines(values[first:last]))
+        order = np.argsort(np.concatenate(when), kind="stable")
+        yield "".join(np.concatenate(lines)[order].tolist()).encode()
+
+
+def _bits(words: Words, rows: Numbers) -> list[str]:
+    """Each word in binary, with x in the lanes that the access leaves out."""
+    big_endian = np.ascontiguousarray(words.data[rows, ::-1], ">u2").view(np.uint8)
+    digits = np.unpackbits(big_endian, axis=1) + ord("0")
+    digits[np.repeat(words.lane_state[rows, ::-1] != WRITTEN, 16, axis=1)] = ord("x")
+    text, width = digits.tobytes().decode(), digits.shape[1]
+    return [text[start : start + width] for start in range(0, len(text), width)]
 
 
 def _variables(trace: Trace) -> Iterator[_Variable]:
@@ -90,11 +122,3 @@ def _declarations(variables: list[_Variable], depth: int) -> Iterator[str]:
         for variable in group:
             bits = f" [{variable.width - 1}:0]" if variable.width > 1 else ""
             yield f"$var wire {variable.width} {variable.code} {variable.path[-1]}{bits} $end\n"
-
-
-def _in_order(changes: list[tuple[NDArray[np.int64], NDArray[np.object_]]], end: int) -> str:
-    """All lines by cycle, each cycle's after its time stamp."""
-    times = np.unique(np.concatenate([[end], *(cycles for cycles, _ in changes)]))
-    stamps = np.array([f"#{time}\n" for time in times.tolist()], dtype=object)
-    order = np.argsort(np.concatenate([times, *(cycles for cycles, _ in changes)]), kind="stable")
-    return "".join(np.concatenate([stamps, *(lines for _, lines in changes)])[order].tolist())
