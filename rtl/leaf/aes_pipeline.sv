@@ -2,6 +2,7 @@
 //
 // It takes a block in every cycle with `advance`, and shows its ciphertext ten such cycles later.
 // Without `advance` every stage holds. Byte i of a block is bits [8*i +: 8].
+(* keep_hierarchy *)
 module aes_pipeline (
     input  logic          clk,
     input  logic          advance,

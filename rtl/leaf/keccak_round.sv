@@ -1,4 +1,7 @@
 // One round of Keccak-f[1600]: theta, rho, pi, chi and iota (FIPS 202, section 3.2).
+//
+// Keeping the hierarchy lets synthesis map it once, however far the rounds are unrolled.
+(* keep_hierarchy *)
 module keccak_round (
     input  logic [   6:0] iota,      // Bit j is bit 2^j - 1 of the round constant.
     input  logic [1599:0] state_in,

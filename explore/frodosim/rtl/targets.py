@@ -1,0 +1,180 @@
+"""What RTL is mapped to, an FPGA family or a cell library: its commands and its figures."""
+
+import hashlib
+import re
+import subprocess
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Protocol
+
+from frodosim.errors import InputError, quoted
+from frodosim.files import StrPath, read_text
+from frodosim.files.arguments import as_path
+from frodosim.files.reading import MIB
+from frodosim.rtl.tools import find_program, first_errors, version_of
+
+FAMILIES = {"xcup": "UltraScale+", "xc7": "7 series"}
+_PERIOD_NS = 100  # any will do
+
+Figures = dict[str, float]
+
+# What each cell takes. Distributed RAM and shift registers are made of LUTs.
+_FPGA_CELLS: dict[str, Figures] = {
+    r"LUT\d|INV|SRL16E|SRLC32E|RAM(32|64)X1S": {"lut": 1},
+    r"RAM(32|64)X1D|RAM128X1S": {"lut": 2},
+    r"RAM(32|64)M|RAM128X1D|RAM256X1S": {"lut": 4},
+    r"RAM32M16|RAM64M8|RAM256X1D|RAM512X1S|RAM32X16DR8|RAM64X8SW": {"lut": 8},
+    r"FD[RSCP]E": {"ff": 1},
+    r"LD[CP]E": {"latches": 1},
+    r"DSP48E\d": {"dsp": 1},
+    r"RAMB36E\d": {"bram": 1},
+    r"RAMB18E\d": {"bram": 0.5},
+    r"CARRY\d|MUXF\d": {},
+}
+
+
+class Target(Protocol):
+    name: str
+    tools: str  # with their versions
+    key: str  # differs where the results may
+    files: Mapping[str, str]  # that the commands read
+    maps_memories: bool
+
+    def library(self) -> list[str]:
+        """The Yosys commands that declare the cells."""
+
+    def mapping(self, top: str) -> list[str]:
+        """Those that turn the elaborated module into cells."""
+
+    def figures(self, cells: Mapping[str, int], folder: Path) -> Figures:
+        """What the mapped module takes."""
+
+    def timing(self) -> list[str]:
+        """The Yosys commands that follow the flattening of a mapped block."""
+
+    def delays(self, top: str, folder: Path) -> Figures:
+        """The block's longest path."""
+
+
+def yosys_version() -> str:
+    try:
+        return f"Yosys {metadata.version('pyosys')}"
+    except metadata.PackageNotFoundError:
+        raise InputError(
+            'synthesis needs Yosys. In a clone of frodosim: pip install ".[synth]".'
+        ) from None
+
+
+class Fpga:
+    """Yosys's `synth_xilinx`, less the steps that only read files which a block has no use for."""
+
+    maps_memories = True
+
+    def __init__(self, family: str) -> None:
+        if family not in FAMILIES:
+            raise InputError(f"unknown family {quoted(family)}. Use {' or '.join(FAMILIES)}.")
+        self.name = self.key = family
+        self.tools = yosys_version()
+        self.files: Mapping[str, str] = {}
+
+    def library(self) -> list[str]:
+        return ["read_verilog -lib -specify +/xilinx/cells_sim.v"]
+
+    def mapping(self, top: str) -> list[str]:
+        synth = (
+            f"synth_xilinx -family {self.name} -top {top} -flatten -noiopad -noclkbuf -nowidelut"
+        )
+        return [
+            "if t:$mul: read_verilog -lib +/xilinx/cells_xtra.v",
+            f"{synth} -run prepare:map_memory",
+            "if t:$mem_v2: read_verilog -lib -nooverwrite +/xilinx/cells_xtra.v",
+            f"if t:$mem_v2: {synth} -run map_memory:map_ffram",
+            f"{synth} -run map_ffram:map_luts",
+            # ABC9 spends seconds on preparing these models, whether or not they are used.
+            "delete =DSP48* =RAM* %u t:* %M %d",
+            f"{synth} -run map_luts:check",
+        ]
+
+    def figures(self, cells: Mapping[str, int], folder: Path) -> Figures:
+        total: Figures = dict.fromkeys(("lut", "ff", "dsp", "bram", "latches"), 0)
+        for cell, count in cells.items():
+            takes = next((t for name, t in _FPGA_CELLS.items() if re.fullmatch(name, cell)), None)
+            if takes is None:
+                raise InputError(f"Yosys left a cell {cell}, whose size is not known.")
+            for resource, amount in takes.items():
+                total[resource] += count * amount
+        return total
+
+    def timing(self) -> list[str]:
+        return ["tee -q -o timing sta"]
+
+    def delays(self, top: str, folder: Path) -> Figures:
+        latest = re.search(r"Latest arrival time in .* is (\d+)", (folder / "timing").read_text())
+        return {"delay_ns": int(latest[1]) / 1000} if latest else {}
+
+
+class Liberty:
+    """Yosys and ABC on a standard-cell library, timed by OpenSTA. A library has no RAMs."""
+
+    maps_memories = False
+
+    def __init__(self, path: StrPath) -> None:
+        text = read_text(path, 1024 * MIB)
+        if not re.search(r"\blibrary\s*\(", text) or not re.search(r"\bcell\s*\(", text):
+            raise InputError(f"{path} is not a Liberty file: it has no library of cells.")
+        self.name = as_path(path).stem
+        self.files: Mapping[str, str] = {"cells.lib": text}
+        self._sta = find_program("sta", "opensta")
+        self.tools = f"{yosys_version()}; OpenSTA {version_of(self._sta, '-version')}"
+        self.key = hashlib.sha256(text.encode()).hexdigest()
+
+    def library(self) -> list[str]:
+        return ["read_liberty -lib -ignore_miss_func cells.lib"]
+
+    def mapping(self, top: str) -> list[str]:
+        # Buffered and sized, or fan-out would swamp the logic's own delay.
+        abc = "strash;dch;map;topo;buffer,-p,-N,8;upsize;dnsize"
+        return [
+            f"synth -top {top} -flatten -noabc -run :fine",
+            "opt -fast -full; memory_map; techmap; opt -fast",
+            "dfflibmap -liberty cells.lib",
+            f"abc -liberty cells.lib -script +{abc}",
+            "opt_clean -purge",
+            f"tee -q -o area stat -liberty cells.lib {top}",
+        ]
+
+    def figures(self, cells: Mapping[str, int], folder: Path) -> Figures:
+        area = re.search(r"Chip area for module .*: ([\d.]+)", (folder / "area").read_text())
+        groups = re.split(r"\bcell\s*\(\s*\"?(\w+)\"?\s*\)", self.files["cells.lib"])
+        bodies = dict(zip(groups[1::2], groups[2::2], strict=True))
+        flip_flops = (
+            n for cell, n in cells.items() if re.search(r"\bff\s*\(", bodies.get(cell, ""))
+        )
+        return {
+            "area_um2": float(area[1]) if area else 0,
+            "ff": sum(flip_flops),
+            "latches": sum(n for cell, n in cells.items() if "DLATCH" in cell),
+        }
+
+    def timing(self) -> list[str]:
+        return ["opt_clean -purge", "splitnets", "write_verilog -noattr -simple-lhs netlist.v"]
+
+    def delays(self, top: str, folder: Path) -> Figures:
+        """The period less the worst slack is the longest path, with its set-up time."""
+        (folder / "timing.tcl").write_text(
+            f"read_liberty cells.lib\nread_verilog netlist.v\nlink_design {top}\n"
+            "set_cmd_units -time ns\n"
+            f"create_clock -name clk -period {_PERIOD_NS} [get_ports -quiet clk]\n"
+            "set_input_delay 0 -clock clk [all_inputs]\n"
+            "set_output_delay 0 -clock clk [all_outputs]\n"
+            "report_checks -digits 3\nreport_power -digits 5\nexit\n"
+        )
+        command = [self._sta, "-no_splash", "-exit", "timing.tcl"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        slack = re.search(r"(-?[\d.]+)\s+slack", done.stdout)
+        power = re.search(r"^Total\s+\S+\s+\S+\s+(\S+)", done.stdout, re.MULTILINE)
+        if not power or not (slack or "No paths found" in done.stdout):
+            raise InputError(f"OpenSTA failed on {top}:\n{first_errors(done.stdout + done.stderr)}")
+        delay = {"delay_ns": round(_PERIOD_NS - float(slack[1]), 3)} if slack else {}
+        return delay | {"leakage_w": float(power[1])}
