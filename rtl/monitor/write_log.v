@@ -2,8 +2,9 @@
 //
 // Instantiate it once, and give `file` and `cycle` to a write_monitor on each memory. The log goes
 // to the file named by the plusarg +write_log=FILE; without it nothing is logged. Hold `running`
-// high from the operation's first cycle to its last. When it falls, the row `TOTAL,done,,` ends the
-// log, so let the clock tick once more before $finish. This is Verilog-2001, for any simulator.
+// high from the operation's first cycle to its last. The log begins with the row `0,start,,`. When
+// `running` falls, the row `TOTAL,done,,` ends it, so let the clock tick once more before $finish.
+// This is Verilog-2001, for any simulator.
 module write_log (
     input  wire        clk,
     input  wire        running,
@@ -21,7 +22,7 @@ module write_log (
     if ($value$plusargs("write_log=%s", path)) begin
       opened = $fopen(path, "w");
       if (opened == 0) $display("write_log: cannot write %0s", path);
-      else $fwrite(opened, "cycle,memory,address,data\n");
+      else $fwrite(opened, "cycle,memory,address,data\n0,start,,\n");
     end
   end
 

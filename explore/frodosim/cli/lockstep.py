@@ -1,0 +1,129 @@
+"""`frodosim lockstep`: RTL against the model, write by write, down to the first difference."""
+
+import argparse
+from dataclasses import asdict
+
+from frodosim.cli.options import add_design, design_from, whole_number
+from frodosim.cli.printing import print_heading, print_json, print_note, print_table, print_text
+from frodosim.design import names
+from frodosim.rtl.checking import check_trial
+from frodosim.rtl.verdict import Difference, Verdict, Write
+from frodosim.simulation.drbg import RECORDS
+from frodosim.simulation.trial import Trial, read_inputs, run_trial
+
+_FILES = ("pk", "sk", "ct", "randomness")
+_DEFAULT_SET = "FrodoKEM-640-SHAKE"
+_LANES_SHOWN = 8
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_design(parser)
+    parser.add_argument(
+        "log",
+        metavar="LOG",
+        nargs="?",
+        help="a write log from your own RTL; without one, Verilator runs the reference RTL",
+    )
+    parser.add_argument("--rtl", metavar="DIR", help="run your edited copy from `frodosim rtl`")
+
+    run = parser.add_argument_group("the run", "It must be the one that made the log.")
+    run.add_argument("--parameter-set", metavar="SET", help=f"default: {_DEFAULT_SET}")
+    run.add_argument("--operation", metavar="OP", help="default: encaps, or decaps with --ct")
+    run.add_argument(
+        "--record",
+        metavar="N",
+        type=whole_number(0, RECORDS - 1),
+        default=0,
+        help="take the inputs from known answer N (default: 0)",
+    )
+    for name in _FILES:
+        run.add_argument(f"--{name}", metavar="FILE", help=f"your own {name}, raw or in hex")
+
+    rules = parser.add_argument_group("what is compared")
+    rules.add_argument(
+        "--order-only",
+        action="store_true",
+        help="each memory's writes in order and not in time, for RTL with other latencies",
+    )
+    rules.add_argument(
+        "--ignore",
+        metavar="MEMORY",
+        action="append",
+        default=[],
+        help="leave out a memory that only one side has; may be repeated",
+    )
+    rules.add_argument("--mod-q", action="store_true", help="leave out bit 15 where q is 2^15")
+
+
+def execute(args: argparse.Namespace) -> int:
+    trial = _trial(args)
+    verdict = check_trial(
+        trial,
+        args.log,
+        rtl=args.rtl,
+        order_only=args.order_only,
+        ignore=args.ignore,
+        mod_q=args.mod_q,
+        announce=print_note,
+    )
+    if args.json:
+        print_json({"agrees": verdict.agrees} | asdict(verdict))
+        return 0 if verdict.agrees else 1
+    print_heading(trial.title)
+    if verdict.first_difference:
+        _print_difference(verdict, verdict.first_difference)
+    else:
+        _print_agreement(verdict)
+    for note in verdict.notes:
+        print_text(note)
+    return 0 if verdict.agrees else 1
+
+
+def _trial(args: argparse.Namespace) -> Trial:
+    design = design_from(args)
+    supported = design["supports.parameter_sets"]
+    usual_set = _DEFAULT_SET if _DEFAULT_SET in supported else supported[0]
+    parameter_set = names.parameter_set(args.parameter_set or usual_set)
+    operation = names.operation(args.operation or ("decaps" if args.ct else "encaps"))
+    paths = {name: path for name in _FILES if (path := getattr(args, name))}
+    given = read_inputs(paths, parameter_set, operation)
+    return run_trial(design, parameter_set, operation, given, args.record)
+
+
+def _print_agreement(verdict: Verdict) -> None:
+    writes = f"The RTL and the model agree on all {verdict.writes:,} writes"
+    if verdict.order_only:
+        theirs = f", and the RTL {verdict.rtl_cycles:,}" if verdict.rtl_cycles else ""
+        print_text(f"{writes}, in order. The model takes {verdict.model_cycles:,} cycles{theirs}.")
+    elif verdict.rtl_cycles is None:
+        print_text(f"{writes}, to the cycle. The model takes {verdict.model_cycles:,} cycles.")
+    else:
+        print_text(f"{writes}, and on the total of {verdict.model_cycles:,} cycles.")
+
+
+def _print_difference(verdict: Verdict, found: Difference) -> None:
+    whose = "the model's " if verdict.order_only else ""
+    phase = f"in {found.phase}" if found.phase else "after the model is done"
+    line = f" (line {found.line:,} of the log)" if found.line else ""
+    print_text(f"First difference: {whose}cycle {found.cycle:,}, {phase}{line}.\n{found.text}")
+
+    first = (found.lane or 0) // _LANES_SHOWN * _LANES_SHOWN
+    sides = [("both", write) for write in found.before]
+    sides += [("model", found.model_write), ("RTL", found.rtl_write)]
+    rows = [
+        [side, write.cycle, write.memory, write.address, _lanes(write, first)]
+        for side, write in sides
+        if write
+    ]
+    if rows:
+        print()
+        lanes = f"lanes {first + _LANES_SHOWN - 1} to {first}"
+        print_table(["", "cycle", "memory", "address", lanes], rows, "  ")
+        print()
+    if found.kind in ("late", "early") and not verdict.order_only:
+        print_text("If your RTL has other latencies by design, compare with --order-only.")
+
+
+def _lanes(write: Write, first: int) -> str:
+    ends = range(len(write.data) - 4 * first, 0, -4)[:_LANES_SHOWN]
+    return " ".join(write.data[end - 4 : end] for end in reversed(ends))

@@ -1,0 +1,92 @@
+"""Builds the testbench with Verilator, once for each set of sources, and runs it."""
+
+import os
+import re
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from frodosim.errors import InputError
+from frodosim.rtl.sources import TESTBENCH, Texts, plusargs, vectors, write_texts
+from frodosim.rtl.tools import cache_path, find_program, first_errors, version_of
+from frodosim.simulation.trial import Trial
+
+_OPTIONS = ("--binary", "--top-module", TESTBENCH, "-Wno-fatal", "-o", "testbench")
+# Registers and memories start with random bits, so that RTL which relies on zeros is caught.
+_RANDOM_START = ("+verilator+rand+reset+2", "+verilator+seed+1")
+
+
+def version() -> str:
+    return version_of(find_program("verilator", "verilator"), "--version")
+
+
+def build(sources: Texts, announce: Callable[[str], object] = len) -> Path:
+    """The testbench as a program. `announce` is told when that is not already in the cache."""
+    program = cache_path("verilator", version(), _OPTIONS, list(sources.items()))
+    if program.exists():
+        return program
+    announce("Building the RTL with Verilator. The build is kept for next time.")
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or "0"  # 0 is one for each core
+    with TemporaryDirectory(prefix="frodosim-") as folder:  # make takes no path with a space
+        write_texts(Path(folder), sources)
+        command = ["verilator", *_OPTIONS, "-j", jobs, *sources]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise InputError(f"Verilator cannot build the RTL:\n{first_errors(done.stderr)}")
+        with TemporaryDirectory(dir=program.parent) as beside:
+            draft = Path(beside, "testbench")
+            draft.write_bytes(Path(folder, "obj_dir", "testbench").read_bytes())
+            draft.chmod(0o755)
+            draft.replace(program)
+    return program
+
+
+class Run:
+    """One run of the testbench. Once it is over, `failure` is what its own check said, or None."""
+
+    def __init__(self, program: Path, trial: Trial) -> None:
+        self._command = [str(program), *plusargs(trial, "."), *_RANDOM_START]
+        self._vectors = vectors(trial)
+        self.failure: str | None = None
+
+    def without_log(self) -> None:
+        with self._running():
+            pass
+
+    @contextmanager
+    def log(self) -> Iterator[BinaryIO]:
+        """The write log, through a pipe, as the simulation makes it."""
+        reading, writing = os.pipe()
+        with (
+            os.fdopen(reading, "rb") as log,
+            os.fdopen(writing, "w") as ours,
+            self._running(writing),
+        ):
+            ours.close()
+            yield log
+            while log.read(1 << 20):
+                pass
+
+    @contextmanager
+    def _running(self, *log: int) -> Iterator[None]:
+        with TemporaryDirectory(prefix="frodosim-") as folder:
+            write_texts(Path(folder), self._vectors)
+            command = self._command + [f"+write_log=/dev/fd/{each}" for each in log]
+            with Path(folder, "output").open("w+", errors="replace") as output:
+                process = subprocess.Popen(
+                    command, cwd=folder, stdout=output, stderr=output, pass_fds=log
+                )
+                try:
+                    yield
+                    process.wait()
+                finally:
+                    process.kill()
+                    process.wait()
+                output.seek(0)
+                said = output.read()
+        if process.returncode or not re.search(r"^PASS\b", said, re.MULTILINE):
+            verdict = re.search(r"\bFAIL\b.*", said)
+            self.failure = verdict[0] if verdict else first_errors(said) or "nothing, and no PASS"
