@@ -71,11 +71,12 @@ check_sanitizers() {
 
 # On a new machine, the other tools download while the model builds.
 (lock && install_groups core)
-install_system_packages vp dev &
+groups=(vp rtl dev ${full:+synth timing full})
+install_system_packages "${groups[@]}" &
 tools_installing=$!
 set_up core
 wait $tools_installing
-set_up core vp dev
+set_up core "${groups[@]}"
 (lock && configure_with_python ON)
 
 logs=$build/logs

@@ -1,5 +1,5 @@
 # Brings .venv and build/ up to date. Sourced, with $root set to the checkout.
-# The groups are core (the simulator), vp (the virtual prototype) and dev (tests and linters).
+# A group is the tools for one job: system_packages.sh lists them.
 
 source "$root/tools/system_packages.sh"
 
@@ -72,10 +72,12 @@ extras = toml["project"]["optional-dependencies"]
 print(*{
     "core": toml["project"]["dependencies"] + toml["build-system"]["requires"],
     "vp": extras["vp"],
+    "synth": extras["synth"],
     "dev": toml["dependency-groups"]["dev"] + extras["dask"],
-}[sys.argv[2]], sep="\n")
+}.get(sys.argv[2], []), sep="\n")
 PYTHON
   )
+  [[ -n $listed ]] || return 0
   mapfile -t wanted <<<"$listed"
   command -v cmake >/dev/null || wanted+=(cmake)
   command -v ninja >/dev/null || wanted+=(ninja)

@@ -33,12 +33,17 @@ missing_packages() {
     vp)
       has_program riscv64-unknown-elf-gcc || echo gcc-riscv64-unknown-elf
       ;;
+    rtl) has_program verilator || echo verilator ;;
+    timing) has_program sta || echo opensta ;;
     dev)
       has_header gtest/gtest.h || echo libgtest-dev
       local program
       for program in chromium clang-format clang-tidy gdb-multiarch iverilog; do
         has_program $program || echo $program
       done
+      ;;
+    full)  # only for the slow checks
+      [[ -d /usr/share/qflow/tech/osu018 ]] || echo qflow-tech-osu018
       ;;
   esac
 }
