@@ -179,3 +179,18 @@ def test_the_report_says_whether_the_reference_rtl_builds_the_design(cli):
     assert cli("run", "ref-t16", "--json").json["buildable"]
     assert "reference RTL builds this design" in cli("run", "ref-t16").out
     assert "--set shake.absorb=blocking" in " ".join(cli("run", "dls26-t16").out.split())
+
+
+def test_energy_is_shown_by_block_and_an_unused_core_only_idles(cli):
+    document = cli("run", "dls26-t16", "--technology", "nangate45", "--json").json
+    parts = [uj for block in document["energy"].values() for uj in block.values()]
+    assert sum(parts) == pytest.approx(document["energy_uj"])
+    assert document["energy"]["aes"]["active_uj"] == 0 < document["energy"]["shake"]["active_uj"]
+    assert "Gate-level" in cli("run", "dls26-t16").out
+
+
+def test_a_clock_that_the_design_cannot_meet_is_said_not_to_fit(cli):
+    assert (
+        "Does not fit: the design is given 900 MHz"
+        in cli("run", "ref-t16", "--set", "clock.mhz=900").out
+    )

@@ -93,7 +93,7 @@ def _print_costs(rows: list[Row], technology: Technology) -> None:
 def _basis(row: Row) -> str:
     ranges = f" ±{row['area_error']:.0%}/{row['frequency_error']:.0%}"
     measured = row["cost_basis"] == "measured"
-    return f"{row['cost_basis']}{'' if measured else ranges}{'' if row['fits'] else ', too large'}"
+    return f"{row['cost_basis']}{'' if measured else ranges}{'' if row['fits'] else ', does not fit'}"
 
 
 def _print_published(rows: list[Row]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from frodosim import _core
+from frodosim import _core, costs
 from frodosim.cli.printing import print_heading, print_table, print_text
 from frodosim.simulation.checked import is_standard
 from frodosim.simulation.trial import Trial
@@ -25,7 +25,7 @@ _AREAS = {
 
 def print_report(trial: Trial, summary: Summary) -> None:
     _answer(trial, summary)
-    for section in (_phases, _stalls, _blocks, _memories, _costs, _what_if, _notes):
+    for section in (_phases, _stalls, _blocks, _memories, _costs, _energy, _what_if, _notes):
         section(summary)
     if summary["files"]:
         print()
@@ -108,17 +108,33 @@ def _costs(summary: Summary) -> None:
     area = ", ".join(
         f"{round(cost[key], 3):,} {unit}" for key, unit in _AREAS.items() if key in cost
     )
+    clock = f"{cost['frequency_mhz']:g} MHz"
+    if summary["knobs"]["clock.mhz"] != "auto":
+        clock += f" as given (it meets {cost['max_frequency_mhz']:.0f})"
     figures = {
-        "frequency": f"{cost['frequency_mhz']:g} MHz: {summary['ops_per_s']:,.0f} operations/s",
-        "area": area.replace(".0 ", " ") + ("" if cost["fits"] else "; too large for the device"),
-        "power": f"{cost['power_w']:.3g} W, {cost['assumed_power_w']:.3g} of it assumed for the "
-        f"cores: {summary['energy_uj']:,.0f} µJ",
+        "frequency": f"{clock}: {summary['ops_per_s']:,.0f} operations/s",
+        "area": area.replace(".0 ", " "),
+        "power": f"{cost['power_w']:.3g} W with every block busy",
     }
     rows = [
         [name, cost[f"{name}_basis"] + _error(cost[f"{name}_error"]), text]
         for name, text in figures.items()
     ]
     _table([summary["technology"], "Basis", "Estimate"], rows)
+    if not cost["fits"]:
+        print_text(f"Does not fit: the design {'; it '.join(summary['overflows'])}.")
+
+
+def _energy(summary: Summary) -> None:
+    total = summary["energy_uj"]
+    blocks = sorted(summary["energy"].items(), key=lambda block: -sum(block[1].values()))
+    rows = [
+        [name, *(f"{uj:,.1f}" for uj in parts.values()), f"{sum(parts.values()) / total:.1%}"]
+        for name, parts in blocks
+    ]
+    heading = f"Energy: {total:,.0f} µJ{_error(summary['energy_error'])}"
+    _table([heading, "Active", "Idle", "Leakage", "Share"], rows)
+    print_text(costs.ENERGY_SCALE)
 
 
 def _error(relative: float) -> str:

@@ -15,6 +15,7 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
     outcome = result.outcome
     cost = costs.estimate(design, technology)
     time_ms = result.cycles / cost.frequency_mhz / 1000
+    energy = cost.energy(result)
     advice = advise(design, parameter_set, result, technology)
     changes = advice.best.changes if advice.best else {}
     return {
@@ -53,8 +54,11 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
         "technology": technology.name,
         "time_ms": time_ms,
         "ops_per_s": 1000 / time_ms,
-        "energy_uj": 1000 * time_ms * cost.power_w,
+        "energy_uj": energy.uj,
+        "energy_error": energy.error,
+        "energy": {name: block._asdict() for name, block in energy.blocks.items()},
         "cost": cost.columns(),
+        "overflows": list(cost.overflows),
         "knobs": dict(design.knobs),
         **trial.outputs,
     }
