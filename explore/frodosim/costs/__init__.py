@@ -3,6 +3,7 @@
 from frodosim.costs.cost import Block, Cost
 from frodosim.costs.energy import ENERGY_SCALE, BlockEnergy, Energy, activity
 from frodosim.costs.estimation import estimate
+from frodosim.costs.steps import sensitivity
 from frodosim.costs.system import system_cost
 from frodosim.costs.technology import Technology
 from frodosim.costs.technology_file import devices, load_technology, technology_names
@@ -20,6 +21,7 @@ __all__ = [
     "devices",
     "estimate",
     "load_technology",
+    "sensitivity",
     "system_cost",
     "technology_names",
 ]

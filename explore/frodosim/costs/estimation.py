@@ -62,9 +62,10 @@ class Estimator:
     def _note(self, figure: str, predicted: float, measured: float) -> None:
         self.errors[figure] = max(self.errors[figure], abs(predicted / measured - 1))
 
-    def estimate(self, design: Design) -> Cost:
+    def estimate(self, design: Design, *, as_one_of_many: bool = False) -> Cost:
+        """With `as_one_of_many`, even a measured design has the errors of its neighbours."""
         blocks = self.pricing.blocks(design)
-        is_measured = _hardware_knobs(design) in self._measured
+        is_measured = not as_one_of_many and _hardware_knobs(design) in self._measured
         area, by_block = (_EXACT, {}) if is_measured else self._area(design, blocks)
         paths = self._paths(design, blocks, is_measured=is_measured)
         clock = _clock(paths)
