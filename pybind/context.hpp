@@ -5,6 +5,7 @@
 // waits for the mutex while it holds the GIL.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <systemc>
@@ -30,8 +31,15 @@ class Context {
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
+  // Calls `slice` in a Scope and without the GIL, again and again until it returns true. Threads
+  // take turns by whole runs. Ctrl-C or a fork may leave a run unfinished between two slices, so
+  // the first slice must discard what it finds.
+  void run(const std::function<bool()>& slice);
+
  private:
   std::unique_ptr<sc_core::sc_simcontext> context_;
+  std::mutex turn_;
+  unsigned forks_ = 0;  // of the process, when `turn_` was made
 };
 
 }  // namespace frodosim
