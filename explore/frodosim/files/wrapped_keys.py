@@ -1,0 +1,76 @@
+"""Takes a key out of PKCS #8, a SubjectPublicKeyInfo or an X.509 certificate, in DER or PEM."""
+
+import base64
+import binascii
+import re
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from pyasn1.codec.der.decoder import decode
+from pyasn1.error import PyAsn1Error
+from pyasn1.type.univ import OctetString
+from pyasn1_modules import rfc5280, rfc5958
+
+from frodosim.errors import InputError
+
+# ISO/IEC 18033-2's object identifiers. The 640 sets have none.
+_ARC = "1.0.18033.2.2.7"
+_SETS = [f"{e}FrodoKEM-{n}-{a}" for a in ("SHAKE", "AES") for e in ("", "e") for n in (976, 1344)]
+_IDENTIFIED = {f"{_ARC}.{number}": name for number, name in enumerate(_SETS, start=1)}
+_PEM = re.compile(r"-----BEGIN [A-Z0-9 ]{1,60}-----([^-]*)-----END ")
+_KINDS = {"pk": "public", "sk": "secret"}
+
+
+class Wrapped(NamedTuple):
+    name: str  # pk or sk
+    identifier: str
+    key: bytes
+
+    @property
+    def parameter_set(self) -> str:
+        return _IDENTIFIED[self.identifier]
+
+
+def unwrap(content: bytes, text: str, name: str) -> Wrapped | None:
+    """The file's first FrodoKEM key that is a `name`, "pk" or "sk". None if it wraps no key."""
+    is_pem = "-----BEGIN " in text
+    try:
+        blocks = [base64.b64decode(body) for body in _PEM.findall(text)] if is_pem else [content]
+    except (binascii.Error, ValueError):
+        blocks = []
+    keys = [key for key in map(_key_in, blocks) if key]
+    ours = [key for key in keys if key.identifier in _IDENTIFIED]
+    if wanted := next((key for key in ours if key.name == name), None):
+        return wanted
+    if ours:
+        raise InputError(f"it holds a {_KINDS[ours[0].name]} key, not a {_KINDS[name]} key.")
+    if keys:
+        raise InputError(
+            f"its key is for the algorithm {keys[0].identifier}. FrodoKEM's are {_ARC}.1 to .8."
+        )
+    if "ENCRYPTED" in text or any(_parse(b, rfc5958.EncryptedPrivateKeyInfo) for b in blocks):
+        raise InputError("its key is encrypted. Decrypt it first.")
+    if is_pem:
+        raise InputError("its PEM is damaged, or is no key or certificate.")
+    return None
+
+
+def _key_in(der: bytes) -> Wrapped | None:
+    if secret := _parse(der, rfc5958.OneAsymmetricKey):
+        key = bytes(secret["privateKey"])
+        identifier = secret["privateKeyAlgorithm"]["algorithm"]
+        return Wrapped("sk", str(identifier), bytes(_parse(key, OctetString) or key))
+    if certificate := _parse(der, rfc5280.Certificate):
+        public = certificate["tbsCertificate"]["subjectPublicKeyInfo"]
+    elif not (public := _parse(der, rfc5280.SubjectPublicKeyInfo)):
+        return None
+    identifier, bits = public["algorithm"]["algorithm"], public["subjectPublicKey"]
+    return None if len(bits) % 8 else Wrapped("pk", str(identifier), bits.asOctets())
+
+
+def _parse(der: bytes, structure: Any) -> Any:
+    """None unless the bytes are one such structure, and no more."""
+    with suppress(PyAsn1Error, OverflowError, MemoryError):
+        value, rest = decode(der, asn1Spec=structure())
+        return None if rest else value
+    return None
