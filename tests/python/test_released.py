@@ -13,7 +13,7 @@ import frodosim
 
 STORED = Path(__file__).resolve().parents[1] / "stored/0.1.0"
 RELEASED = json.loads((STORED / "surface.json").read_text())
-SLOW = ("study", "reproduce", "sweep")
+SLOW = ("study", "sweep")
 
 
 def unpickled(name):

@@ -88,8 +88,8 @@ class Formula:
     def __init__(self, text: str, known_names: Iterable[str]) -> None:
         self.text = text
         try:
-            self._tree = _parse(text)
-            self.names = frozenset(_check(self._tree, frozenset(known_names), 0))
+            self.tree = _parse(text)
+            self.names = frozenset(_check(self.tree, frozenset(known_names), 0))
         except _RefusalError as refusal:
             raise self._error(str(refusal)) from None
 
@@ -99,7 +99,7 @@ class Formula:
     def evaluate(self, values: Mapping[str, object]) -> Value:
         """The formula's value: an int wherever it is whole. Raises InputError if it has none."""
         try:
-            result = _evaluate(self._tree, values)
+            result = _evaluate(self.tree, values)
             if isinstance(result, Fraction):
                 return result.numerator if result.denominator == 1 else float(result)
         except _RefusalError as refusal:
@@ -115,7 +115,7 @@ class Formula:
     def comparisons(self) -> list[tuple[str, Value]]:
         """Each name that is compared directly with a constant, and that constant."""
         found = []
-        for node in ast.walk(self._tree):
+        for node in ast.walk(self.tree):
             sides = _operands(node) if isinstance(node, ast.Compare) else []
             for one, other in [*pairwise(sides), *pairwise(reversed(sides))]:
                 match _dotted(one), other:
