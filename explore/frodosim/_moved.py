@@ -1,14 +1,9 @@
-"""Keeps released names working: modules that have moved, and arguments that were renamed."""
+"""Keeps each module that has moved importable at its released address, as stored pickles need."""
 
 import sys
-from collections.abc import Callable
-from functools import wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 MOVED = {
     "accelerator": "simulation.accelerator",
@@ -53,16 +48,3 @@ class Forwarder:
 
     def exec_module(self, module: ModuleType) -> None:
         sys.modules[module.__name__] = import_module(str(_new_address(module.__name__)))
-
-
-def renamed(**names: str) -> Callable[[Function], Function]:
-    """Lets a function take a keyword under its released name too: `@renamed(old="new")`."""
-
-    def decorate(function: Function) -> Function:
-        @wraps(function)
-        def call(*args: Any, **keywords: Any) -> Any:
-            return function(*args, **{names.get(key, key): v for key, v in keywords.items()})
-
-        return cast(Function, call)
-
-    return decorate

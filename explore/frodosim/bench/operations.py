@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from frodosim.bench.yardstick import Figure, ratio, timed
-from frodosim.errors import CheckError
 from frodosim.files.progress import track
 from frodosim.simulation.accelerator import Accelerator
+from frodosim.simulation.checked import check_secrets
 
 DESIGN = "dls26-t16"
 _RUNS = 10_000
@@ -42,8 +42,7 @@ def _encapsulation_seconds(measured: Accelerator, other_party: Accelerator) -> f
     keys = other_party.keygen()
     pk, sent = keys.pk, []
     seconds = timed(lambda: sent.append(measured.encaps(pk)))
-    if other_party.decaps(keys.sk, sent[0].ct).ss != sent[0].ss:
-        raise CheckError("the two parties' secrets differ.")
+    check_secrets(sent[0], other_party.decaps(keys.sk, sent[0].ct))
     return seconds
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from frodosim.design.knobs import KNOBS, find_knob, normalise
-from frodosim.errors import DesignError, InputError, quoted, suggest
+from frodosim.errors import DesignError, InputError, located, quoted, suggest
 from frodosim.files import StrPath, read_toml
 from frodosim.files.configs import CONFIGS
 
@@ -66,14 +66,12 @@ def read_design(source: StrPath) -> WrittenDesign:
             raise DesignError(str(error)) from None
         # Legal, but more often what a failed export has left, so every report says it.
         table = table or {"description": "The file sets nothing, so this is dls26-t16."}
-        try:
+        with located(path):
             sources = [table.pop(key) for key in list(table) if key.lower() == "calibrated"]
             parent, description = _take_header(table)
             own = normalise(table)
             declared = _calibrations(sources[0] if sources else {}, own)
             following = None if parent is None else locate_design(parent, path.parent)
-        except DesignError as error:
-            raise DesignError(f"{path}: {error}") from None
         descriptions.append(description)
         origins |= {name: path for name in own if name not in knobs}
         knobs = own | knobs

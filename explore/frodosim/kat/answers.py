@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from frodosim.design import Design, load_design
-from frodosim.errors import CheckError, DesignError
+from frodosim.errors import DesignError
 from frodosim.files import StrPath
 from frodosim.simulation.accelerator import Accelerator
-from frodosim.simulation.checked import is_standard
+from frodosim.simulation.checked import check_secrets, is_standard, outputs
 from frodosim.simulation.drbg import seeded_randomness
 from frodosim.simulation.result import Result
 
@@ -19,8 +19,7 @@ class Answer(NamedTuple):
     decaps: Result
 
     def outputs(self) -> dict[str, bytes]:
-        keys, sent = self.keygen, self.encaps
-        return {"pk": keys.pk, "sk": keys.sk, "ct": sent.ct, "ss": sent.ss}
+        return outputs(self.keygen) | outputs(self.encaps)
 
 
 def standard_design(source: Design | StrPath) -> Design:
@@ -42,6 +41,5 @@ def answer(accelerator: Accelerator, seed: bytes) -> Answer:
     keys = accelerator.keygen(randomness.keygen)
     sent = accelerator.encaps(keys.pk, randomness.encaps)
     got = accelerator.decaps(keys.sk, sent.ct)
-    if got.ss != sent.ss:
-        raise CheckError(f"{parameter_set.name}: the secrets differ for seed {seed.hex()}.")
+    check_secrets(sent, got, f" The seed is {seed.hex()}.")
     return Answer(keys, sent, got)

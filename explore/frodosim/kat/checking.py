@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from frodosim._core import ParameterSet
 from frodosim.design import Design, names
-from frodosim.errors import InputError, line_note
+from frodosim.errors import InputError, line_note, located
 from frodosim.files import StrPath, read_text
 from frodosim.files.arguments import as_whole
 from frodosim.files.progress import track
@@ -57,14 +57,12 @@ def check_file(
     notes: list[str] = []
     work: dict[str, list[Record]] = {}
     skipped: list[int] = []
-    try:
+    with located(path):
         for section in parse(text, skipped.append):
             name = _identify(section, wanted, notes).name
             work.setdefault(name, []).extend(section.records)
         if wanted and wanted not in work:
             raise InputError(f"it has records of {', '.join(work)}, and none of {wanted}.")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
     if skipped:
         notes.append(line_note(skipped, "skipped as a title or a comment, though it holds data."))

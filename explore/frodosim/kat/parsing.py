@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from frodosim._core import ParameterSet
 from frodosim.design import names
-from frodosim.errors import InputError, quoted
+from frodosim.errors import InputError, located, quoted
 from frodosim.kat.answers import FIELDS
 
 MAX_RECORDS = 10_000
@@ -77,7 +77,8 @@ def _drafts(lines: list[str], on_skip: Callable[[int], object]) -> Iterator[_Dra
             raise InputError(f"line {number} is longer than {MAX_LINE_CHARACTERS:,} characters.")
         line, unread = raw.strip(), ""
         if header := _SET_NAME.fullmatch(line):
-            header_line, named, running = number, _named_set(header[1], number), None
+            with located(f"line {number} fits no set"):
+                header_line, named, running = number, names.parameter_set(header[1]), None
         elif not line or line.startswith(("#", "//")):
             unread = line
         elif (field := _FIELD.fullmatch(line)) and field[1].lower() in ("count", *FIELDS):
@@ -98,13 +99,6 @@ def _drafts(lines: list[str], on_skip: Callable[[int], object]) -> Iterator[_Dra
             on_skip(number)
     if draft is not None and draft.header_line != header_line:
         raise InputError(f"it is cut short: no record follows the header on line {header_line}.")
-
-
-def _named_set(name: str, line: int) -> ParameterSet:
-    try:
-        return names.parameter_set(name)
-    except InputError as error:
-        raise InputError(f"line {line} fits no set: {error}") from None
 
 
 def _count(draft: _Draft) -> int | None:

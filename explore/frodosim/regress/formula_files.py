@@ -1,13 +1,12 @@
 """Reads a user's own formulas for the phases, and works out what they expect of a design."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from frodosim import _core
 from frodosim.design import Design, load_design, names
 from frodosim.equations.symbols import given
-from frodosim.errors import InputError, quoted, suggest
+from frodosim.errors import InputError, located, quoted, suggest
 from frodosim.files import StrPath, read_toml
 from frodosim.files.formula import Formula
 from frodosim.regress.cases import QUANTITIES, Case, points
@@ -32,7 +31,7 @@ def from_formulas(
         formulas = by_operation[operation]
         if formulas.keys() <= {_WHERE}:
             continue
-        with _at(f"{path}, for {design.label}, {set_name}, {operation}"):
+        with located(f"{path}, for {design.label}, {set_name}, {operation}"):
             values = _Values(given(design, set_name, operation), definitions | formulas)
             if _WHERE in formulas and not values.number(_WHERE):
                 reason = f"outside where = {quoted(formulas[_WHERE].text)}"
@@ -67,17 +66,9 @@ class _Values:
         return value
 
 
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-
-
 def _read(path: StrPath) -> tuple[_Formulas, dict[str, _Formulas]]:
     document = read_toml(path)
-    with _at(str(path)):
+    with located(path):
         document = _lower_keys(document)
         if document.pop("format", FORMAT) != FORMAT:
             raise InputError(f"this version of frodosim reads only format = {FORMAT}.")
@@ -140,7 +131,7 @@ def _read_quantities(table: dict[str, Any], definitions: _Formulas) -> _Formulas
 
 
 def _formula(name: str, text: object, known: list[str]) -> Formula:
-    with _at(name):
+    with located(name):
         if not isinstance(text, str | int | float):
             raise InputError("give a number, or a formula in quotes.")
         return Formula(str(text), known)

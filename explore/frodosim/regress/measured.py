@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from frodosim.design import Design, load_design, names
 from frodosim.design.knobs import KNOBS, find_knob, parse_knob
-from frodosim.errors import DesignError, InputError, line_note, quoted, suggest
+from frodosim.errors import InputError, line_note, located, quoted, suggest
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_path
 from frodosim.files.tables import Row, parse_count, read_table
@@ -40,13 +40,11 @@ def from_measured(
     designs = {} if design is None else {"": load_design(design, overrides)}
     cases = []
     for row in table.rows:
-        try:
+        with located(f"{path}, line {row.line}"):
             name = row.cells.get("design", "")
             if name not in designs:
                 designs[name] = load_design(_locate(name, path), overrides)
             cases.append(_case(row, designs[name]))
-        except (DesignError, InputError) as error:
-            raise type(error)(f"{path}, line {row.line}: {error}") from None
     if design is not None and cases and all(row.cells.get("design") for row in table.rows):
         notes.append(f"{designs[''].name} is not used, since every row names its own design.")
     wanted = set(selection(parameter_sets, operations))
@@ -62,10 +60,8 @@ def _check_columns(columns: list[str], path: StrPath) -> list[str]:
     notes, knobs = [], set()
     for column in columns:
         if column in _KNOB_COLUMNS or column.startswith(_SECTIONS):
-            try:
+            with located(f"{path}, in its header"):
                 knob = find_knob(_KNOB_COLUMNS.get(column, column)).name
-            except DesignError as error:
-                raise DesignError(f"{path}, in its header: {error}") from None
             if knob in knobs:
                 raise InputError(f"{path} has two columns for {knob}.")
             knobs.add(knob)
@@ -104,10 +100,8 @@ def _case(row: Row, design: Design) -> Case:
         raise InputError(f"{set_name} is not among {design.name}'s supports.parameter_sets.")
     counts = {}
     for quantity in filter(cells.__contains__, QUANTITIES):
-        try:
+        with located(f"under {quantity}"):
             counts[quantity] = parse_count(cells[quantity])
-        except InputError as error:
-            raise InputError(f"under {quantity}, {error}") from None
     if not counts:
         raise InputError("it has no count, for the total or for any phase.")
     return Case(design, set_name, operation, counts, line=row.line)

@@ -1,6 +1,7 @@
 """One design's accelerator, running the three operations of one parameter set."""
 
 import os
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from frodosim import _core
@@ -11,6 +12,7 @@ from frodosim.files.arguments import as_bytes, as_whole
 from frodosim.simulation.result import Result
 
 Buffer = bytes | bytearray | memoryview
+INPUTS = {"keygen": ("randomness",), "encaps": ("pk", "randomness"), "decaps": ("sk", "ct")}
 
 
 class Recording(NamedTuple):
@@ -23,11 +25,15 @@ class Recording(NamedTuple):
     words: bool = False  # every word written, and with `accesses` read; needs cycle resolution
 
 
+_Kept = Recording | None
+
+
 class Accelerator:
     """Computes real keys, and counts the cycles that the hardware would take.
 
-    Both resolutions give the same counts: "cycle" steps a clock, and "burst" is faster.
+    Every resolution gives the same counts, and "burst" is the fastest.
     `mask_seed` fixes the shares of a masked decryption, which are otherwise fresh each time.
+    `record=` is an older name for `recording=`.
     """
 
     def __init__(
@@ -52,36 +58,44 @@ class Accelerator:
         self._simulator = _core.Simulator(self.design.core, self.resolution)
 
     def keygen(
-        self, randomness: Buffer | None = None, *, record: Recording | None = None
+        self, randomness: Buffer | None = None, *, recording: _Kept = None, record: _Kept = None
     ) -> Result:
         """Makes `.pk` and `.sk` from s ‖ seedSE ‖ z, or else from the system's randomness."""
-        if randomness is None:
-            randomness = os.urandom(self.parameter_set.keygen_random_bytes)
-        return self._run("keygen", record, randomness=randomness)
+        return self.perform("keygen", {"randomness": randomness}, recording or record)
 
     def encaps(
-        self, pk: Buffer, randomness: Buffer | None = None, *, record: Recording | None = None
+        self,
+        pk: Buffer,
+        randomness: Buffer | None = None,
+        *,
+        recording: _Kept = None,
+        record: _Kept = None,
     ) -> Result:
         """Makes `.ct` and `.ss` from u ‖ salt, or else from the system's randomness."""
-        if randomness is None:
-            randomness = os.urandom(self.parameter_set.encaps_random_bytes)
-        return self._run("encaps", record, pk=pk, randomness=randomness)
+        return self.perform("encaps", {"pk": pk, "randomness": randomness}, recording or record)
 
-    def decaps(self, sk: Buffer, ct: Buffer, *, record: Recording | None = None) -> Result:
-        """Makes `.ss`. A damaged ciphertext is no error: it gives the rejection secret."""
-        seed = int.from_bytes(os.urandom(8)) if self._mask_seed is None else self._mask_seed
-        return self._run("decaps", record, seed, sk=sk, ct=ct)
-
-    def _run(
-        self, operation: str, record: Recording | None, mask_seed: int = 0, **inputs: Buffer
+    def decaps(
+        self, sk: Buffer, ct: Buffer, *, recording: _Kept = None, record: _Kept = None
     ) -> Result:
-        if record and not isinstance(record, Recording):
-            raise InputError(f"record must be a frodosim.Recording, not {quoted(record)}.")
-        arguments = record._asdict() if record else {}
-        arguments |= {name: as_bytes(value, name) for name, value in inputs.items()}
-        set_name = self.parameter_set.name
-        outcome = self._simulator.run(set_name, operation, mask_seed=mask_seed, **arguments)
-        return Result(set_name, operation, outcome)
+        """Makes `.ss`. A damaged ciphertext is no error: it gives the rejection secret."""
+        return self.perform("decaps", {"sk": sk, "ct": ct}, recording or record)
+
+    def perform(
+        self, operation: str, inputs: Mapping[str, Buffer | None], recording: _Kept = None
+    ) -> Result:
+        """The operation of that name, on those of `inputs` that it takes."""
+        if recording and not isinstance(recording, Recording):
+            raise InputError(f"recording must be a frodosim.Recording, not {quoted(recording)}.")
+        operation, sizes = names.operation(operation), self.parameter_set
+        arguments = recording._asdict() if recording else {}
+        for name in INPUTS[operation]:
+            value = inputs.get(name)
+            if value is None and name == "randomness":
+                value = os.urandom(getattr(sizes, f"{operation}_random_bytes"))
+            arguments[name] = as_bytes(value, name)
+        seed = int.from_bytes(os.urandom(8)) if self._mask_seed is None else self._mask_seed
+        outcome = self._simulator.run(sizes.name, operation, mask_seed=seed, **arguments)
+        return Result(sizes.name, operation, outcome)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Accelerator, (self.design, self.parameter_set.name, self.resolution, self._mask_seed)

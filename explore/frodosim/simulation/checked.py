@@ -1,8 +1,8 @@
-"""Simulations on a known answer's inputs, with their bytes checked."""
+"""The one place that checks a simulation's bytes: by a known answer, or by the other party."""
 
 import hashlib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from frodosim import _core
 from frodosim.design import Design, names
@@ -10,7 +10,7 @@ from frodosim.errors import CheckError
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_whole
 from frodosim.files.configs import CONFIGS
-from frodosim.simulation.accelerator import Accelerator, Recording
+from frodosim.simulation.accelerator import INPUTS, Accelerator, Recording
 from frodosim.simulation.drbg import RECORDS, known_randomness
 from frodosim.simulation.result import Result
 
@@ -31,44 +31,68 @@ def run_checked(
     resolution: str = "burst",
     *,
     count: int = 0,
-    record: Recording | None = None,
+    recording: Recording | None = None,
+    record: Recording | None = None,  # an older name for `recording`
 ) -> dict[str, Result]:
     """Runs the operations on known answer number `count`; raises CheckError if a byte is wrong.
 
     A design outside the standard has no known answer, so its two parties' secrets are compared.
-    Operations that only supply inputs or the other secret run at burst resolution, unrecorded.
     """
     wanted = [names.operation(each) for each in names.one_or_many(operations)]
     count = as_whole(count, "count", 0, RECORDS - 1)
     asked = Accelerator(design, parameter_set, resolution, mask_seed=count)
-    helping = asked if resolution == "burst" else Accelerator(asked.design, parameter_set)
     standard = is_standard(asked.design)
-    randomness = known_randomness(parameter_set, count)
-
+    randomness = known_randomness(parameter_set, count)._asdict()
+    made: dict[str, bytes] = {}
     results: dict[str, Result] = {}
     for operation in _core.OPERATIONS:
-        if standard and all(each in results for each in wanted):
-            break
-        accelerator, keep = (asked, record) if operation in wanted else (helping, None)
-        if operation == "keygen":
-            result = accelerator.keygen(randomness.keygen, record=keep)
-        elif operation == "encaps":
-            result = accelerator.encaps(results["keygen"].pk, randomness.encaps, record=keep)
+        inputs = made | {"randomness": randomness.get(operation)}
+        if operation in wanted:
+            if not inputs.keys() >= {*INPUTS[operation]}:
+                inputs |= _known_answer(asked.parameter_set.name, count)
+            result = asked.perform(operation, inputs, recording or record)
+        elif standard:
+            continue
         else:
-            result = accelerator.decaps(results["keygen"].sk, results["encaps"].ct, record=keep)
+            result = other_party(asked).perform(operation, inputs)
         if standard:
             check_known(result, count)
         results[operation] = result
-    if not standard and results["encaps"].ss != results["decaps"].ss:
-        raise CheckError(f"{asked.parameter_set.name}: the two parties' secrets differ.")
+        made |= outputs(result)
+    if not standard:
+        check_secrets(results["encaps"], results["decaps"])
     return {operation: results[operation] for operation in wanted}
+
+
+def outputs(result: Result) -> dict[str, bytes]:
+    return {field: getattr(result, field) for field in OUTPUTS[result.operation]}
+
+
+def other_party(accelerator: Accelerator) -> Accelerator:
+    """One that makes the same bytes, quickly, to supply inputs or the other secret."""
+    if accelerator.resolution == "burst":
+        return accelerator
+    return Accelerator(accelerator.design, accelerator.parameter_set)
+
+
+@lru_cache(maxsize=24)
+def _known_answer(set_name: str, count: int) -> dict[str, bytes]:
+    """A record's keys and ciphertext. Only their digests are bundled."""
+    results = run_checked(Design("default", "", {}), set_name, ("keygen", "encaps"), count=count)
+    return outputs(results["keygen"]) | outputs(results["encaps"])
+
+
+def check_secrets(sender: Result, receiver: Result, hint: str = "") -> None:
+    """Raises CheckError unless a decapsulation gave the encapsulation's secret."""
+    if sender.ss != receiver.ss:
+        raise CheckError(f"{sender.parameter_set}: the two parties' secrets differ.{hint}")
 
 
 def check_known(result: Result, count: int = 0) -> None:
     """Raises CheckError unless the result has the bytes of known answer number `count`."""
     expected = known_rows("records", result.parameter_set)[count]
-    for field in OUTPUTS[result.operation]:
-        if not hashlib.sha256(getattr(result, field)).hexdigest().startswith(expected[field]):
+    for field, value in outputs(result).items():
+        if not hashlib.sha256(value).hexdigest().startswith(expected[field]):
             raise CheckError(
                 f"{result.parameter_set} {result.operation}: {field} is not that of "
                 f"known-answer record {count}."

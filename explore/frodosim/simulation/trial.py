@@ -11,12 +11,18 @@ from frodosim.design import Design
 from frodosim.errors import CheckError, InputError
 from frodosim.files import StrPath, read_bytes, read_key, write_atomic
 from frodosim.files.arguments import as_path
+from frodosim.simulation.accelerator import INPUTS as INPUTS
 from frodosim.simulation.accelerator import Accelerator, Recording
-from frodosim.simulation.checked import OUTPUTS, check_known, is_standard
+from frodosim.simulation.checked import (
+    check_known,
+    check_secrets,
+    is_standard,
+    other_party,
+    outputs,
+)
 from frodosim.simulation.drbg import Randomness, known_randomness
 from frodosim.simulation.result import Result
 
-INPUTS = {"keygen": ("randomness",), "encaps": ("pk", "randomness"), "decaps": ("sk", "ct")}
 # Encapsulation takes a secret key to check its result, and decapsulation a public key to match.
 _ACCEPTED = {"keygen": {"randomness"}, "encaps": {"pk", "sk", "randomness"}}
 _ACCEPTED["decaps"] = {"pk", "sk", "ct"}
@@ -35,7 +41,7 @@ class Trial(NamedTuple):
 
     @property
     def outputs(self) -> dict[str, bytes]:
-        return {name: getattr(self.result, name) for name in OUTPUTS[self.result.operation]}
+        return outputs(self.result)
 
     @property
     def title(self) -> str:
@@ -53,7 +59,7 @@ class Trial(NamedTuple):
     def replay(self, resolution: str, recording: Recording) -> Result:
         """The same run again, recorded. Raises CheckError if its bytes or its cycles differ."""
         accelerator = Accelerator(self.design, self.parameter_set, resolution, self.record)
-        again = _perform(accelerator, self.result.operation, self.inputs, recording)
+        again = accelerator.perform(self.result.operation, self.inputs, recording)
         if any(getattr(again, f) != getattr(self.result, f) for f in (*self.outputs, "cycles")):
             raise CheckError(f"{self.title}: the run differs at {resolution} resolution.")
         return again
@@ -94,27 +100,16 @@ def run_trial(
 ) -> Trial:
     """What is not given comes from known answer `record`, or if that is None, from fresh keys."""
     given = given or {}
-    helper = Accelerator(design, parameter_set, mask_seed=record)
-    inputs, sender = _complete(helper, operation, given, record)
     asked = Accelerator(design, parameter_set, resolution, record)
-    result = _perform(asked, operation, inputs)
+    helper = other_party(asked)
+    inputs, sender = _complete(helper, operation, given, record)
+    result = asked.perform(operation, inputs)
     check: Check = "known_answer"
     if record is not None and not given and is_standard(design):
         check_known(result, record)
     else:
         check = _check_other_party(helper, result, inputs, sender)
     return Trial(design, parameter_set, result, inputs, frozenset(given), record, check)
-
-
-def _perform(
-    accelerator: Accelerator,
-    operation: str,
-    inputs: Mapping[str, bytes],
-    recording: Recording | None = None,
-) -> Result:
-    arguments = {name: inputs[name] for name in INPUTS[operation]}
-    result: Result = getattr(accelerator, operation)(**arguments, record=recording)
-    return result
 
 
 def _complete(
@@ -157,9 +152,6 @@ def _check_other_party(
         receiver = result
     else:
         return "none"
-    if sender.ss != receiver.ss:
-        raise CheckError(
-            f"{result.parameter_set}: the two parties' secrets differ. A key from a file may be "
-            "damaged, or made for another parameter set or generator."
-        )
+    hint = " A key from a file may be damaged, or made for another parameter set or generator."
+    check_secrets(sender, receiver, hint)
     return "other_party"
