@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Area = Mapping[str, float]  # by resource; one that is missing is zero
 
 ELEMENT_BITS = 16
+IDLE_SHARE = 0.25  # where a technology does not say
 LOGIC = {"fpga": ("lut", "ff", "dsp"), "asic": ("logic_mm2",)}
 MEMORY = {"fpga": "bram", "asic": "memory_mm2"}
 
@@ -80,10 +81,10 @@ class Technology:
     supplies: Mapping[str, Area]  # for each power figure, how the resources share it
     static_power_w: float
     assumed_error: float
-    leakage: Mapping[str, float]  # by supply, watts for each unit of its load
-    idle_share: float  # of a block's energy, in a cycle in which it is clocked and does nothing
-    borrowed: Borrowed
-    devices: Mapping[str, Area]  # the capacity of each part of the family, the smallest first
+    leakage: Mapping[str, float] = field(default_factory=dict)  # by supply, W a unit of its load
+    idle_share: float = IDLE_SHARE  # of a block's energy, in a cycle in which it is only clocked
+    borrowed: Borrowed = field(default_factory=Borrowed)
+    devices: Mapping[str, Area] = field(default_factory=dict)  # the family's, the smallest first
 
     def __repr__(self) -> str:
         return f"Technology({self.name!r}, kind={self.kind!r})"

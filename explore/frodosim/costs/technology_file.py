@@ -13,6 +13,7 @@ from frodosim.costs.memory import BlockRam, Sram
 from frodosim.costs.pricing import Pricing
 from frodosim.costs.structure import PARTS
 from frodosim.costs.technology import (
+    IDLE_SHARE,
     LOGIC,
     MEMORY,
     Area,
@@ -33,7 +34,6 @@ _BUNDLED = CONFIGS / "technology"
 _RESOURCES = {*LOGIC["fpga"], *LOGIC["asic"], *MEMORY.values()}
 _MERGED_BY_KEY = ("memory", "device", "assumed", "borrowed")
 _SPEED_GRADES_ERROR = 0.2  # between the parts of one family
-_IDLE_SHARE = 0.25  # where a file does not say
 
 Table = dict[str, Any]
 
@@ -179,7 +179,7 @@ def _build(file: Table, path: Path) -> Technology:
         static_power_w=assumed.get("static_power_w", 0),
         assumed_error=assumed["error"],
         leakage={f"{of}_power_w": w for of, w in assumed.get("leakage_w_per_mm2", {}).items()},
-        idle_share=assumed.get("idle_share", _IDLE_SHARE),
+        idle_share=assumed.get("idle_share", IDLE_SHARE),
         borrowed=Borrowed(**file.get("borrowed", {})),
         devices=file.get("devices", {}),
     )
