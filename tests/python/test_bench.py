@@ -6,13 +6,17 @@ import pytest
 
 from frodosim import CheckError
 from frodosim.bench.processes import run_python
-from frodosim.bench.yardstick import ratio
+from frodosim.bench.yardstick import Figure, ratio
 
 
 def test_a_ratio_is_of_medians_and_leaves_out_the_warm_up():
     ours, theirs = iter([900, 6, 500, 4]), iter([1, 2, 2, 90])
     figure = ratio("example", 2.5, ours.__next__, 3, theirs.__next__)
     assert (figure.value, figure.seconds, figure.met) == (3, 6, False)
+
+
+def test_a_target_may_be_a_floor():
+    assert [Figure("", v, "", None, at_least=300).met for v in (299, 300)] == [False, True]
 
 
 @pytest.mark.full

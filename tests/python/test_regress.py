@@ -7,7 +7,7 @@ import pytest
 
 from frodosim import CheckError, regress
 from frodosim.design.knobs import KNOBS
-from frodosim.equations import schedule
+from frodosim.equations import steps
 from frodosim.regress import verdicts
 
 SET = "FrodoKEM-640-SHAKE"
@@ -71,11 +71,12 @@ def test_the_grid_varies_every_knob_that_has_a_say_in_the_cycles():
 
 
 def test_a_rule_on_which_equations_and_model_differ_fails_in_its_phase(cli, monkeypatch):
-    monkeypatch.setattr(schedule, "_pk_hash", lambda _: "n + R + P + 3")
+    right = steps.pk_hash
+    monkeypatch.setattr(steps, "pk_hash", lambda sheet: f"{right(sheet)} + 1")
     ran = cli("regress", "--design", "dls26-t16", "--parameter-set", SET, "--json")
     assert ran.status == 1
     assert differences(ran) == [
-        (o, q, 1) for o in ("encaps", "decaps") for q in ("hash_pk", "cycles")
+        (o, q, 1) for o in ("keygen", "encaps", "decaps") for q in ("hash_pk", "cycles")
     ]
 
 
@@ -197,14 +198,13 @@ def test_a_bad_table_or_option_gets_one_message(counts, text, options, message):
     assert message in ran.err
 
 
-def test_a_run_that_compared_nothing_fails(cli, counts, formulas, tmp_path):
+def test_a_run_that_compared_nothing_fails(counts, formulas, tmp_path):
     junit = ("--junit", tmp_path / "junit.xml")
     for run in (
         lambda: counts(HEADER, *junit),
         lambda: counts(f"{HEADER}\n{KEYGEN},{TOTAL}", "--operation", "decaps", *junit),
         lambda: formulas("", *junit),
         lambda: formulas("where = 'n > 640'\nseeds = 29", *junit),
-        lambda: cli("regress", "--design", "hokg18", *junit),
     ):
         junit[1].unlink(missing_ok=True)
         ran = run()

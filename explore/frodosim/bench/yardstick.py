@@ -17,9 +17,12 @@ class Figure(NamedTuple):
     unit: str
     at_most: float | None  # the project's target
     seconds: float | None = None  # the time behind a ratio
+    at_least: float | None = None  # the target, where more is better
 
     @property
     def met(self) -> bool | None:
+        if self.at_least is not None:
+            return self.value >= self.at_least
         return None if self.at_most is None else self.value <= self.at_most
 
 
@@ -44,7 +47,7 @@ def yardstick(repeats: int = 1) -> float:
 
 def ratio(
     name: str,
-    at_most: float,
+    at_most: float | None,
     subject: Callable[[], float],
     repeats: int,
     reference: Callable[[], float] = yardstick,

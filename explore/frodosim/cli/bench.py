@@ -34,7 +34,7 @@ def execute(args: argparse.Namespace) -> int:
         rows = [figure._asdict() | {"met": figure.met} for figure in figures]
         print_json({"yardstick_seconds": unit, "figures": rows})
         return 0
-    print_table(["", "measured", "at most", "unit", "time", ""], map(_row, figures))
+    print_table(["", "measured", "target", "unit", "time", ""], map(_row, figures))
     print_text(f"\nA yardstick is hashlib squeezing the 640 rows of A: {unit * 1e3:.2f} ms here.")
     return 0
 
@@ -42,4 +42,6 @@ def execute(args: argparse.Namespace) -> int:
 def _row(figure: Figure) -> list[object]:
     time = None if figure.seconds is None else f"{figure.seconds * 1e3:,.2f} ms"
     verdict = {True: "met", False: "MISSED", None: ""}[figure.met]
-    return [figure.name, f"{figure.value:,.2f}", figure.at_most, figure.unit, time, verdict]
+    bounds = {"≤": figure.at_most, "≥": figure.at_least}
+    target = " ".join(f"{sign} {bound:g}" for sign, bound in bounds.items() if bound is not None)
+    return [figure.name, f"{figure.value:,.2f}", target, figure.unit, time, verdict]
