@@ -1,0 +1,86 @@
+// The distributor: cuts a core's blocks into words, for the sampler or for the row store.
+//
+// With a word in hand it emits it. With less, it loads the block on offer behind what is left. Its
+// register does not shift as words leave: `next` moves along it, and a multiplexer follows.
+module distributor #(
+    parameter int LANES      = 16,
+    parameter int AES_CORES  = 1,
+    parameter int CONTINUOUS = 0,
+    parameter int GRAIN      = 4    // Every block and every word is a multiple of this: 1, 2 or 4.
+) (
+    input  logic                             clk,
+    input  logic                             reset,
+    input  logic                             aes,             // A comes from AES.
+    input  logic                             shake128,        // The sampling stream does from this.
+    // The cores.
+    input  logic                             shake_offered,
+    input  logic [frodo_pkg::BLOCK_BITS-1:0] shake_block,
+    output logic                             shake_take,
+    input  logic                             aes_offered,
+    input  logic [        128*AES_CORES-1:0] aes_blocks,
+    output logic                             aes_take,
+    // The sampler wants `sample_count` elements.
+    input  logic                             sampling,
+    input  logic [                      7:0] sample_count,
+    input  logic                             last_sample,
+    output logic                             to_sampler,
+    // The row store wants `row_count` elements, once it has room, and `next_row_count` after them.
+    input  logic                             making_rows,
+    input  logic                             buffer_free,
+    input  logic [                      7:0] row_count,
+    input  logic [                      7:0] next_row_count,
+    input  logic                             ends_row,
+    output logic                             to_rows,
+    output logic [             16*LANES-1:0] word
+);
+  localparam int SHAKE128 = frodo_pkg::SHAKE128_BYTES / 2, SHAKE256 = frodo_pkg::SHAKE256_BYTES / 2;
+  localparam int AES = 8 * AES_CORES, BLOCK = AES > SHAKE128 ? AES : SHAKE128;
+  localparam int WORD_BITS = 16 * LANES, LOW_BIT = $clog2(GRAIN), HIGH_BIT = $clog2(LANES + BLOCK) - 1;
+  localparam logic [8:0] WHOLE_GRAINS = ~9'(GRAIN - 1);
+
+  // The newest block, above the last LANES elements that came before it.
+  logic [16*BLOCK-1:0] block;
+  logic [WORD_BITS-1:0] leftovers;
+  logic [16*(LANES+BLOCK)-1:0] stream, shifted;
+  logic [8:0] held, next, count, kept, wanted;
+  logic from_aes, from_shake256, emit, load;
+
+  assign from_aes = making_rows && aes;
+  assign from_shake256 = sampling && !shake128;
+  assign count = {1'b0, sampling ? sample_count : row_count};
+
+  assign to_sampler = sampling && held >= count;
+  assign to_rows = making_rows && buffer_free && held >= count;
+  assign emit = to_sampler || to_rows;
+
+  // What stays after this cycle's word. The rest of a row's or a stream's last block is dropped.
+  assign kept = !emit ? held : (sampling ? last_sample : ends_row) ? '0 : held - count;
+  assign wanted = emit ? 9'(next_row_count) : count;
+  assign load = kept < wanted && (!emit || from_aes || (making_rows && CONTINUOUS != 0));
+  assign aes_take = load && from_aes && aes_offered;
+  assign shake_take = load && (sampling || (making_rows && !aes)) && shake_offered;
+
+  assign stream = {block, leftovers};
+  always_ff @(posedge clk) begin
+    if (aes_take) block[16*AES-1:0] <= aes_blocks;
+    else if (shake_take) block[16*SHAKE128-1:0] <= shake_block;
+
+    if (aes_take || shake_take) begin
+      leftovers <= from_aes ? stream[16*AES+:WORD_BITS] :
+                   from_shake256 ? stream[16*SHAKE256+:WORD_BITS] : stream[16*SHAKE128+:WORD_BITS];
+      next <= (9'(LANES) - kept) & WHOLE_GRAINS;
+      held <= (kept + (from_aes ? 9'(AES) : from_shake256 ? 9'(SHAKE256) : 9'(SHAKE128))) & WHOLE_GRAINS;
+    end else if (emit) begin
+      next <= (next + count) & WHOLE_GRAINS;
+      held <= kept & WHOLE_GRAINS;
+    end
+    if (reset) held <= '0;
+  end
+
+  // The longest shift comes first, so that each stage is narrower than the one before.
+  always_comb begin
+    shifted = stream;
+    for (int i = HIGH_BIT; i >= LOW_BIT; i--) if (next[i]) shifted = shifted >> (16 << i);
+    word = shifted[WORD_BITS-1:0];
+  end
+endmodule
