@@ -57,15 +57,15 @@ module banked_memory #(
   for (genvar bank = 0; bank < BANKS; bank++) begin : g_bank
     logic [2:0] row, source;
     logic [BANK_LANES/BANK_GRAIN-1:0] write;
-    logic [BANK_LANES-1:0][15:0] bank_in, bank_out;
+    logic [16*BANK_LANES-1:0] bank_in, bank_out;
 
     assign row = down_column && !writing ? place.row & ~SKEW | (3'(bank) ^ place.lane[2:0]) & SKEW
                                          : place.row;
     assign source = (3'(bank) ^ write_place.row) & SKEW;  // The lane mod BANKS that comes here.
 
     for (genvar i = 0; i < BANK_LANES; i++) begin : g_lane
-      assign bank_in[i] = skewed[16*(BANKS*i+bank)+:16];
-      assign stored[16*(BANKS*i+bank)+:16] = bank_out[i];
+      assign bank_in[16*i+:16] = skewed[16*(BANKS*i+bank)+:16];
+      assign stored[16*(BANKS*i+bank)+:16] = bank_out[16*i+:16];
       if (i % BANK_GRAIN == 0) begin : g_strobe
         logic [7:0] group;  // The strobes of the BANKS lanes that this one is skewed among.
         for (genvar j = 0; j < 8; j++) begin : g_source

@@ -63,8 +63,8 @@ module row_store #(
 
   always_ff @(posedge clk) begin
     if (write && ends_row) filling <= !filling;
-    if (handed_over) full[handing] <= 1'b1;
-    if (release_row) {full[reading], reading} <= {1'b0, !reading};
+    if (release_row) reading <= !reading;
+    full <= (full | 2'(handed_over) << handing) & ~(2'(release_row) << reading);
     if (reset) {full, filling, reading} <= '0;
     was_read <= reading;
   end

@@ -31,5 +31,5 @@ module sampler_lane (
 
   // Bit j of the magnitude flips at every multiple of 2^j.
   assign magnitude = {reached[8], ^(reached & 12'h888), ^(reached & 12'haaa), ^reached};
-  assign error = uniform[0] ? -5'(magnitude) : 5'(magnitude);
+  assign error = uniform[0] ? -{1'b0, magnitude} : {1'b0, magnitude};
 endmodule
