@@ -45,11 +45,11 @@ module frodo_tb #(
   write_log log (.clk, .running(busy && !reset), .file, .cycle);
 
   // GRAIN lanes share a strobe. OFFSET is where the word lies in the model's layout.
-  `define MONITOR(NAME, MEMORY, WIDTH, GRAIN, OFFSET) \
-    memory_monitor #(.NAME(`"NAME`"), .LANES(WIDTH), .STROBES((WIDTH) / (GRAIN))) NAME``_monitor ( \
+  `define MONITOR(ID, MEMORY, WIDTH, GRAIN, OFFSET) \
+    memory_monitor #(.NAME(`"ID`"), .LANES(WIDTH), .STROBES((WIDTH) / (GRAIN))) ID``_monitor ( \
         .clk, .file, .cycle, .strobes(MEMORY.strobes), .offset(OFFSET), .data(MEMORY.data))
-  `define BY_ADDRESS(NAME, MEMORY, WIDTH, GRAIN) \
-    `MONITOR(NAME, MEMORY, WIDTH, GRAIN, (WIDTH) * int'(MEMORY.write_address))
+  `define BY_ADDRESS(ID, MEMORY, WIDTH, GRAIN) \
+    `MONITOR(ID, MEMORY, WIDTH, GRAIN, (WIDTH) * int'(MEMORY.write_address))
   `define BY_ROW(MEMORY, STRIDE) \
     (STRIDE * int'(MEMORY.write_place.row) + LANES * int'(MEMORY.write_place.word))
 
@@ -113,7 +113,8 @@ module frodo_tb #(
   endfunction
 
   function automatic void skip(input int length);
-    repeat (length) void'(next_byte());
+    repeat (length) bytes.delete(0);
+    position += length;
   endfunction
 
   // Writes the next `length` bytes to an item, or reads the item and checks it against them.
