@@ -70,7 +70,9 @@ int frodo_start(frodo_device* device, const frodo_request* request) {
   frodo_write(device, FRODO_CONFIG,
               request->operation << FRODO_CONFIG_OPERATION_SHIFT |
                   request->set << FRODO_CONFIG_SET_SHIFT |
-                  (request->held_key ? FRODO_CONFIG_HELD_KEY : 0));
+                  (request->held_key ? FRODO_CONFIG_HELD_KEY : 0) |
+                  (request->keep_pk ? FRODO_CONFIG_KEEP_PK : 0) |
+                  (request->held_pk ? FRODO_CONFIG_HELD_PK : 0));
   frodo_write(device, FRODO_IRQ_STATUS, ALL_EVENTS);
   frodo_write(device, FRODO_IRQ_ENABLE, device->sleep ? ALL_EVENTS : 0);
   device->events = 0;
@@ -148,6 +150,7 @@ const char* frodo_strerror(int status) {
     case FRODO_ERROR_CODE_DMA_READ: return "a DMA read failed";
     case FRODO_ERROR_CODE_DMA_WRITE: return "a DMA write failed";
     case FRODO_ERROR_CODE_ABORTED: return "the operation was aborted";
+    case FRODO_ERROR_CODE_UNSUPPORTED: return "this design does not support the operation";
     case FRODO_NO_DEVICE: return "no accelerator of this version was found";
     case FRODO_TIMED_OUT: return "the accelerator timed out";
     case FRODO_NO_RANDOMNESS: return "randombytes failed";

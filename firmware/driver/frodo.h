@@ -37,6 +37,8 @@ typedef struct {
   uint32_t set;        // FRODO_CONFIG_SET_*
   bool held_key;
   const void *random, *pk, *sk, *ct, *ss;
+  bool keep_pk;  // ENCAPS holds `pk` in the device
+  bool held_pk;  // ENCAPS uses that key, and does not read `pk`
 } frodo_request;
 
 // This board's device, from port.c.

@@ -10,7 +10,7 @@
 
 // The version of this register map.
 #define FRODO_VERSION 0x04U
-#define FRODO_VERSION_RESET 0x00010000U
+#define FRODO_VERSION_RESET 0x00010001U
 #define FRODO_VERSION_MINOR 0x0000ffffU
 #define FRODO_VERSION_MINOR_SHIFT 0
 #define FRODO_VERSION_MAJOR 0xffff0000U
@@ -22,8 +22,15 @@
 #define FRODO_CAPABILITIES_SETS_SHIFT 0
 #define FRODO_CAPABILITIES_MASKED 0x00001000U
 #define FRODO_CAPABILITIES_NONSTANDARD 0x00002000U
+#define FRODO_CAPABILITIES_IO 0x0000c000U
+#define FRODO_CAPABILITIES_IO_SHIFT 14
+#define FRODO_CAPABILITIES_IO_BUFFERED 0U
+#define FRODO_CAPABILITIES_IO_DOUBLE 1U
+#define FRODO_CAPABILITIES_IO_EXTERNAL 2U
 #define FRODO_CAPABILITIES_LANES 0x03ff0000U
 #define FRODO_CAPABILITIES_LANES_SHIFT 16
+#define FRODO_CAPABILITIES_LACKS 0x3c000000U
+#define FRODO_CAPABILITIES_LACKS_SHIFT 26
 
 // The next operation. START takes a copy of this and of the addresses.
 #define FRODO_CONFIG 0x0cU
@@ -48,6 +55,9 @@
 #define FRODO_CONFIG_SET_EFRODOKEM_1344_AES 10U
 #define FRODO_CONFIG_SET_EFRODOKEM_1344_SHAKE 11U
 #define FRODO_CONFIG_HELD_KEY 0x00000100U
+#define FRODO_CONFIG_KEEP_PK 0x00000200U
+#define FRODO_CONFIG_HELD_PK 0x00000400U
+#define FRODO_CONFIG_QUEUE 0x00000800U
 
 // Write 1 to act. Of several bits, only the highest acts. Reads as zero.
 #define FRODO_COMMAND 0x10U
@@ -63,6 +73,10 @@
 #define FRODO_STATUS_KEY_HELD 0x00000008U
 #define FRODO_STATUS_KEY_SET 0x000000f0U
 #define FRODO_STATUS_KEY_SET_SHIFT 4
+#define FRODO_STATUS_PK_HELD 0x00000100U
+#define FRODO_STATUS_QUEUED 0x00000200U
+#define FRODO_STATUS_PK_SET 0x0000f000U
+#define FRODO_STATUS_PK_SET_SHIFT 12
 
 // The latest error. A START while idle clears it.
 #define FRODO_ERROR 0x18U
@@ -76,6 +90,7 @@
 #define FRODO_ERROR_CODE_DMA_READ 5U
 #define FRODO_ERROR_CODE_DMA_WRITE 6U
 #define FRODO_ERROR_CODE_ABORTED 7U
+#define FRODO_ERROR_CODE_UNSUPPORTED 8U
 
 // The interrupt line is high while a bit is set both here and in IRQ_STATUS.
 #define FRODO_IRQ_ENABLE 0x1cU
@@ -87,10 +102,10 @@
 #define FRODO_IRQ_STATUS_DONE 0x00000001U
 #define FRODO_IRQ_STATUS_ERROR 0x00000002U
 
-// Cycles in which the datapath worked on the current or last operation.
+// Cycles in which the datapath worked on the oldest operation under way, or the last.
 #define FRODO_COMPUTE_CYCLES 0x24U
 
-// Cycles in which the DMA worked on the current or last operation.
+// Cycles in which the DMA worked on the oldest operation under way, or the last.
 #define FRODO_TRANSFER_CYCLES 0x28U
 
 // Where the DMA failed.

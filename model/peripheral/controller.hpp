@@ -1,38 +1,24 @@
-// Carries out one command: fetches its inputs, runs the datapath, and stores its outputs.
+// Carries out commands in order: fetches their inputs, runs the datapath, and stores their outputs.
+//
+// With memory.io = double, two are under way at once. The second enters a stage once the first has
+// left it. controller.cpp keeps that order and the held keys; stages.cpp has the stages.
 #pragma once
 
 #include <tlm_utils/simple_initiator_socket.h>
 
-#include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
+#include <memory>
 #include <systemc>
 
 #include "control/accelerator.hpp"
-#include "peripheral/transfers.hpp"
+#include "peripheral/work.hpp"
 
 namespace frodosim {
 
-struct Request {
-  Command command;
-  Addresses addresses{};
-  bool fail_dma = false;
-  bool hang = false;
-};
-
-// An operation that has ended. Its three stages follow one another from `begin`.
-struct Transaction {
-  Command command{};
-  Cycle begin = 0;
-  Cycle end = 0;
-  Cycles fetch_cycles = 0;
-  Cycles compute_cycles = 0;
-  Cycles store_cycles = 0;
-  std::uint32_t error = 0;  // a value of ERROR.CODE
-  std::uint32_t fault_address = 0;
-  Outcome outcome;        // the datapath's counts and recordings, without keys or secrets
-  bool by_reset = false;  // reset ended it, so no register tells of it
-};
+// The operations that a design's peripheral can have under way.
+inline int buffer_sets(const Design& design) { return design.io == Io::Double ? 2 : 1; }
 
 class Controller : public sc_core::sc_module {
  public:
@@ -43,55 +29,64 @@ class Controller : public sc_core::sc_module {
              std::function<void(Transaction)> on_end);
 
   void record(const Recording& recording) { recording_ = recording; }
+  void replay(const Timings* timings) { timings_ = timings; }
+  void leave_timing_to_the_bus() { times_bursts_ = false; }
+
   void start(const Request& request);
-  // A burst cannot be taken back, so these three leave it busy until one on the bus has ended.
+  // While firmware has a result to read, a queued operation does not replace it.
+  void set_result_unread(bool unread);
+
+  // A burst cannot be taken back, so these four leave it busy until one on the bus has ended.
   void abort();
   void zeroize();
-  void reset();  // zeroizes, and clears the counters
+  void reset();      // zeroizes, and clears the counters
+  void power_off();  // resets, and ends the threads
 
-  bool busy() const { return stage_ != Stage::Idle; }
-  std::vector<Loan> loans() const {
-    return busy() ? loans_for(request_.command, request_.addresses) : std::vector<Loan>{};
-  }
-  const ParameterSet* held_key() const { return held_key_; }
+  const Design& design() const { return design_; }
+  bool busy() const { return !queue_.empty(); }
+  int under_way() const { return static_cast<int>(queue_.size()); }
+  std::vector<Loan> loans() const;
+  const ParameterSet* held_key() const { return secret_key_.set; }
+  const ParameterSet* held_public_key() const { return public_key_.set; }
   Cycles compute_cycles() const { return spent(Stage::Compute); }
   Cycles transfer_cycles() const { return spent(Stage::Fetch) + spent(Stage::Store); }
 
  private:
   using SC_CURRENT_USER_MODULE = Controller;  // for SystemC 2.3
-  enum class Stage { Fetch, Compute, Store, Hung, Idle };
-
-  // Each of these three waits, and returns false if the operation has ended meanwhile.
-  bool transfer(Stage stage);
-  bool compute();
-  bool pause(const sc_core::sc_time& time);
-
-  bool send(const Burst& burst, tlm::tlm_command command, Bytes& data);
 
   void work();
-  void enter(Stage stage);
-  void end(std::uint32_t error, std::uint32_t fault_address = 0);
+  void work_beside() { work(); }
+  void take_or_drop_keys(Work& work);
+  void hold_keys(Work& work);
+  void end(Work& work, std::uint32_t error, std::uint32_t fault_address = 0);
+  void retire();
   Cycle now() const;
   Cycles spent(Stage stage) const;
-  Bytes& buffer(Buffer which) { return buffers_.at(static_cast<std::size_t>(which)); }
+
+  // All of these but the first wait, and return false if the operation has ended meanwhile.
+  Job job_for(Work& work) const;
+  bool carry_out(Work& work);
+  bool enter(Work& work, Stage stage);
+  bool transfer(Work& work, Stage stage);
+  bool move(Work& work, const Burst& burst, bool write);
+  bool compute(Work& work);
+  bool pause(const Work& work, Cycles cycles);
 
   Design design_;
   sc_core::sc_time period_;
   Accelerator datapath_;
   std::function<void(Transaction)> on_end_;
   Recording recording_;
+  const Timings* timings_ = nullptr;
+  bool times_bursts_ = true;
 
-  Request request_{};
-  Transaction transaction_;
-  std::array<Bytes, kBuffers> buffers_;
-  const ParameterSet* held_key_ = nullptr;
-
-  Stage stage_ = Stage::Idle;
-  Cycle stage_begin_ = 0;
-  std::array<Cycles, 3> spent_{};  // in Fetch, Compute and Store
-  bool cancelled_ = false;         // the operation that work() is in has ended
-  bool on_bus_ = false;            // the memory has a burst of it
-  sc_core::sc_event started_, ended_;
+  std::deque<std::shared_ptr<Work>> queue_;  // oldest first; a thread keeps an aborted one alive
+  HeldKey secret_key_, public_key_;
+  Stopwatch last_watch_;
+  Cycle port_free_ = 0;  // when the DMA has finished the bursts that it has begun
+  bool result_unread_ = false;
+  bool powered_ = true;
+  sc_core::sc_event changed_;
 };
 
 }  // namespace frodosim

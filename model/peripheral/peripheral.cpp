@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 
+#include "design/shape.hpp"
 #include "frodo/errors.hpp"
 
 namespace frodosim {
@@ -20,7 +21,26 @@ std::uint32_t capabilities(const Design& design) {
   }
   if (design.masked_decrypt) bits |= reg::kCapabilitiesMasked;
   if (design.generator != GeneratorKind::Standard) bits |= reg::kCapabilitiesNonstandard;
+  bits |= static_cast<std::uint32_t>(design.io) << reg::kCapabilitiesIoShift;
+  const auto lack = [&](std::uint32_t number) {
+    bits |= 1U << (reg::kCapabilitiesLacksShift + number);
+  };
+  for (const Operation operation : {Operation::Keygen, Operation::Encaps, Operation::Decaps}) {
+    if (!supports(design, operation)) lack(static_cast<std::uint32_t>(operation));
+  }
+  if (!supports(design, Operation::Decaps) || design.io == Io::External) {
+    lack(reg::kConfigOperationLoadKey);
+  }
   return bits;
+}
+
+// Each bit that concerns a held key counts only for the operations that have that key.
+Command command_in(std::uint32_t config, const ParameterSet& set) {
+  const std::uint32_t operation = config & reg::kConfigOperation;
+  const bool encaps = operation == reg::kConfigOperationEncaps;
+  const auto has = [&](std::uint32_t bit) { return (config & bit) != 0; };
+  return {&set, operation, !encaps && has(reg::kConfigHeldKey), encaps && has(reg::kConfigKeepPk),
+          encaps && has(reg::kConfigHeldPk)};
 }
 
 std::uint32_t saturate(Cycles cycles) {
@@ -141,13 +161,8 @@ std::uint32_t PeripheralBase::read(std::uint32_t offset) const {
       return saturate(controller_.compute_cycles());
     case reg::kTransferCycles:
       return saturate(controller_.transfer_cycles());
-    case reg::kStatus: {
-      const ParameterSet* key = controller_.held_key();
-      return (controller_.busy() ? reg::kStatusBusy : 0) | (done_ ? reg::kStatusDone : 0) |
-             (stored(reg::kError) != 0 ? reg::kStatusError : 0) |
-             (key != nullptr ? reg::kStatusKeyHeld | set_number(*key) << reg::kStatusKeySetShift
-                             : 0);
-    }
+    case reg::kStatus:
+      return status();
     default:
       return stored(offset);
   }
@@ -165,25 +180,58 @@ void PeripheralBase::write(const reg::Register& target, std::uint32_t value) {
   } else if ((value & reg::kCommandStart) != 0) {
     start();
   }
-  irq_changed_.notify(sc_core::SC_ZERO_TIME);
+  events_changed();
+}
+
+std::uint32_t PeripheralBase::status() const {
+  std::uint32_t bits = done_ ? reg::kStatusDone : 0;
+  if (controller_.busy()) bits |= reg::kStatusBusy;
+  if (controller_.under_way() > 1) bits |= reg::kStatusQueued;
+  if (stored(reg::kError) != 0) bits |= reg::kStatusError;
+  if (const ParameterSet* set = controller_.held_key()) {
+    bits |= reg::kStatusKeyHeld | set_number(*set) << reg::kStatusKeySetShift;
+  }
+  if (const ParameterSet* set = controller_.held_public_key()) {
+    bits |= reg::kStatusPkHeld | set_number(*set) << reg::kStatusPkSetShift;
+  }
+  return bits;
+}
+
+// Why a command of a supported set cannot start, if it cannot.
+std::uint32_t PeripheralBase::refusal(const Command& command) const {
+  const bool lacked =
+      (capabilities_ >> (reg::kCapabilitiesLacksShift + command.operation) & 1) != 0;
+  const bool holds = command.held_key || command.keep_pk || command.held_pk;
+  if (lacked || (holds && controller_.design().io == Io::External)) {
+    return reg::kErrorCodeUnsupported;
+  }
+  const bool uses_sk = command.held_key && command.operation == reg::kConfigOperationDecaps;
+  if ((uses_sk && controller_.held_key() != command.set) ||
+      (command.held_pk && controller_.held_public_key() != command.set)) {
+    return reg::kErrorCodeNoKey;
+  }
+  return reg::kErrorCodeNone;
 }
 
 void PeripheralBase::start() {
-  if (controller_.busy()) return raise(reg::kErrorCodeBusy);
-  done_ = interrupt_lost_ = false;
-  stored(reg::kError) = stored(reg::kFaultAddr) = 0;
-
   const std::uint32_t config = stored(reg::kConfig);
+  const bool queued = (config & reg::kConfigQueue) != 0;
+  if (controller_.under_way() >= (queued ? buffer_sets(controller_.design()) : 1)) {
+    return raise(reg::kErrorCodeBusy);
+  }
+  interrupt_lost_ = false;
+  if (!queued) {
+    done_ = false;
+    stored(reg::kError) = stored(reg::kFaultAddr) = 0;
+  }
+
   const std::uint32_t number = (config & reg::kConfigSet) >> reg::kConfigSetShift;
   if ((capabilities_ & reg::kCapabilitiesSets & 1U << number) == 0) {
     return raise(reg::kErrorCodeBadSet);
   }
-  Request request{{&parameter_sets()[number], config & reg::kConfigOperation,
-                   (config & reg::kConfigHeldKey) != 0}};
-  if (request.command.operation == reg::kConfigOperationDecaps && request.command.held_key &&
-      controller_.held_key() != request.command.set) {
-    return raise(reg::kErrorCodeNoKey);
-  }
+  Request request{command_in(config, parameter_sets()[number])};
+  if (const std::uint32_t error = refusal(request.command)) return raise(error);
+  request.queued = queued;
   std::copy_n(&stored(reg::kRandomAddr), kBuffers, request.addresses.begin());
   if (!faults_.empty()) {
     request.fail_dma = faults_.front() == InjectedFault::DmaError;
@@ -195,13 +243,16 @@ void PeripheralBase::start() {
 }
 
 void PeripheralBase::end(Transaction transaction) {
-  if (transaction.error == reg::kErrorCodeNone) {
-    done_ = true;
-    stored(reg::kIrqStatus) |= reg::kIrqStatusDone;
-    irq_changed_.notify(sc_core::SC_ZERO_TIME);
-  } else if (!transaction.by_reset) {
+  if (!transaction.by_reset) {
+    if (transaction.queued) stored(reg::kError) = 0;  // its START left the last result in place
     stored(reg::kFaultAddr) = transaction.fault_address;
-    raise(transaction.error);
+    done_ = transaction.error == reg::kErrorCodeNone;
+    if (done_) {
+      stored(reg::kIrqStatus) |= reg::kIrqStatusDone;
+      events_changed();
+    } else {
+      raise(transaction.error);
+    }
   }
   if (observer_) observer_(std::move(transaction));
 }
@@ -209,14 +260,19 @@ void PeripheralBase::end(Transaction transaction) {
 void PeripheralBase::raise(std::uint32_t error) {
   stored(reg::kError) = error;
   stored(reg::kIrqStatus) |= reg::kIrqStatusError;
-  irq_changed_.notify(sc_core::SC_ZERO_TIME);
+  events_changed();
 }
 
 void PeripheralBase::on_reset() {
   controller_.reset();
   std::fill(stored_.begin(), stored_.end(), 0);
   done_ = interrupt_lost_ = false;
+  events_changed();
+}
+
+void PeripheralBase::events_changed() {
   irq_changed_.notify(sc_core::SC_ZERO_TIME);
+  controller_.set_result_unread(stored(reg::kIrqStatus) != 0);
 }
 
 void PeripheralBase::drive_irq() {

@@ -33,6 +33,16 @@ class PeripheralBase : public sc_core::sc_module {
   // The memory that firmware must leave alone until the device is idle.
   std::vector<Loan> loans() const { return controller_.loans(); }
 
+  // For a bus that arbitrates: each burst is sent as it begins, and the bus takes all of its time.
+  void leave_timing_to_the_bus() { controller_.leave_timing_to_the_bus(); }
+
+  // Operations take the time that `timings` has for their kind, and make no right bytes. It must
+  // have every kind that is started, and outlive the peripheral.
+  void replay(const Timings& timings) { controller_.replay(&timings); }
+
+  // Ends its threads, once any burst on the bus has ended. The kernel would leak their stacks.
+  void power_off() { controller_.power_off(); }
+
  protected:
   PeripheralBase(const sc_core::sc_module_name& name, const Design& design,
                  const sc_core::sc_time& clock_period, Resolution resolution);
@@ -58,10 +68,13 @@ class PeripheralBase : public sc_core::sc_module {
   std::uint32_t read(std::uint32_t offset) const;
   void write(const reg::Register& target, std::uint32_t value);
 
+  std::uint32_t status() const;
+  std::uint32_t refusal(const Command& command) const;
   void start();
   void end(Transaction transaction);
   void raise(std::uint32_t error);
   void on_reset();
+  void events_changed();
   void drive_irq();
 
   std::uint32_t& stored(std::uint32_t offset) { return stored_[offset / 4]; }

@@ -10,7 +10,7 @@ namespace frodosim::reg {
 constexpr std::uint32_t kId = 0x00U;
 constexpr std::uint32_t kIdReset = 0x46524f44U;
 constexpr std::uint32_t kVersion = 0x04U;
-constexpr std::uint32_t kVersionReset = 0x00010000U;
+constexpr std::uint32_t kVersionReset = 0x00010001U;
 constexpr std::uint32_t kVersionMinor = 0x0000ffffU;
 constexpr std::uint32_t kVersionMinorShift = 0;
 constexpr std::uint32_t kVersionMajor = 0xffff0000U;
@@ -20,8 +20,15 @@ constexpr std::uint32_t kCapabilitiesSets = 0x00000fffU;
 constexpr std::uint32_t kCapabilitiesSetsShift = 0;
 constexpr std::uint32_t kCapabilitiesMasked = 0x00001000U;
 constexpr std::uint32_t kCapabilitiesNonstandard = 0x00002000U;
+constexpr std::uint32_t kCapabilitiesIo = 0x0000c000U;
+constexpr std::uint32_t kCapabilitiesIoShift = 14;
+constexpr std::uint32_t kCapabilitiesIoBuffered = 0U;
+constexpr std::uint32_t kCapabilitiesIoDouble = 1U;
+constexpr std::uint32_t kCapabilitiesIoExternal = 2U;
 constexpr std::uint32_t kCapabilitiesLanes = 0x03ff0000U;
 constexpr std::uint32_t kCapabilitiesLanesShift = 16;
+constexpr std::uint32_t kCapabilitiesLacks = 0x3c000000U;
+constexpr std::uint32_t kCapabilitiesLacksShift = 26;
 constexpr std::uint32_t kConfig = 0x0cU;
 constexpr std::uint32_t kConfigOperation = 0x00000003U;
 constexpr std::uint32_t kConfigOperationShift = 0;
@@ -44,6 +51,9 @@ constexpr std::uint32_t kConfigSetEfrodokem976Shake = 9U;
 constexpr std::uint32_t kConfigSetEfrodokem1344Aes = 10U;
 constexpr std::uint32_t kConfigSetEfrodokem1344Shake = 11U;
 constexpr std::uint32_t kConfigHeldKey = 0x00000100U;
+constexpr std::uint32_t kConfigKeepPk = 0x00000200U;
+constexpr std::uint32_t kConfigHeldPk = 0x00000400U;
+constexpr std::uint32_t kConfigQueue = 0x00000800U;
 constexpr std::uint32_t kCommand = 0x10U;
 constexpr std::uint32_t kCommandStart = 0x00000001U;
 constexpr std::uint32_t kCommandAbort = 0x00000002U;
@@ -55,6 +65,10 @@ constexpr std::uint32_t kStatusError = 0x00000004U;
 constexpr std::uint32_t kStatusKeyHeld = 0x00000008U;
 constexpr std::uint32_t kStatusKeySet = 0x000000f0U;
 constexpr std::uint32_t kStatusKeySetShift = 4;
+constexpr std::uint32_t kStatusPkHeld = 0x00000100U;
+constexpr std::uint32_t kStatusQueued = 0x00000200U;
+constexpr std::uint32_t kStatusPkSet = 0x0000f000U;
+constexpr std::uint32_t kStatusPkSetShift = 12;
 constexpr std::uint32_t kError = 0x18U;
 constexpr std::uint32_t kErrorCode = 0x0000000fU;
 constexpr std::uint32_t kErrorCodeShift = 0;
@@ -66,6 +80,7 @@ constexpr std::uint32_t kErrorCodeBadKey = 4U;
 constexpr std::uint32_t kErrorCodeDmaRead = 5U;
 constexpr std::uint32_t kErrorCodeDmaWrite = 6U;
 constexpr std::uint32_t kErrorCodeAborted = 7U;
+constexpr std::uint32_t kErrorCodeUnsupported = 8U;
 constexpr std::uint32_t kIrqEnable = 0x1cU;
 constexpr std::uint32_t kIrqEnableDone = 0x00000001U;
 constexpr std::uint32_t kIrqEnableError = 0x00000002U;
@@ -94,12 +109,17 @@ inline const std::vector<Register>& table() {
       {"SETS", 0, 12, {}},
       {"MASKED", 12, 1, {}},
       {"NONSTANDARD", 13, 1, {}},
+      {"IO", 14, 2, {"BUFFERED", "DOUBLE", "EXTERNAL"}},
       {"LANES", 16, 10, {}},
+      {"LACKS", 26, 4, {}},
     }},
     {"CONFIG", 0x0c, Access::RW, {
       {"OPERATION", 0, 2, {"KEYGEN", "ENCAPS", "DECAPS", "LOAD_KEY"}},
       {"SET", 4, 4, {"FRODOKEM_640_AES", "FRODOKEM_640_SHAKE", "FRODOKEM_976_AES", "FRODOKEM_976_SHAKE", "FRODOKEM_1344_AES", "FRODOKEM_1344_SHAKE", "EFRODOKEM_640_AES", "EFRODOKEM_640_SHAKE", "EFRODOKEM_976_AES", "EFRODOKEM_976_SHAKE", "EFRODOKEM_1344_AES", "EFRODOKEM_1344_SHAKE"}},
       {"HELD_KEY", 8, 1, {}},
+      {"KEEP_PK", 9, 1, {}},
+      {"HELD_PK", 10, 1, {}},
+      {"QUEUE", 11, 1, {}},
     }},
     {"COMMAND", 0x10, Access::WO, {
       {"START", 0, 1, {}},
@@ -112,9 +132,12 @@ inline const std::vector<Register>& table() {
       {"ERROR", 2, 1, {}},
       {"KEY_HELD", 3, 1, {}},
       {"KEY_SET", 4, 4, {}},
+      {"PK_HELD", 8, 1, {}},
+      {"QUEUED", 9, 1, {}},
+      {"PK_SET", 12, 4, {}},
     }},
     {"ERROR", 0x18, Access::RO, {
-      {"CODE", 0, 4, {"NONE", "BUSY", "BAD_SET", "NO_KEY", "BAD_KEY", "DMA_READ", "DMA_WRITE", "ABORTED"}},
+      {"CODE", 0, 4, {"NONE", "BUSY", "BAD_SET", "NO_KEY", "BAD_KEY", "DMA_READ", "DMA_WRITE", "ABORTED", "UNSUPPORTED"}},
     }},
     {"IRQ_ENABLE", 0x1c, Access::RW, {
       {"DONE", 0, 1, {}},

@@ -41,7 +41,8 @@ Sizes inputs(const Command& command) {
     case reg::kConfigOperationKeygen:
       return {{Buffer::Random, set.keygen_random_bytes()}};
     case reg::kConfigOperationEncaps:
-      return {{Buffer::Random, set.encaps_random_bytes()}, {Buffer::Pk, set.pk_bytes()}};
+      return {{Buffer::Random, set.encaps_random_bytes()},
+              {Buffer::Pk, command.held_pk ? 0 : set.pk_bytes()}};
     case reg::kConfigOperationDecaps:
       return {{Buffer::Sk, key_bytes_on_bus(command)}, {Buffer::Ct, set.ct_bytes()}};
     default:

@@ -24,6 +24,8 @@ struct Command {
   const ParameterSet* set;
   std::uint32_t operation;  // a value of CONFIG.OPERATION
   bool held_key;
+  bool keep_pk = false;  // these two only with ENCAPS
+  bool held_pk = false;
 };
 
 // A buffer in the host's memory that an operation has the use of.

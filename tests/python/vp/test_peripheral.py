@@ -69,7 +69,8 @@ def test_it_says_what_it_is():
     knobs = {"supports.parameter_sets": ["FrodoKEM-976-AES"], "matrix.masked_decrypt": True}
     device = Peripheral(frodosim.load_design("dls26-t64", knobs))
     assert device.read("ID").to_bytes(4) == b"FROD"
-    assert device.fields("CAPABILITIES") == {"SETS": 4, "MASKED": 1, "NONSTANDARD": 0, "LANES": 64}
+    expected = {"SETS": 4, "MASKED": 1, "NONSTANDARD": 0, "IO": "BUFFERED", "LANES": 64, "LACKS": 0}
+    assert device.fields("CAPABILITIES") == expected
 
 
 @pytest.mark.parametrize("resolution", ["burst", "cycle"])
@@ -139,6 +140,35 @@ def test_a_held_key_decapsulates_again_and_again_and_stays_off_the_bus(device, k
         device.write("COMMAND", start=1)
         device.wait()
         assert is_right(device, known, operation)
+
+
+def test_a_held_public_key_is_neither_fetched_nor_hashed_again(device, known):
+    start(device, known, "encaps", keep_pk=1)
+    device.wait()
+    assert is_right(device, known, "encaps")
+    for _ in range(2):
+        prepare(device, known, "encaps", held_pk=1)
+        device.write("PK_ADDR", 0)
+        device.write("COMMAND", start=1)
+        device.wait()
+        assert is_right(device, known, "encaps")
+    unhashed = known["encaps"].cycles - known["encaps"].phases["hash_pk"]
+    assert device.read("COMPUTE_CYCLES") == unhashed < known["encaps"].cycles
+    assert device.read("TRANSFER_CYCLES") == 12 + 2438 + 4 + 4 * 12  # RANDOM, CT and SS
+
+
+@pytest.mark.parametrize("then", ["keygen", "encaps", "decaps", "load_key", "zeroize", "other set"])
+def test_a_held_public_key_lasts_only_until_its_buffer_is_needed(device, known, then):
+    start(device, known, "encaps", keep_pk=1)
+    device.wait()
+    assert device.fields("STATUS")["PK_HELD"]
+    if then == "zeroize":
+        device.write("COMMAND", zeroize=1)
+    elif then != "other set":
+        start(device, known, then)
+        device.wait()
+    start(device, known, "encaps", held_pk=1, set=1 if then == "other set" else SET)
+    assert (error(device), device.fields("STATUS")["PK_HELD"]) == ("NO_KEY", then == "other set")
 
 
 def test_a_damaged_ciphertext_gives_the_rejection_secret(device, known):

@@ -1,0 +1,51 @@
+// An operation as the controller is given it, and as it reports it afterwards.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <tuple>
+
+#include "control/outcome.hpp"
+#include "peripheral/transfers.hpp"
+
+namespace frodosim {
+
+struct Request {
+  Command command;
+  Addresses addresses{};
+  bool fail_dma = false;
+  bool hang = false;
+  bool queued = false;  // it ends only once the result before it has been read
+};
+
+// An operation that has ended. Its three stages follow one another from `begin`, with gaps only
+// where it waited for an operation ahead of it.
+struct Transaction {
+  Command command{};
+  Cycle begin = 0;
+  Cycle end = 0;
+  Cycles fetch_cycles = 0;
+  Cycles compute_cycles = 0;
+  Cycles store_cycles = 0;
+  std::uint32_t error = 0;  // a value of ERROR.CODE
+  std::uint32_t fault_address = 0;
+  Outcome outcome;        // the datapath's counts and recordings, without keys or secrets
+  bool by_reset = false;  // reset ended it, so no register tells of it
+  bool queued = false;
+  std::array<Cycle, 3> stage_begins{};  // of fetch, compute and store
+  Cycles bus_cycles = 0;                // for which its bursts held the bus
+  Cycles bus_wait_cycles = 0;           // that the bus and the memory added to them
+};
+
+// What the datapath's timing depends on, for one design. The data are no part of it.
+using TimingKey = std::tuple<const ParameterSet*, std::uint32_t, bool>;
+
+inline TimingKey timing_key(const Command& command) {
+  return {command.set, command.operation, command.held_pk};
+}
+
+// One simulated outcome of each kind, to be replayed.
+using Timings = std::map<TimingKey, Outcome>;
+
+}  // namespace frodosim
