@@ -1,0 +1,35 @@
+// A TLM-2.0 bus from any number of DMA ports to one memory.
+//
+// It carries one burst at a time, read or write, for bus.latency_cycles and then a beat a cycle.
+// Peripherals on it must leave_timing_to_the_bus(). The first to be bound wins a tie.
+#pragma once
+
+#include <tlm_utils/multi_passthrough_target_socket.h>
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include <systemc>
+
+#include "design/design.hpp"
+#include "system/arbiter.hpp"
+
+namespace frodosim {
+
+class Bus : public sc_core::sc_module {
+ public:
+  tlm_utils::multi_passthrough_target_socket<Bus> engines{"engines"};
+  tlm_utils::simple_initiator_socket<Bus> memory{"memory"};
+
+  Bus(const sc_core::sc_module_name& name, const Design& design,
+      const sc_core::sc_time& clock_period);
+
+ private:
+  void transport(int port, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void wait_until(Cycle cycle);
+
+  int width_bits_;
+  Cycles latency_;
+  sc_core::sc_time period_;
+  Arbiter arbiter_;
+};
+
+}  // namespace frodosim
