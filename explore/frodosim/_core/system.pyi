@@ -1,4 +1,6 @@
-"""The peripheral, driven from Python."""
+"""The peripheral driven from Python, and several of them under load."""
+
+from collections.abc import Callable
 
 from frodosim._core.model import Design, Outcome
 
@@ -61,3 +63,27 @@ class Platform:
     def inject(self, fault: int, /) -> None: ...
     def take_history(self) -> tuple[list[Activity], list[RegisterAccess], list[int]]:
         """Since the last call. The numbers are the cycles of the interrupt line's edges."""
+
+MOST_ENGINES: int
+NEVER: int
+
+class SystemRun:
+    served: bytes  # for each request, the seven int64 of `Served` in model/system/workload.hpp
+    spans: list[tuple[int, int, int, int, int]]  # request, operation, stage, begin, length
+    failure: str  # empty if no request went wrong
+
+def run_system(
+    design: Design,
+    kinds: list[tuple[str, list[int]]],
+    arrivals: bytes,  # for each request, its cycle and its kind, as int64
+    *,
+    exchanges: dict[str, list[list[bytes]]],
+    hold_keys: bool,
+    engines: int = 1,
+    shared_bus: bool = True,
+    replay: SystemRun | None = None,
+    deadline: int = ...,
+    most_late: int = 0,
+    traced: int = 0,
+    progress: Callable[[int], object] | None = None,
+) -> SystemRun: ...

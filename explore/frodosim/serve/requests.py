@@ -1,0 +1,183 @@
+"""What arrives and when: Poisson arrivals from a seed, or the user's own."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from numbers import Real
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frodosim.design import Design, names
+from frodosim.errors import InputError, located, quoted
+from frodosim.files import StrPath
+from frodosim.files.arguments import as_whole
+from frodosim.files.tables import open_table
+
+USUAL_REQUESTS = 10_000
+MOST_REQUESTS = 10_000_000
+_USUAL_SET = "FrodoKEM-640-SHAKE"
+
+Mix = Mapping[tuple[str, str], float]  # a weight for each parameter set and operation
+
+
+class Kind(NamedTuple):
+    """One engine does a request's operations, one after another."""
+
+    parameter_set: str
+    operations: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.parameter_set} {'+'.join(self.operations)}"
+
+
+@dataclass(frozen=True)
+class Requests:
+    kinds: tuple[Kind, ...]
+    shares: NDArray[np.float64]  # of each kind, in the long run
+    times_ms: NDArray[np.float64]  # of each request
+    kind_of: NDArray[np.int64]  # of each request: an index into `kinds`
+    rate_per_s: float
+    seed: int | None = None  # None for the user's own
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.times_ms)
+
+    def at_rate(self, rate_per_s: float, count: int) -> Self:
+        """Poisson arrivals of the same mix."""
+        seed = self.seed or 0
+        # One stream each, so that a longer run begins as a shorter one does.
+        gaps, picks = (np.random.default_rng([seed, i]).random(count) for i in range(2))
+        times = np.cumsum(-np.log1p(-gaps)) * 1000 / rate_per_s
+        kind_of = np.searchsorted(np.cumsum(self.shares)[:-1], picks, side="right")
+        return replace(self, times_ms=times, kind_of=kind_of, rate_per_s=rate_per_s, seed=seed)
+
+
+def positive(value: object, name: str) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) < math.inf:
+        return float(value)
+    raise InputError(f"{name} must be a number above zero, not {quoted(value)}.")
+
+
+def kind_on(design: Design, parameter_set: str | None, operation: str | None) -> Kind:
+    """The kind of that name, such as "keygen+decaps", if the design supports it."""
+    sets = design["supports.parameter_sets"]
+    operations = design.knobs.get("supports.operations", ["keygen", "encaps", "decaps"])
+    assert isinstance(operations, list)
+    if parameter_set is None:
+        parameter_set = _USUAL_SET if _USUAL_SET in sets else sets[0]
+    if operation is None:
+        operation = "encaps" if "encaps" in operations else operations[0]
+    steps = tuple(map(names.operation, str(operation).split("+")))
+    kind = Kind(names.parameter_set(parameter_set).name, steps)
+    for wanted, knob, supported in [
+        (kind.parameter_set, "parameter_sets", sets),
+        *((step, "operations", operations) for step in steps),
+    ]:
+        if wanted not in supported:
+            raise InputError(
+                f"{design.name} does not support {wanted}. Its supports.{knob} has "
+                f"{', '.join(supported)}."
+            )
+    return kind
+
+
+def poisson(
+    weights: Iterable[tuple[Kind, float]], rate_per_s: float, count: int, seed: int
+) -> Requests:
+    totals: dict[Kind, float] = {}
+    for kind, weight in weights:
+        if weight != 0:
+            totals[kind] = totals.get(kind, 0) + positive(weight, f"the weight of {kind}")
+    if not totals:
+        raise InputError("the mix has no kind of request with a weight above zero.")
+    shares = np.array([*totals.values()]) / sum(totals.values())
+    empty = Requests(
+        tuple(totals), shares, np.empty(0), np.empty(0, np.int64), 0, as_whole(seed, "seed")
+    )
+    return empty.at_rate(
+        positive(rate_per_s, "the rate"), as_whole(count, "requests", 1, MOST_REQUESTS)
+    )
+
+
+def read_arrivals(
+    path: StrPath, design: Design, parameter_set: str | None, operation: str | None
+) -> Requests:
+    """A table with `time_ms`, in which `parameter_set` and `operation` override the arguments."""
+    spelled: dict[tuple[str | None, str | None], Kind] = {}
+    lines: list[int] = []
+    texts, kinds = [], []
+    with open_table(path, ["time_ms"]) as table:
+        for line, cells in table.rows:
+            if len(lines) == MOST_REQUESTS:
+                raise InputError(f"{path} has more than the limit of {MOST_REQUESTS:,} requests.")
+            name = cells.get("parameter_set") or parameter_set, cells.get("operation") or operation
+            if name not in spelled:
+                with located(f"{path}, line {line}"):
+                    spelled[name] = kind_on(design, *name)
+            lines.append(line)
+            texts.append(cells["time_ms"])
+            kinds.append(spelled[name])
+        notes = [f"{path}: {note}" for note in table.notes]
+        if unread := [
+            c for c in table.columns if c not in ("time_ms", "parameter_set", "operation")
+        ]:
+            notes.append(f"{path}: these columns are not used: {', '.join(unread)}.")
+    if not lines:
+        raise InputError(f"{path} has no requests under its header.")
+    return _listed(_times(texts, lines, path), kinds, notes)
+
+
+def given_arrivals(times_ms: Iterable[float], kind: Kind) -> Requests:
+    try:
+        times = np.array(list(times_ms), dtype=float, ndmin=1)
+    except (TypeError, ValueError):
+        times = np.empty(0)
+    if times.ndim != 1 or not len(times) or not np.isfinite(times).all():
+        raise InputError("arrivals must be a file, or one or more times in milliseconds.")
+    if len(early := np.flatnonzero(np.diff(times) < 0)):
+        raise InputError(f"arrivals[{early[0] + 1}] is before the arrival ahead of it. Sort them.")
+    return _listed(times - times[0], [kind] * len(times), [])
+
+
+def _listed(times_ms: NDArray[np.float64], kinds: list[Kind], notes: list[str]) -> Requests:
+    numbers = {kind: number for number, kind in enumerate(dict.fromkeys(kinds))}
+    kind_of = np.array([numbers[kind] for kind in kinds], np.int64)
+    gaps, span = len(kinds) - 1, float(times_ms[-1])
+    rate = 1000 * gaps / span if span else math.inf if gaps else 0
+    shares = np.bincount(kind_of) / len(kinds)
+    return Requests(tuple(numbers), shares, times_ms, kind_of, rate, None, tuple(notes))
+
+
+def _times(texts: list[str], lines: list[int], path: StrPath) -> NDArray[np.float64]:
+    """From the first, exactly: a log's times may be milliseconds since 1970."""
+    grouped = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+    decimal_comma = any("," in text and not grouped.fullmatch(text) for text in texts)
+    if not decimal_comma and not any("." in text or text.count(",") > 1 for text in texts):
+        for line, text in zip(lines, texts, strict=True):
+            if "," in text:
+                raise InputError(
+                    f"{path}, line {line}: {quoted(text)} is ambiguous. Write it with a decimal "
+                    "point, or without the comma."
+                )
+    times: list[Decimal] = []
+    for line, text in zip(lines, texts, strict=True):
+        plain = re.sub(r"(?<=\d)[\s'’_](?=\d{3}(?!\d))", "", text)
+        if decimal_comma and "," in plain:
+            plain = plain.replace(".", "").replace(",", ".")
+        plain = plain.replace(",", "")
+        if not re.fullmatch(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?", plain):
+            raise InputError(
+                f"{path}, line {line}: time_ms is {quoted(text)}, not a time of 0 or more."
+            )
+        times.append(Decimal(plain))
+        if len(times) > 1 and times[-1] < times[-2]:
+            raise InputError(
+                f"{path}, line {line}: the times are out of order, as {times[-1]} ms comes after "
+                f"{times[-2]} ms. Sort the table by time_ms."
+            )
+    return np.array([float(time - times[0]) for time in times])
