@@ -1,20 +1,15 @@
 """`frodosim run`: one operation on one design, explained, with its bytes, trace and golden data."""
 
 import argparse
-from pathlib import Path
 
-from frodosim import costs
 from frodosim.cli.options import add_design, add_resolution, design_from, whole_number
 from frodosim.cli.printing import print_json, print_note
 from frodosim.cli.run_report import print_report
-from frodosim.design import Design, names
-from frodosim.errors import InputError
-from frodosim.explain.summary import summarise
+from frodosim.explain.running import Wanted, explain_run
 from frodosim.simulation.drbg import RECORDS
-from frodosim.simulation.trial import Trial, read_inputs, run_trial
-from frodosim.traces.request import FORMATS, parse_window, trace_format
+from frodosim.simulation.inputs import DEFAULT_SET
+from frodosim.traces.request import FORMATS
 
-_DEFAULT_SET = "FrodoKEM-640-SHAKE"
 _FILES = {
     "pk": "a public key",
     "sk": "a secret key; with encaps, it checks the result",
@@ -25,7 +20,9 @@ _FILES = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_design(parser)
-    parser.add_argument("--parameter-set", metavar="SET", help=f"default: {_DEFAULT_SET}")
+    parser.add_argument(
+        "--parameter-set", metavar="SET", help=f"default: the key's own, else {DEFAULT_SET}"
+    )
     parser.add_argument(
         "--operation",
         metavar="OP",
@@ -36,10 +33,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--technology",
         metavar="T",
         default="zynq-ultrascale",
-        help="for time, area and power: zynq-ultrascale (the default), nangate45 or a TOML file",
+        help="for the costs: a technology, a part or a TOML file (default: %(default)s)",
     )
 
-    data = parser.add_argument_group("bytes", "Files are read as raw bytes or as hex.")
+    data = parser.add_argument_group(
+        "bytes", "Raw bytes or hex; a key also as PKCS #8, SubjectPublicKeyInfo or a certificate."
+    )
     for name, meaning in _FILES.items():
         data.add_argument(f"--{name}", metavar="FILE", help=meaning)
     data.add_argument(
@@ -68,52 +67,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    design = design_from(args)
-    technology = costs.load_technology(args.technology)
-    for path in args.trace:
-        trace_format(path)
-    if args.window is not None and not args.trace:
-        raise InputError("--window limits a trace, so it needs --trace FILE.")
-    trial = _run(design, args)
-    summary = summarise(trial, technology)
-    summary["files"] = _write(trial, args)
-    stepped = args.dump or {"vcd", "csv"} & set(map(trace_format, args.trace))
-    summary["resolution"] = "cycle" if stepped else args.resolution
+    inputs = {name: path for name in _FILES if (path := getattr(args, name)) is not None}
+    wanted = Wanted(args.trace, args.window, args.dump, args.out)
+    choices = args.parameter_set, args.operation, args.record, args.resolution
+    trial, summary = explain_run(design_from(args), args.technology, inputs, wanted, *choices)
     if summary["resolution"] != args.resolution:
-        print_note("Switched to cycle resolution, which waveforms and golden data need.")
+        print_note("Switched to cycle resolution, which waveforms, write logs and dumps need.")
     if args.json:
         print_json(summary)
     else:
         print_report(trial, summary)
     return 0
-
-
-def _run(design: Design, args: argparse.Namespace) -> Trial:
-    paths = {name: path for name in _FILES if (path := getattr(args, name)) is not None}
-    if args.parameter_set is not None:
-        chosen = args.parameter_set
-    elif paths.keys() - {"randomness"}:
-        raise InputError("a key does not tell its AES set from its SHAKE set: add --parameter-set.")
-    else:
-        supported = design["supports.parameter_sets"]
-        chosen = _DEFAULT_SET if _DEFAULT_SET in supported else supported[0]
-    parameter_set = names.parameter_set(chosen)
-    usual = "decaps" if "ct" in paths else "encaps"
-    operation = names.operation(usual if args.operation is None else args.operation)
-    record = 0 if args.record is None and not paths and args.out is None else args.record
-    given = read_inputs(paths, parameter_set, operation)
-    return run_trial(design, parameter_set, operation, given, record, args.resolution)
-
-
-def _write(trial: Trial, args: argparse.Namespace) -> list[Path]:
-    written: list[Path] = []
-    window = parse_window(args.window, trial.result)
-    if args.trace:
-        from frodosim.traces.operation import write_traces
-
-        written += write_traces(trial, args.trace, window)
-    if args.dump:
-        from frodosim.traces.golden import write_golden
-
-        written.append(write_golden(trial, args.dump))
-    return written + (trial.save(args.out) if args.out else [])
