@@ -7,7 +7,7 @@ from frodosim.bench.yardstick import Figure, yardstick
 from frodosim.errors import CheckError
 
 _REQUESTS = 100_000
-_SYSTEM = ("fast-t64", "--engines=16", "--rate=20000", "--parameter-set=FrodoKEM-976-AES")
+_SYSTEM = ("fast-t64", "--engines=16", "--rate=15000", "--parameter-set=FrodoKEM-976-AES")
 
 
 def serve() -> list[Figure]:
