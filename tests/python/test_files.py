@@ -5,7 +5,7 @@ import os
 import pytest
 
 from frodosim import InputError
-from frodosim.files import open_atomic, read_key, write_atomic
+from frodosim.files import open_atomic, read_key, read_text, write_atomic
 from frodosim.files.tables import csv_text, parse_count, read_table
 
 KEY = bytes(range(200, 232))
@@ -54,6 +54,17 @@ def test_raw_bytes_that_happen_to_hold_some_hex_stay_raw(path):
     for raw in (b"#" + b"x" * 28 + b"\nab", b"z" * 29 + b"=ab"):
         path.write_bytes(raw)
         assert read_key(path, 32, "a key") == raw
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_text_reads_the_same_in_each_encoding_of_the_manual(path, encoding):
+    for comment in ["plain", "é", "für T × 2 – “x” µs", "→", "設計メモ", "B′S ≤ 5", "────"]:
+        for body in [TABLE, 'extends = "dls26-t64"\naes.cores = 2\n']:
+            text = f"# {comment}\n{body}".encode(encoding, "ignore").decode(encoding)
+            path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
+            assert read_text(path) == text
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(path):

@@ -64,7 +64,9 @@ def _encoding(data: bytes, path: StrPath) -> str:
         if data.startswith(magic):
             raise InputError(f"{path} is {kind}. Save it as plain text.")
     # With a threshold, a short file that has a few accents would be refused as noise.
-    found = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS).best()
+    fits = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
+    # They come best first, but a few arrows can rank good UTF-8 below Windows-1252.
+    found = min(fits, key=lambda fit: fit.encoding != "utf_8" or "\0" in str(fit), default=None)
     if found is None or "\0" in str(found):
         raise InputError(f"{path} is not text. Save it as UTF-8.")
     return found.encoding
