@@ -6,14 +6,13 @@ from frodosim import _core
 from frodosim.cli.options import DESIGN_HELP, add_set, overrides_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.costs import Technology, load_technology
-from frodosim.design import Design, load_design, names
+from frodosim.design import ASSUMPTIONS, DEFAULT_SET, Design, load_design, names
 from frodosim.design.design_files import preset_names
 from frodosim.design.knobs import toml_value
 from frodosim.explorer.comparison import Row, compare
 from frodosim.papers.published import as_published
 
 _MOST_COLUMNS = 4  # with more designs than this, their knobs are listed and not tabled
-_MARKED = ("nonstandard", "idealised", "calibrated")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,9 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "designs",
         nargs="*",
         metavar="DESIGN",
-        help=f"{DESIGN_HELP}; the first is the yardstick (default: every preset)",
+        help=f"{DESIGN_HELP}; the others are compared with the first (default: every preset)",
     )
-    parser.add_argument("--parameter-set", metavar="SET", default="FrodoKEM-640-SHAKE")
+    parser.add_argument("--parameter-set", metavar="SET", default=DEFAULT_SET)
     parser.add_argument("--operation", metavar="OP", help="keygen, encaps or decaps (default: all)")
     parser.add_argument(
         "--technology", metavar="T", default="zynq-ultrascale", help="a name or a TOML file"
@@ -74,8 +73,9 @@ def _print_speed(rows: list[Row], set_name: str, operations: list[str]) -> None:
 
 
 def _print_costs(rows: list[Row], technology: Technology) -> None:
-    print()
-    print_heading(f"Estimates for {technology.name}: an operation's mean, and ratios to the first")
+    print_heading(
+        f"\nEstimates for {technology.name}: an operation's mean, and ratios to the first"
+    )
     areas = ["lut", "dsp", "bram"] if technology.kind == "fpga" else ["logic_mm2", "area_mm2"]
     lines = [
         [
@@ -93,7 +93,9 @@ def _print_costs(rows: list[Row], technology: Technology) -> None:
 def _basis(row: Row) -> str:
     ranges = f" ±{row['area_error']:.0%}/{row['frequency_error']:.0%}"
     measured = row["cost_basis"] == "measured"
-    return f"{row['cost_basis']}{'' if measured else ranges}{'' if row['fits'] else ', does not fit'}"
+    return (
+        f"{row['cost_basis']}{'' if measured else ranges}{'' if row['fits'] else ', does not fit'}"
+    )
 
 
 def _print_published(rows: list[Row]) -> None:
@@ -104,8 +106,7 @@ def _print_published(rows: list[Row]) -> None:
         if row["published"]
     ]
     if lines:
-        print()
-        print_heading("As published, each on its authors' own device")
+        print_heading("\nAs published, each on its authors' own device")
         print_table(["design", "device", "MHz", "lut", "ff", "dsp", "bram", "source"], lines)
         if any(row["published"] and row["cost_basis"] != "measured" for row in rows):
             print_text(
@@ -119,13 +120,11 @@ def _print_differences(rows: list[Row], designs: list[Design]) -> None:
     if not knobs:
         return
     if len(rows) <= _MOST_COLUMNS:
-        print()
-        print_heading("What differs")
+        print_heading("\nWhat differs")
         lines = [[name, *(_value(design[name]) for design in designs)] for name in knobs]
         print_table(["knob", *(row["design"] for row in rows)], lines)
         return
-    print()
-    print_heading(f"What differs from {rows[0]['design']}")
+    print_heading(f"\nWhat differs from {rows[0]['design']}")
     for row in rows[1:]:
         changes = ", ".join(f"{name}={_value(value)}" for name, value in row["differs"].items())
         print_text(f"{row['design']}: {changes or 'nothing'}")
@@ -140,17 +139,14 @@ def _print_caveats(rows: list[Row]) -> None:
         print_text(f"Within the clock's range of error of {first}'s time: {', '.join(close)}.")
     if masked := [row for row in rows if row["masking"]]:
         print_text(f"{', '.join(row['design'] for row in masked)}: {masked[0]['masking']}")
-    said: dict[tuple[str, str, str], list[str]] = {}
-    for row in rows:
-        for note in row["notes"]:
-            if note["kind"] in _MARKED:
-                said.setdefault((note["kind"], note["knob"], note["text"]), []).append(
-                    row["design"]
-                )
-    for (kind, knob, text), holders in sorted(said.items(), key=lambda e: _MARKED.index(e[0][0])):
-        lead = "* Not standard" if kind == "nonstandard" else kind.capitalize()
-        who = "all" if len(holders) == len(rows) > 1 else ", ".join(holders)
-        print_text(f"{lead}, {knob} ({who}): {text}")
+    for kind, heading in ASSUMPTIONS.items():
+        holders: dict[tuple[str, str], list[str]] = {}
+        for row in rows:
+            for note in (note for note in row["notes"] if note["kind"] == kind):
+                holders.setdefault((note["knob"], note["text"]), []).append(row["design"])
+        for (knob, text), designs in holders.items():
+            who = "all" if len(designs) == len(rows) > 1 else ", ".join(designs)
+            print_text(f"{'* ' * (kind == 'nonstandard')}{heading}, {knob} ({who}): {text}")
 
 
 def _name(row: Row) -> str:

@@ -5,20 +5,18 @@ import argparse
 from frodosim import _core, equations
 from frodosim.cli.options import add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
-from frodosim.design import Design, names
+from frodosim.design import DEFAULT_SET, Design, names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_design(parser)
-    parser.add_argument("--parameter-set", metavar="SET", help="default: FrodoKEM-640-SHAKE")
+    parser.add_argument("--parameter-set", metavar="SET", help=f"default: {DEFAULT_SET}")
     parser.add_argument("--operation", metavar="OP", help="default: all three")
 
 
 def execute(args: argparse.Namespace) -> int:
     design = design_from(args)
-    supported = design["supports.parameter_sets"]
-    default = "FrodoKEM-640-SHAKE" if "FrodoKEM-640-SHAKE" in supported else supported[0]
-    set_name = names.parameter_set(args.parameter_set or default).name
+    set_name = design.choose_set(args.parameter_set).name
     operations = [names.operation(args.operation)] if args.operation else _core.OPERATIONS
     sheets, declined = {}, {}
     for operation in operations:
@@ -53,9 +51,8 @@ def _print_ours(design: Design, set_name: str, sheets: dict[str, list[equations.
     totals = "   ".join(f"{operation} {terms[-1].value:,}" for operation, terms in sheets.items())
     print_heading(f"{design.label} · {set_name}   {totals} cycles")
     print_text("From closed forms, with no simulation.")
-    for note in design.notes(set_name):
-        if note.kind in ("idealised", "calibrated", "nonstandard"):
-            print_text(f"{note.knob} is {note.kind}. {note.text}")
+    for note in design.assumptions(set_name):
+        print_text(f"{note.knob} is {note.kind}. {note.text}")
     shown: dict[str, equations.Term] = {}
     for operation, terms in sheets.items():
         print()
@@ -65,8 +62,7 @@ def _print_ours(design: Design, set_name: str, sheets: dict[str, list[equations.
 
 
 def _print_paper(paper: equations.PaperEquations, ours: list[equations.Term]) -> None:
-    print()
-    print_heading("DLS26's equations, as printed")
+    print_heading("\nDLS26's equations, as printed")
     _print_terms([term for term in (paper.mat_mul, paper.row_mult, paper.row_gen) if term])
     value = {term.symbol: term.value for term in ours}
     waits = value["span"] - (value["n"] - 1) * (value["U"] + value["gap"])

@@ -13,6 +13,7 @@ from frodosim.cli.printing import (
     print_table,
     print_text,
 )
+from frodosim.design import ASSUMPTIONS
 from frodosim.errors import InputError, quoted
 from frodosim.files import check_output, write_atomic
 from frodosim.regress.junit import NOTHING_COMPARED
@@ -147,11 +148,10 @@ def _print_assumptions(report: regress.Report) -> None:
     notes = [note for v in report.verdicts if v.comparisons for note in v.case.assumptions]
     if notes:
         print()
-    for text in dict.fromkeys(note.text for note in notes if note.kind == "nonstandard"):
-        print_text(f"Not standard: {text}")
-    for kind in ("idealised", "calibrated"):
+    for kind, heading in ASSUMPTIONS.items():
         if knobs := sorted({note.knob for note in notes if note.kind == kind}):
-            print_text(f"{kind.capitalize()} in the model: {', '.join(knobs)}.")
+            texts = dict.fromkeys(f" {n.text}" for n in notes if n.kind == kind == "nonstandard")
+            print_text(f"{heading} in the model: {', '.join(knobs)}.{''.join(texts)}")
 
 
 def _headline(report: regress.Report) -> str:

@@ -14,14 +14,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     design = design_from(args)
-    notes = [{"knob": note.knob, "kind": note.kind, "text": note.text} for note in design.notes()]
+    notes = design.notes()
     if args.json:
         about = {"name": design.name, "description": design.description}
         print_json(about | {"knobs": design.knobs, "notes": notes})
         return 0
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # TOML has no other encoding
-    remarks = [design.label, *("{knob} ({kind}): {text}".format(**note) for note in notes)]
+    remarks = [design.label, *(f"{knob} ({kind}): {text}" for knob, kind, text in notes)]
     for remark in remarks:
         print("#", printable(" ".join(remark.split())))
     print(design.to_toml(), end="")

@@ -1,5 +1,5 @@
 """Designs: their knobs, their files and their notes."""
 
-from frodosim.design.design import Design, Note, load_design
+from frodosim.design.design import ASSUMPTIONS, DEFAULT_SET, Design, Note, load_design
 
-__all__ = ["Design", "Note", "load_design"]
+__all__ = ["ASSUMPTIONS", "DEFAULT_SET", "Design", "Note", "load_design"]

@@ -9,16 +9,19 @@ from frodosim import _core
 from frodosim.design import names
 from frodosim.design.design_files import FORMAT, read_design
 from frodosim.design.knobs import find_knob, normalise, toml_value
-from frodosim.errors import DesignError
+from frodosim.errors import DesignError, InputError
 from frodosim.files import StrPath
 
 if TYPE_CHECKING:
     from frodosim._core import KnobValue
 
+DEFAULT_SET = "FrodoKEM-640-SHAKE"
+ASSUMPTIONS = {"nonstandard": "Not standard", "idealised": "Idealised", "calibrated": "Calibrated"}
+
 
 class Note(NamedTuple):
     knob: str
-    kind: str  # idealised, calibrated, nonstandard, capped or unused
+    kind: str  # one of ASSUMPTIONS, or capped or unused
     text: str
 
 
@@ -85,6 +88,23 @@ class Design:
             for note in self._core.notes(name)
             if note.kind != "calibrated" or note.knob not in self._calibrated
         ]
+
+    def assumptions(self, parameter_set: str | _core.ParameterSet | None = None) -> list[Note]:
+        """The notes that qualify its counts, which a report must show."""
+        return [note for note in self.notes(parameter_set) if note.kind in ASSUMPTIONS]
+
+    def choose_set(self, asked: str | _core.ParameterSet | None = None) -> _core.ParameterSet:
+        """The set asked for, or else the usual one. Raises InputError if it is not supported."""
+        supported = self["supports.parameter_sets"]
+        usual = DEFAULT_SET if DEFAULT_SET in supported else supported[0]
+        chosen = names.parameter_set(usual if asked is None else asked)
+        self._require("supports.parameter_sets", chosen.name)
+        return chosen
+
+    def _require(self, knob: str, name: str) -> None:
+        if name not in self[knob]:
+            has = ", ".join(self[knob])
+            raise InputError(f"{self.name} does not support {name}: its {knob} has {has}.")
 
     def replace(self, overrides: Mapping[str, object]) -> "Design":
         """This design with some knobs changed."""

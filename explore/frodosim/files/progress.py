@@ -8,11 +8,8 @@ from tqdm.auto import tqdm
 
 T = TypeVar("T")
 
-_BAR: dict[str, Any] = {"leave": False}
-_LOG: dict[str, Any] = {
-    "mininterval": 10,
-    "bar_format": "{desc}: {n:,}/{total:,}, {remaining} left\n",
-}
+_LOG_SECONDS = 10
+_LOG_LINE = "{desc}: {n:,}/{total:,}, {remaining} left"
 
 
 class Progress(tqdm):  # type: ignore[type-arg]
@@ -22,8 +19,19 @@ class Progress(tqdm):  # type: ignore[type-arg]
     advance = tqdm.update
 
     def __init__(self, label: str, total: int, *, done: int = 0, enabled: bool = True) -> None:
-        style = _BAR if sys.stderr.isatty() or "ipykernel" in sys.modules else _LOG
-        super().__init__(None, label, total, initial=done, disable=not enabled, delay=0.5, **style)
+        self._in_log = not sys.stderr.isatty() and "ipykernel" not in sys.modules
+        super().__init__(
+            None, label, total, leave=False, initial=done, disable=not enabled, delay=0.5
+        )
+
+    def display(self, *args: Any, **keywords: Any) -> Any:
+        if not self._in_log:
+            return super().display(*args, **keywords)
+        if not keywords:  # as it is drawn, and not as it is wiped
+            self.mininterval = _LOG_SECONDS
+            line = self.format_meter(**self.format_dict | {"bar_format": _LOG_LINE})
+            print(line, file=sys.stderr, flush=True)
+        return False
 
 
 def track(items: Collection[T], label: str, *, enabled: bool = True) -> Iterator[T]:

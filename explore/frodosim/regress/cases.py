@@ -21,8 +21,7 @@ class Case(NamedTuple):
     @property
     def assumptions(self) -> list[Note]:
         """What the model's counts rest on."""
-        notes = self.design.notes(self.parameter_set)
-        return [note for note in notes if note.kind in ("nonstandard", "idealised", "calibrated")]
+        return self.design.assumptions(self.parameter_set)
 
 
 def selection(parameter_sets: Sequence[str], operations: Sequence[str]) -> list[tuple[str, str]]:

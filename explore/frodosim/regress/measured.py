@@ -94,10 +94,8 @@ def _case(row: Row, design: Design) -> Case:
         if column in cells
     }
     design = load_design(design, knobs)
-    set_name = names.parameter_set(row.cells["parameter_set"]).name
+    set_name = design.choose_set(row.cells["parameter_set"]).name
     operation = names.operation(row.cells["operation"])
-    if set_name not in design["supports.parameter_sets"]:
-        raise InputError(f"{set_name} is not among {design.name}'s supports.parameter_sets.")
     counts = {}
     for quantity in filter(cells.__contains__, QUANTITIES):
         with located(f"under {quantity}"):

@@ -44,14 +44,8 @@ class Accelerator:
         mask_seed: int | None = None,
     ) -> None:
         self.design = load_design(design)
-        self.parameter_set = names.parameter_set(parameter_set)
+        self.parameter_set = self.design.choose_set(names.parameter_set(parameter_set))
         self.resolution = names.resolution(resolution)
-        supported = self.design["supports.parameter_sets"]
-        if self.parameter_set.name not in supported:
-            raise InputError(
-                f"{self.design.name} does not support {self.parameter_set.name}: "
-                f"its supports.parameter_sets has {', '.join(supported)}."
-            )
         if mask_seed is not None:
             mask_seed = as_whole(mask_seed, "mask_seed", 0, (1 << 64) - 1)
         self._mask_seed = mask_seed

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from frodosim._core import ParameterSet
+from frodosim.design import DEFAULT_SET as DEFAULT_SET
 from frodosim.design import Design, names
 from frodosim.errors import InputError
 from frodosim.files import StrPath
 from frodosim.files.keys import KeyFile, open_key
 
-DEFAULT_SET = "FrodoKEM-640-SHAKE"
 # Encapsulation takes a secret key to check its result, and decapsulation a public key to match.
 _ACCEPTED = {"keygen": {"randomness"}, "encaps": {"pk", "sk", "randomness"}}
 _ACCEPTED["decaps"] = {"pk", "sk", "ct"}
@@ -51,6 +51,4 @@ def _choose_set(design: Design, files: Mapping[str, KeyFile], asked: str | None)
         raise InputError(f"the parameter sets clash: {listed}.")
     if not claims and files.keys() - {"randomness"}:
         raise InputError("a key does not tell its AES set from its SHAKE set: add --parameter-set.")
-    supported = design["supports.parameter_sets"]
-    usual = DEFAULT_SET if DEFAULT_SET in supported else supported[0]
-    return names.parameter_set(next(iter(claims), usual))
+    return design.choose_set(next(iter(claims), None))
