@@ -28,9 +28,8 @@ class Progress(tqdm):  # type: ignore[type-arg]
         if not self._in_log:
             return super().display(*args, **keywords)
         if not keywords:  # as it is drawn, and not as it is wiped
-            self.mininterval = _LOG_SECONDS
-            line = self.format_meter(**self.format_dict | {"bar_format": _LOG_LINE})
-            print(line, file=sys.stderr, flush=True)
+            self.mininterval, self.bar_format = _LOG_SECONDS, _LOG_LINE
+            print(self.format_meter(**self.format_dict), file=sys.stderr, flush=True)
         return False
 
 
