@@ -36,7 +36,7 @@ module distributor #(
   localparam int SHAKE128 = frodo_pkg::SHAKE128_BYTES / 2, SHAKE256 = frodo_pkg::SHAKE256_BYTES / 2;
   localparam int AES = 8 * AES_CORES, BLOCK = AES > SHAKE128 ? AES : SHAKE128;
   localparam int WORD_BITS = 16 * LANES, LOW_BIT = $clog2(GRAIN), HIGH_BIT = $clog2(LANES + BLOCK) - 1;
-  localparam logic [8:0] WHOLE_GRAINS = ~9'(GRAIN - 1);
+  localparam logic [8:0] WHOLE_GRAINS = ~(9'(GRAIN - 1));
 
   // The newest block, above the last LANES elements that came before it.
   logic [16*BLOCK-1:0] block;
