@@ -71,7 +71,7 @@ check_sanitizers() {
 
 # On a new machine, the other tools download while the model builds.
 (lock && install_groups core)
-groups=(vp rtl dev ${full:+synth timing full})
+groups=(vp rtl dev ${full:+arm synth timing full})
 install_system_packages "${groups[@]}" &
 tools_installing=$!
 set_up core

@@ -40,7 +40,7 @@ extension_is_current() {
     is_current "$build/core.stamp" CMakeLists.txt cmake model pybind "$venv/pyvenv.cfg"
 }
 
-firmware_is_current() { is_current "$build/firmware.stamp" firmware "$venv/vp.stamp"; }
+firmware_is_current() { is_current "$build/firmware.stamp" firmware "$venv"/{vp,arm}.stamp; }
 
 make_venv() {
   [[ -x $venv/bin/python ]] && is_current "$venv/venv.stamp" "$venv/pyvenv.cfg" && return

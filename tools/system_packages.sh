@@ -33,10 +33,12 @@ missing_packages() {
     vp)
       has_program riscv64-unknown-elf-gcc || echo gcc-riscv64-unknown-elf
       ;;
+    arm) has_program arm-none-eabi-gcc || echo gcc-arm-none-eabi ;;
     rtl) has_program verilator || echo verilator ;;
     timing) has_program sta || echo opensta ;;
     dev)
       has_header gtest/gtest.h || echo libgtest-dev
+      has_program arm-none-eabi-as || echo binutils-arm-none-eabi
       local program
       for program in chromium clang-format clang-tidy gdb-multiarch iverilog; do
         has_program $program || echo $program
@@ -44,6 +46,13 @@ missing_packages() {
       ;;
     full)  # only for the slow checks
       [[ -d /usr/share/qflow/tech/osu018 ]] || echo qflow-tech-osu018
+      has_program qemu-system-arm || echo qemu-system-arm
+      has_program qemu-system-riscv32 || echo qemu-system-misc
+      has_program dtc || echo device-tree-compiler
+      local triple
+      for triple in arm-none-eabi riscv64-unknown-elf; do
+        [[ -d /usr/lib/picolibc/$triple ]] || echo picolibc-$triple
+      done
       ;;
   esac
 }
