@@ -1,124 +1,374 @@
-"""report.html, used in headless Chromium with no network."""
+"""report.html, opened from disk in headless Chromium with no network."""
 
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import frodosim
+from frodosim.costs import estimate
+from frodosim.explorer.report.page import render_page
 
 sync_api = pytest.importorskip("playwright.sync_api")
+expect = sync_api.expect
 pytestmark = [
     pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH"),
     pytest.mark.xdist_group("sweep_page"),
 ]
 
 MARKUP = "<b>x</b> </script><img src=x onerror=alert(1)> {{ 7 * 7 }} =1+1"
+FORMULA = "lut if assumptions != '<i>$$x$$' else 0"
+LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
+SPEC = {
+    "description": MARKUP,
+    "base": frodosim.load_design("dls26-t16", {"shake.absorb": "blocking"}),
+    "parameter_sets": ["FrodoKEM-640-SHAKE"],
+    "operations": ["encaps"],
+    "constraints": ["matrix.lanes < 128 or assumptions == '</script><i>'"],
+    "objectives": ["time_ms", FORMULA],
+    "axes": {"matrix.lanes": [8, 16, 64, 128], "shake.unroll": [1, 2, 5], "aes.cores": [1, 2]},
+}
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    out = tmp_path_factory.mktemp("page")
-    spec = {
-        "description": MARKUP,
-        "base": frodosim.load_design("dls26-t16", {"shake.absorb": "blocking"}),
-        "parameter_sets": ["FrodoKEM-640-SHAKE"],
-        "operations": ["encaps"],
-        "constraints": ["lut <= 45000 or assumptions == '</script><b>'"],
-        "axes": {"matrix.lanes": [8, 16, 64, 128], "shake.unroll": [1, 2, 5]},
-    }
-    frodosim.sweep(spec, out=out)
-    return out
+    return tmp_path_factory.mktemp("page")
 
 
 @pytest.fixture(scope="module")
-def opened(folder):
+def found(folder):
+    return frodosim.explore(SPEC, out=folder, jobs=1)
+
+
+@pytest.fixture(scope="module")
+def designs(found):
+    return found.designs.set_index("design")
+
+
+@pytest.fixture(scope="module")
+def opened(found, folder):
     with sync_api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic"]
         )
-        page, trouble = browser.new_page(offline=True), []
-        for event in ("pageerror", "console", "dialog"):
-            page.on(event, lambda what: trouble.append(what))
+        clipboard = ["clipboard-read", "clipboard-write"]
+        page, trouble = browser.new_page(offline=True, viewport=LAPTOP, permissions=clipboard), []
+        for event in ("pageerror", "dialog"):
+            page.on(event, lambda what: trouble.append(str(what)))
+        page.on("console", lambda said: said.type in ("log", "info") or trouble.append(said.text))
         page.on("request", lambda ask: ask.is_navigation_request() or trouble.append(ask.url))
-        page.goto((folder / "report.html").as_uri())
         yield page, trouble
         browser.close()
 
 
 @pytest.fixture
-def page(opened):
+def page(opened, folder):
+    """The one page, as it was when it opened. Loading it again for each test would be slow."""
     page, trouble = opened
-    page.fill("#filter", "")
-    page.select_option("#show", "")
+    if not page.url.startswith((folder / "report.html").as_uri()):
+        load(page, folder / "report.html")
+    page.evaluate("""() => {
+        byId("close").click();
+        byId("filter").value = byId("show").value = "";
+        byId("clear").click();
+        Object.assign(table, { sortBy: null, chosen: null });
+        applyFilter();
+        scrollTo(0, 0);
+    }""")
     yield page
-    assert trouble == []
+    seen, trouble[:] = list(trouble), []
+    assert seen == []
 
 
-def column(page, name):
-    titles = [title.replace("\n", "") for title in page.locator("#table th").all_text_contents()]
-    return page.locator(f"#table .design td:nth-child({titles.index(name) + 1})").all_inner_texts()
+def load(page, path, address=""):
+    page.goto("about:blank")
+    page.goto(path.as_uri() + address)
+    drawn(page)
 
 
-def test_the_table_opens_with_the_designs_that_are_ok(page):
-    page.reload()
-    statuses = column(page, "status")
-    assert "rejected" in statuses
-    assert statuses == sorted(statuses, key=lambda status: status != "ok")
+def drawn(page):
+    page.evaluate("""async () => {
+        await Promise.all(panels.map((panel) => panel.shown));
+        await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    }""")
+
+
+def points(page, panel=0):
+    """Where each design in view is drawn, by its number."""
+    page.locator(".canvas").nth(panel).scroll_into_view_if_needed()
+    drawn(page)
+    listed = page.evaluate(f"panels[{panel}].onScreen().map((p) => [keyOf(p.row), [p.x, p.y]])")
+    return dict(listed)
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()
+
+
+def around(place, pixels=9):
+    return [(place[0] + step, place[1] + step) for step in (-pixels, pixels)]
+
+
+def listed(page, selector="tr"):
+    rows = page.locator(f"#table tbody {selector}")
+    return rows.evaluate_all("(rows) => rows.map((row) => row.dataset.design)")
+
+
+def lines(page, selector):
+    """A table's rows by their first cell."""
+    rows = page.locator(f"{selector} tr")
+    cells = rows.evaluate_all("(rows) => rows.map((row) => [...row.cells].map((c) => c.innerText))")
+    return {first: rest for first, *rest in cells}
+
+
+def number(text):
+    return float(text.replace(",", ""))
+
+
+def test_it_opens_with_the_recommendation_the_shortlist_and_the_knobs_that_matter(page, found):
+    title = page.locator("h2").first
+    assert title.inner_text().startswith(f"Recommended: design {found.recommended.winner + 1} ")
+    for selector in ("#recommendation", "#knobs", "#shortlist table"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    shortlist = found.designs.query("shortlist")["design"].astype(str)
+    assert set(lines(page, "#shortlist")) == {"design", *shortlist}
+    assert list(lines(page, "#knobs"))[1:] == ["matrix.lanes", "shake.unroll", "aes.cores"]
 
 
 def test_users_text_stays_text(page):
     assert page.inner_text("#description") == MARKUP
-    page.click("#design-10")
-    assert "</script><b>" in page.inner_text("#design-10 + .details")
-    assert page.locator("b, img").count() == 0
+    page.click("#table [data-design='19']")
+    expect(page.locator("#dialog")).to_contain_text("</script><i>")
+    expect(page.locator("#dialog")).to_contain_text(FORMULA)
+    assert page.locator("i, img, #description b").count() == 0
 
 
-def test_the_recommendation_comes_first_with_a_file_that_loads(page, folder, tmp_path):
-    assert page.locator("h2").first.inner_text() == "Recommended designs"
-    (tmp_path / "first.toml").write_text(page.inner_text(".card.first pre"))
-    assert frodosim.load_design(tmp_path / "first.toml") == frodosim.load_design(
-        folder / "best.toml"
-    )
+def test_a_click_opens_the_nearest_point_and_selects_its_row(page):
+    at = points(page, 1)
+    for design in ("1", "9", "15", "p3"):
+        page.mouse.click(*at[design])
+        expect(page.locator("#dialog")).to_be_visible()
+        assert page.url.endswith(f"#design-{design}")
+        page.keyboard.press("Escape")
+        assert listed(page, ".selected") == listed(page)[:1] == [design]
 
 
-def test_a_heading_sorts_numbers_as_numbers_both_ways(page):
-    heading = page.locator("#table th", has_text="lanes")
-    heading.click()
-    assert column(page, "matrix.lanes")[::3] == ["8", "16", "64", "128"]
-    heading.click()
-    assert column(page, "matrix.lanes")[::3] == ["128", "64", "16", "8"]
+def test_the_first_plot_opens_on_the_front(page, designs):
+    page.locator(".front").first.click()
+    at, box = points(page), page.locator(".canvas").first.bounding_box()
+    xs, ys = zip(*(at[str(design)] for design in designs.query("pareto").index), strict=True)
+    assert max(xs) - min(xs) > box["width"] / 2 and max(ys) - min(ys) > box["height"] / 2
+
+
+def test_a_plot_zooms_and_shows_all_again(page):
+    page.check("[value=zoom]")
+    before = points(page, 1)
+    drag(page, *around(before["9"]))
+    assert set(points(page, 1)) == {"9"}
+    expect(page.locator("#dialog")).to_be_hidden()
+    page.locator("button.all").nth(1).click()
+    assert points(page, 1).keys() == before.keys()
+
+
+def test_a_plot_and_the_table_share_a_selection(page):
+    page.check("[value=select]")
+    drag(page, *around(points(page, 1)["9"]))
+    assert listed(page, ".selected") == ["9"]
+    page.check("#table [data-design='2'] input")
+    ringed = page.evaluate("panels.map((panel) => panel.sources.selected.data.x.length)")
+    assert ringed == [2, 2]
+    page.select_option("#show", "selected")
+    assert sorted(listed(page)) == ["2", "9"]
+
+
+def test_a_plot_takes_any_column_on_either_axis(page, designs):
+    x, y = (page.locator(f"select.{axis}").first for axis in "xy")
+    offered = set(designs.columns) - {"description"} | {"design"}
+    assert set(x.locator("option").all_inner_texts()) == offered
+    assert set(y.locator("option").all_inner_texts()) == offered
+    x.select_option("bottleneck")
+    y.select_option("dsp")
+    at = pd.DataFrame(points(page), index=["x", "y"]).T.filter(regex=r"^\d", axis=0)
+    at = at.set_index(at.index.astype(int)).join(designs)
+    assert len(at) == 16 and at.groupby("bottleneck")["x"].nunique().tolist() == [1, 1]
+    assert at["y"].rank().tolist() == at["dsp"].rank(ascending=False).tolist()
+    assert page.locator(".bk-Figure").count() == 2
+    x.select_option(FORMULA)
+    y.select_option("time_ms")
+
+
+@pytest.mark.parametrize("key", ["13", "p3"])
+def test_a_design_shows_its_stalls_blocks_ranges_and_toml(page, found, key, tmp_path):
+    row, design = found.designs.iloc[12], found.design(12)
+    if key == "p3":
+        row, design = found.published.iloc[2], frodosim.load_design("dls26-t64")
+    page.click(f"a[href='#design-{key}'] >> nth=-1")
+    page.click("#copy")
+    expect(page.locator("#copy")).to_have_text("Copied")
+    (tmp_path / "copied.toml").write_text(page.evaluate("navigator.clipboard.readText()"))
+    assert frodosim.load_design(tmp_path / "copied.toml") == design
+
+    stalls, area, _, energy = (lines(page, f".breakdowns > :nth-child({n})") for n in (1, 2, 3, 4))
+    assert number(stalls["row_wait"][0]) == row["stall_row_wait"]
+    for block in estimate(design, "zynq-ultrascale").blocks:
+        shown = number(area.get(block.name, "0")[0])
+        assert shown == pytest.approx(block.area.get("lut", 0), rel=1e-3)
+    total = sum(number(amount) for amount, _ in energy.values())
+    assert total == pytest.approx(row["energy_uj"], rel=2e-3)
+    ends = [number(end) for end in lines(page, "#ranges")["energy (µJ)"][1].split(" to ")]
+    spread = row["energy_uj"] * row["energy_error"]
+    assert ends == pytest.approx([row["energy_uj"] - spread, row["energy_uj"] + spread], rel=1e-3)
+
+
+def test_designs_stand_side_by_side_with_their_differences_and_ratios(page, designs):
+    expect(page.locator("#compare")).to_be_disabled()
+    for design in (1, 7, 9):
+        page.check(f"#table [data-design='{design}'] input")
+    page.click("#compare")
+    expect(page.locator("#side-by-side")).to_be_visible()
+    assert lines(page, "#side-by-side tbody:nth-of-type(1)") == {
+        "Knobs that differ": [],
+        "matrix.lanes": ["8", "16", "16"],
+        "shake.unroll": ["1", "1", "2"],
+    }
+    ratios = [cell.partition("×")[2] for cell in lines(page, "#side-by-side")["time (ms)"][1:]]
+    assert ratios == [f"{designs['time_ms'][d] / designs['time_ms'][1]:.2f}" for d in (7, 9)]
 
 
 @pytest.mark.parametrize(
-    ("terms", "designs"),
-    [("invalid", {3, 6, 9, 12}), ("lanes >= 64 unroll<2", {7, 10}), ("nothing", set())],
+    ("terms", "query"),
+    [
+        ("lut<50k", "lut < 50000"),
+        ("dsp<20", "dsp < 20"),
+        ("time_ms<1,1", "time_ms < 1.1"),
+        ("LUT >= 30,000, lanes ≠ 64", "lut >= 30000 and `matrix.lanes` != 64"),
+        ("utilization>90% and not pareto", "utilization > 0.9 and not pareto"),
+        ("bottleneck=row_wait fits=yes", "bottleneck == 'row_wait' and fits"),
+        ("invalid", "status == 'invalid'"),
+        (f"{FORMULA} < 30k", "lut < 30000"),
+    ],
 )
-def test_the_filter_takes_words_and_comparisons(page, terms, designs):
+def test_the_filter_works_on_any_column_and_in_the_plots(page, designs, terms, query):
     page.fill("#filter", terms)
-    assert set(map(int, column(page, "design"))) == designs
+    wanted = designs.query(query)
+    assert 0 < len(wanted) < len(designs)
+    assert set(map(int, listed(page))) == set(wanted.index)
+    plotted = page.evaluate("panels[1].rows.filter((row) => !isPublished(row)).map(keyOf)")
+    assert set(map(int, plotted)) == set(wanted.query("status != 'invalid'").index)
 
 
-def test_the_front_is_that_of_the_table(page, folder):
-    page.select_option("#show", "pareto")
-    front = pd.read_csv(folder / "designs.csv").query("pareto")["design"]
-    assert sorted(map(int, column(page, "design"))) == front.tolist()
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ("luts<5", "Did you mean lut"),
+        ("lut<5x", "“5x” is not a number"),
+        ("lut<", "needs a value"),
+        ("lut<1,2,3", "is not a number"),
+        ("1<lut<5", "no column “1”"),
+        ("bottleneck=rows", "They have multiplier, row_wait"),
+        ("bottleneck>3", "not a number"),
+        ("lut<5 or dsp<5", "no “or”"),
+        ("nothing", "no design's text has it"),
+    ],
+)
+def test_a_filter_that_is_not_understood_says_so(page, terms, cause):
+    page.fill("#filter", terms)
+    said = page.inner_text("#reading")
+    assert "not understood, and is not applied" in said and cause in said
+    assert page.inner_text("#count") == "24 of 24 designs"
 
 
-def test_a_point_of_the_plot_opens_its_design(page, tmp_path):
-    page.locator('#fronts a[*|href="#design-2"] > *').first.dispatch_event("click")
-    (tmp_path / "point.toml").write_text(page.inner_text("#design-2 + .details pre"))
-    knobs = {"matrix.lanes": 8, "shake.unroll": 2, "shake.absorb": "blocking"}
-    assert frodosim.load_design(tmp_path / "point.toml") == frodosim.load_design("dls26-t16", knobs)
+def test_the_table_opens_with_the_best_and_sorts_numbers_as_numbers(page, found, designs):
+    assert listed(page)[0] == str(found.recommended.winner + 1)
+    for wanted in ([8, 16, 64, 128], [128, 64, 16, 8]):
+        page.click("#table [data-column='matrix.lanes'] button")
+        assert [designs["matrix.lanes"][int(each)] for each in listed(page)[::6]] == wanted
 
 
-def test_the_plot_marks_the_published_designs(page):
-    drawing = page.inner_html("#fronts")
-    assert all(f"dls26-t{lanes}" in drawing for lanes in (16, 32, 64))
+def test_any_column_can_be_added_to_the_table(page, designs):
+    page.click("#picker summary")
+    page.check("#picker [value=dsp]")
+    last = page.inner_text("#table [data-design='7'] td:last-child")
+    assert number(last) == designs["dsp"][7]
+    page.click("#picker summary")
+
+
+def test_the_headings_stay_in_view(page):
+    page.locator("#table tbody tr").nth(18).evaluate("(row) => row.scrollIntoView()")
+    expect(page.locator("#table tbody tr").first).not_to_be_in_viewport()
+    expect(page.locator("#table [data-column=time_ms]")).to_be_in_viewport(ratio=1)
+
+
+def test_no_column_is_cut_off_on_a_laptop_and_the_page_fits_a_phone(page):
+    overflow = "(all) => all.filter((each) => each.scrollWidth > each.clientWidth).length"
+    assert page.locator("html, #rows, .scroll").evaluate_all(overflow) == 0
+    page.set_viewport_size(PHONE)
+    drawn(page)
+    assert page.locator("html, #rows").evaluate_all(overflow) == 0
+    page.click("#recommendation h2 a")
+    expect(page.locator("#toml")).to_be_attached()
+    assert page.locator("#dialog, #dialog-body").evaluate_all(overflow) == 0
+    page.set_viewport_size(LAPTOP)
+
+
+def test_back_stays_in_the_page(page):
+    for design in (7, 9):
+        page.evaluate(f"location.hash = 'design-{design}'")
+        expect(page.locator("#dialog-title")).to_contain_text(f"Design {design} ")
+    page.go_back()
+    expect(page.locator("#dialog-title")).to_contain_text("Design 7 ")
+    page.go_back()
+    expect(page.locator("#dialog")).to_be_hidden()
+    assert page.url.endswith("report.html")
+
+
+def test_a_link_to_a_design_opens_it(page, folder):
+    load(page, folder / "report.html", "#design-5")
+    assert page.inner_text("#dialog-title") == "Design 5 invalid"
+    assert "shake.unroll" in page.inner_text("#dialog .warning")
+    page.evaluate("location.hash = 'design-25'")
+    expect(page.locator("#dialog-title")).to_have_text("No such design")
+
+
+def test_the_keyboard_reaches_the_table_and_opens_a_design(page, found):
+    page.focus("#drag input:checked")
+    for _ in range(12):  # the controls of the plots, and none of their points
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.id") == "filter":
+            break
+    expect(page.locator("#filter")).to_be_focused()
+    page.focus("#table thead th:last-child button")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#dialog-title")).to_contain_text("recommended")
 
 
 def test_the_heat_map_shows_a_starved_multiplier(page):
-    unroll_1 = page.locator(".heat").first.locator("tr").nth(1).locator("td").all_inner_texts()
     # A row of A takes about 205 cycles to make, and 320 or 80 to use.
-    assert float(unroll_1[1]) < 5
-    assert 55 < float(unroll_1[2]) < 65
+    _, at_16, at_64, _ = map(float, lines(page, "#idle")["1"])
+    assert at_16 < 5 and 55 < at_64 < 65
+
+
+def test_a_sweep_with_no_answer_still_draws_its_designs(page, found, tmp_path):
+    rejected = found.designs.assign(pareto=False, shortlist=False).replace({"ok": "rejected"})
+    (tmp_path / "none.html").write_text(render_page(replace(found, designs=rejected, contests=[])))
+    load(page, tmp_path / "none.html")
+    assert "nearest miss" in page.locator("h2").first.inner_text()
+    assert len(points(page)) == 16 + 3
+
+
+@pytest.mark.full
+def test_ten_thousand_designs_make_a_small_page_on_which_each_point_opens(page, tmp_path):
+    axes = {"matrix.lanes": range(8, 258, 2), "shake.unroll": [1, 2, 3, 4, 6], "aes.cores": [1, 2]}
+    axes |= {"matrix.adder_stages": [0, 1, 2, 3], "rows.buffers": [0, 2]}
+    spec = {"parameter_sets": "FrodoKEM-640-AES", "operations": "keygen", "axes": axes}
+    frodosim.explore(spec, tmp_path)
+    assert (tmp_path / "report.html").stat().st_size < 15e6
+    load(page, tmp_path / "report.html")
+    assert page.inner_text("#count") == "10,000 of 10,000 designs"
+    page.mouse.click(*points(page, 1)["1"])
+    expect(page.locator("#toml")).to_contain_text("matrix.lanes = 8")

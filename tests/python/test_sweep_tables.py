@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import frodosim
-from frodosim.explorer import measure
-from frodosim.explorer.ranking import non_dominated, pick, verdict
+from frodosim.costs import estimate
+from frodosim.explorer import measure, verdicts
+from frodosim.explorer.ranking import non_dominated
 from frodosim.explorer.report import heat
 from frodosim.explorer.spec import load_spec
 from frodosim.explorer.sweeping import explore
@@ -58,11 +59,14 @@ def test_points_have_the_documented_columns_in_a_fixed_order(folder):
 
 def test_the_published_design_gets_its_published_figures(folder):
     row = folder[2].query("`matrix.lanes` == 64 and `shake.unroll` == 3").iloc[0]
-    assert row["cycles"] == run_checked("dls26-t64", SET)["encaps"].cycles
+    result = run_checked("dls26-t64", SET, "encaps")["encaps"]
+    assert row["cycles"] == result.cycles
     assert (row["core_lut"], row["lut"], row["frequency_mhz"]) == (27_835, 46_561, 168)
     assert row["time_ms"] == pytest.approx(0.35, abs=0.005)
     assert row["ops_per_s"] == pytest.approx(1000 / row["time_ms"])
-    assert row["energy_uj"] == pytest.approx(row["power_w"] * row["time_ms"] * 1000)
+    assert row["energy_uj"] == pytest.approx(
+        estimate("dls26-t64", "zynq-ultrascale").energy(result).uj
+    )
     assert row["mac_cycles"] + row.filter(like="stall_").sum() == row["cycles"]
     assert row["cost_basis"] == "measured"
 
@@ -155,15 +159,6 @@ def test_a_front_is_what_nothing_dominates(rows):
     assert non_dominated(np.array(rows)).tolist() == [not dominated(row) for row in rows]
 
 
-@pytest.mark.parametrize(("second", "overlaps"), [(1.22, True), (1.23, False)])
-def test_winner_and_runner_up_overlap_while_their_ranges_meet(second, overlaps):
-    designs = pd.DataFrame({"design": [1, 2, 3], "time_ms": [second, 1, 1], "lut": [1, 3, 2]})
-    designs = designs.assign(frequency_error=0.1, time_area=1, energy_uj=1)
-    chosen = pick(designs, "time_ms", ["lut"])
-    assert (chosen.winner, chosen.runner_up, chosen.overlaps) == (2, 0, overlaps)
-    assert ("overlap" in verdict(designs, chosen)) == overlaps
-
-
 @pytest.mark.parametrize(("operation", "field"), [("keygen", "sk"), ("decaps", "ss")])
 def test_wrong_bytes_fail_the_point(monkeypatch, operation, field):
     known = measure._known_answer(SET)
@@ -200,7 +195,7 @@ def test_a_sweep_with_no_answer_says_why(cli, tmp_path, text, said):
 
 def test_an_idealised_recommendation_says_what_to_change_and_marks_what_is_calibrated():
     ideal, real = explored(), explored(base="fast-t64")
-    assert 'shake.absorb = "blocking"' in ideal.advice() and not real.advice()
+    assert 'shake.absorb = "blocking"' in verdicts.advice(ideal) and not verdicts.advice(real)
     assert [each.split(":")[0] for each in real.contests[0].caveats] == [
         "Calibrated, matrix.row_gap_cycles"
     ]

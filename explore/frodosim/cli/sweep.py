@@ -13,16 +13,17 @@ from frodosim.cli.printing import (
     print_text,
 )
 from frodosim.explorer import folder
-from frodosim.explorer.columns import FIGURES
+from frodosim.explorer.columns import figure, percent
 from frodosim.explorer.pool import MAX_JOBS
 from frodosim.explorer.spec import MAX_POINTS, load_spec
-from frodosim.explorer.sweeping import explore
+from frodosim.explorer.sweeping import run_sweep
 
 if TYPE_CHECKING:
     from frodosim.explorer.exploration import Exploration
     from frodosim.explorer.ranking import Contest
 
 _CONTESTS_SHOWN = 4
+_SHORTLIST_SHOWN = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     spec = load_spec(args.spec, args.max_points)
     try:
-        found = explore(spec, args.out, args.jobs, args.scheduler, progress=True)
+        found = run_sweep(spec, args.out, args.jobs, args.scheduler, progress=True)
     except KeyboardInterrupt:
         print_note("Finished points are kept, and the same command goes on from them.")
         raise
@@ -68,6 +69,8 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _document(found: "Exploration") -> dict[str, Any]:
+    from frodosim.explorer import verdicts
+
     def row(index: int | None) -> Any:
         return None if index is None else found.row(index)
 
@@ -81,8 +84,15 @@ def _document(found: "Exploration") -> dict[str, Any]:
                     "winner": row(pick.winner),
                     "runner_up": row(pick.runner_up),
                     "overlaps": pick.overlaps,
+                    "ties": pick.ties,
+                    "lead": pick.lead,
                 }
                 for pick in contest.picks
+            ],
+            "shortlist": [row(index) for index in (contest.odds.shortlist if contest.odds else [])],
+            "upsets": [
+                upset._replace(design=upset.design + 1)
+                for upset in (contest.odds.upsets if contest.odds else [])
             ],
         }
         for contest in found.contests
@@ -91,24 +101,33 @@ def _document(found: "Exploration") -> dict[str, Any]:
         "simulated": found.simulated,
         "reused": found.reused,
         "failures": found.failures,
-        "nonstandard": found.nonstandard() or None,
+        "nonstandard": verdicts.nonstandard(found) or None,
         "recommended": row(found.recommended.winner) if found.recommended else None,
+        "nearest_miss": row(verdicts.nearest_miss(found)),
         "contests": contests,
+        "sensitivity": found.sensitivity.to_dict(),
     }
 
 
 def _print(found: "Exploration", paths: list[str]) -> None:
+    from frodosim.explorer import verdicts
+
     contests = [contest for contest in found.contests if contest.picks]
     if not contests:
-        print_text(found.why_none() + "\n")
+        print_text(verdicts.why_none(found) + "\n")
     for place, contest in enumerate(contests[:_CONTESTS_SHOWN]):
         _print_contest(found, contest, "Under other assumptions" if place else "Recommended")
     if len(contests) > _CONTESTS_SHOWN:
         print_text(f"{len(contests) - _CONTESTS_SHOWN} more sets of assumptions are in the report.")
-    print_text(found.census())
+    if len(shares := found.sensitivity) > 1 and shares.any(axis=None):
+        print_heading("Each knob's share of the variation")
+        rows = [[axis, *map(percent, each)] for axis, *each in shares.itertuples()]
+        print_table(["knob", *(figure(name).label for name in shares.columns)], rows, "  ")
+        print()
+    print_text(verdicts.census(found))
     if contests and found.counts()["invalid"]:
-        print_text(found.first_reason("invalid"))
-    for warning in filter(None, (found.nonstandard(), found.advice())):
+        print_text(verdicts.first_invalid(found))
+    for warning in filter(None, (verdicts.nonstandard(found), verdicts.advice(found))):
         print_text(warning)
     if found.outdated:
         print_text("The folder was made by another build of frodosim, so nothing was reused.")
@@ -118,20 +137,37 @@ def _print(found: "Exploration", paths: list[str]) -> None:
 
 
 def _print_contest(found: "Exploration", contest: "Contest", heading: str) -> None:
-    from frodosim.explorer.ranking import verdict
+    from frodosim.explorer import verdicts
 
-    first = contest.picks[0]
+    first, differs = contest.picks[0], verdicts.differences
     print_heading(f"{heading}: design {first.winner + 1}")
     if setting := found.setting_text(first.winner):
         print_text(setting, "  ")
-    print_text(verdict(found.designs, first) + "\n", "  ")
-    columns = ["design", *found.headline_columns(), "cost_basis"]
+    for sentence in verdicts.case_for(found, contest):
+        print_text(sentence, "  ")
+    if contest.odds and (listed := contest.odds.shortlist) != [first.winner]:
+        print_text(f"\nShortlist. {verdicts.coverage(contest.odds)}", "  ")
+        shown = ((i, found.row(i)) for i in listed[:_SHORTLIST_SHOWN])
+        rows = [
+            [i + 1, percent(row["chance_best"]), row[first.column], differs(found, i, first.winner)]
+            for i, row in shown
+        ]
+        print_table(["design", "chance_best", first.column, "differs in"], rows, "  ")
+        if len(listed) > _SHORTLIST_SHOWN:
+            print_text(f"{len(listed) - _SHORTLIST_SHOWN} more are in the report.", "  ")
+    print()
+    columns = ["design", *found.headline_columns()]
     rows = [
-        [FIGURES[pick.column].label, *map(found.row(pick.winner).get, columns)]
+        [
+            figure(pick.column).label,
+            *map(found.row(pick.winner).get, columns),
+            verdicts.margin(pick),
+        ]
         for pick in contest.picks
     ]
-    print_table(["best by", *columns], rows, "  ")
-    print_text(f"\nAssumes {contest.assumptions}.", "  ")
+    print_table(["best by", *columns, "lead"], rows, "  ")
+    basis = found.row(first.winner)["cost_basis"]
+    print_text(f"\nThe winner's costs are {basis}. All assume {contest.assumptions}.", "  ")
     for caveat in contest.caveats:
         print_text(caveat, "  ")
     print()

@@ -7,12 +7,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from frodosim.explorer.columns import FIGURES, number
+from frodosim.explorer.columns import figure, number
 from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.ranking import Contest
 from frodosim.files.plotting import COLORS, INK, MUTED, literal
 
-_MOST_LINKED = 1500  # more points than this become one picture, which keeps the page small
 _LOG_SPAN = 7
 
 
@@ -47,10 +46,7 @@ def draw_contest(axes: Axes, found: Exploration, contest: Contest, x: str, y: st
 
     def dots(rows: pd.DataFrame, label: str, **style: Any) -> None:
         if len(rows):
-            linked = len(rows) <= _MOST_LINKED
-            marks = axes.scatter(rows[x], rows[y], label=label, rasterized=not linked, **style)
-            if linked:
-                marks.set_urls([f"#design-{each}" for each in rows["design"]])
+            axes.scatter(rows[x], rows[y], label=label, **style)
 
     dots(rejected, "rejected by a constraint", s=14, color="#D5D5D5", linewidths=0)
     dots(feasible[~feasible["pareto"]], "dominated", s=16, color=MUTED, alpha=0.7, linewidths=0)
@@ -69,12 +65,11 @@ def draw_contest(axes: Axes, found: Exploration, contest: Contest, x: str, y: st
     which: Literal["x", "y"]
     for which, column in (("x", x), ("y", y)):
         readable_axis(axes, which, [*feasible[column], *rejected[column], *published[column]])
-    axes.set(xlabel=FIGURES[x].title, ylabel=FIGURES[y].title)
+    axes.set(xlabel=figure(x).title, ylabel=figure(y).title)
     axes.margins(0.08)
     axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())  # a wide range must not squeeze the points
-    if len(front) <= _MOST_LINKED:
-        across, up = (front[c] * (front[e] if (e := FIGURES[c].error) else 0) for c in (x, y))
-        axes.errorbar(front[x], front[y], up, across, fmt="none", ecolor=COLORS[0], alpha=0.25)
+    across, up = (front[c] * (front[e] if (e := figure(c).error) else 0) for c in (x, y))
+    axes.errorbar(front[x], front[y], up, across, fmt="none", ecolor=COLORS[0], alpha=0.25)
     if {x, y} == set(found.spec.objectives):
-        steps: Literal["pre", "post"] = "pre" if FIGURES[x].maximise else "post"
+        steps: Literal["pre", "post"] = "pre" if figure(x).maximise else "post"
         axes.step(front[x], front[y], where=steps, color=COLORS[0], linewidth=1)

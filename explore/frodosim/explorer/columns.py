@@ -1,52 +1,73 @@
 """The figures of designs.csv: what each is called, which way is better, and whose error it has."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from frodosim.costs import Technology, estimate
+
+if TYPE_CHECKING:
+    import numpy as np
+
+DIGITS = 12  # of a figure: enough for any use, and too few for rounding noise to break a tie
 
 
 class Figure(NamedTuple):
     label: str
     unit: str = ""
     error: str = ""  # the column with its relative error; empty where it is exact
+    follows: str = ""  # the figure with which it moves when prices are drawn
     maximise: bool = False
 
     @property
     def title(self) -> str:
         return f"{self.label} ({self.unit})" if self.unit else self.label
 
+    @property
+    def sign(self) -> int:
+        """The factor with which less is better."""
+        return -1 if self.maximise else 1
+
+
+_TIME, _RATE = ("frequency_error", "time_ms"), ("frequency_error", "frequency_mhz", True)
+_ENERGY, _POWER = ("energy_error", "energy_uj"), ("power_error", "power_w")
+_AREA = ("area_error", "area")
 
 _OF_WORKLOAD = {
-    "time_ms": Figure("time", "ms", "frequency_error"),
-    "worst_time_ms": Figure("worst time", "ms", "frequency_error"),
-    "energy_uj": Figure("energy", "µJ", "energy_error"),
-    "worst_energy_uj": Figure("worst energy", "µJ", "energy_error"),
-    "time_area": Figure("time × area", "", "time_area_error"),
+    "time_ms": Figure("time", "ms", *_TIME),
+    "worst_time_ms": Figure("worst time", "ms", *_TIME),
+    "energy_uj": Figure("energy", "µJ", *_ENERGY),
+    "worst_energy_uj": Figure("worst energy", "µJ", *_ENERGY),
+    "time_area": Figure("time × area", "", "time_area_error", "time_area"),
     "cycles": Figure("cycles"),
     "worst_cycles": Figure("worst cycles"),
-    "ops_per_s": Figure("operations a second", "", "frequency_error", maximise=True),
-    "sustained_ops_per_s": Figure("sustained operations a second", "", "frequency_error", True),
+    "ops_per_s": Figure("operations a second", "", *_RATE),
+    "sustained_ops_per_s": Figure("sustained operations a second", "", *_RATE),
     "utilization": Figure("utilization", maximise=True),
 }
 FIGURES = _OF_WORKLOAD | {
-    "frequency_mhz": Figure("clock", "MHz", "frequency_error", maximise=True),
-    "power_w": Figure("power", "W", "power_error"),
-    "core_power_w": Figure("core power", "W", "power_error"),
-    "lut": Figure("LUTs", "", "area_error"),
-    "ff": Figure("flip-flops", "", "area_error"),
+    "frequency_mhz": Figure("clock", "MHz", *_RATE),
+    "max_frequency_mhz": Figure("fastest clock", "MHz", *_RATE),
+    "power_w": Figure("power", "W", *_POWER),
+    "core_power_w": Figure("core power", "W", *_POWER),
+    "lut": Figure("LUTs", "", *_AREA),
+    "ff": Figure("flip-flops", "", *_AREA),
     "dsp": Figure("DSPs"),
-    "bram": Figure("BRAMs", "", "area_error"),
-    "core_lut": Figure("core LUTs", "", "area_error"),
-    "core_ff": Figure("core flip-flops", "", "area_error"),
+    "bram": Figure("BRAMs", "", "area_error"),  # whole blocks, which no price of logic moves
+    "core_lut": Figure("core LUTs", "", *_AREA),
+    "core_ff": Figure("core flip-flops", "", *_AREA),
     "io_bram": Figure("I/O BRAMs", "", "area_error"),
-    "area_mm2": Figure("area", "mm²", "area_error"),
-    "logic_mm2": Figure("logic area", "mm²", "area_error"),
-    "memory_mm2": Figure("memory area", "mm²", "area_error"),
-    "core_logic_mm2": Figure("core logic area", "mm²", "area_error"),
-    "io_mm2": Figure("I/O area", "mm²", "area_error"),
+    "area_mm2": Figure("area", "mm²", *_AREA),
+    "logic_mm2": Figure("logic area", "mm²", *_AREA),
+    "memory_mm2": Figure("memory area", "mm²", *_AREA),
+    "core_logic_mm2": Figure("core logic area", "mm²", *_AREA),
+    "io_mm2": Figure("I/O area", "mm²", *_AREA),
     "memory_kib": Figure("working memory", "KiB"),
 }
-UNITLESS = ("time_area", "utilization")
+_UNITLESS = ("time_area", "utilization")
+
+
+def figure(column: str) -> Figure:
+    """That of a column, or of an objective that is a formula, whose text names its column."""
+    return FIGURES.get(column) or Figure(column, error=f"error of {column}")
 
 
 def cost_columns(technology: Technology) -> list[str]:
@@ -57,7 +78,7 @@ def design_columns(technology: Technology) -> list[str]:
     """What a constraint may name, beside the knobs."""
     costs = cost_columns(technology)
     errors = ["energy_error", "time_area_error"]
-    return [*_OF_WORKLOAD, "bottleneck", "assumptions", *costs, *errors, "memory_kib"]
+    return [*_OF_WORKLOAD, "bottleneck", "assumptions", *costs, *errors, "memory_kib", "buildable"]
 
 
 def number(value: float) -> str:
@@ -65,7 +86,25 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
+def percent(share: float) -> str:
+    """To a tenth under 10%, and never 0% or 100% unless it is so."""
+    if share and abs(share) < 0.0005:
+        return f"{100 * share:.1g}%" if abs(share) >= 1e-6 else "0.0%"
+    return f"{share:.1%}" if 0 < abs(share) < 0.0995 or 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def has_unit(column: str) -> bool:
+    return column in FIGURES and column not in _UNITLESS
+
+
 def amount(column: str, value: float) -> str:
     """Such as "0.35 ms" or "46,561 LUTs"."""
-    figure = FIGURES[column]
-    return number(value) if column in UNITLESS else f"{number(value)} {figure.unit or figure.label}"
+    unit = figure(column).unit or figure(column).label
+    return f"{number(value)} {unit}" if has_unit(column) else number(value)
+
+
+def rounded(values: "np.ndarray") -> "np.ndarray":
+    if values.dtype.kind != "i":
+        values = values.copy()
+        values[:] = [float(f"{value:.{DIGITS}g}") for value in values.tolist()]
+    return values

@@ -1,4 +1,4 @@
-"""Reads a sweep's constraints, and refuses those that could never mean what was intended."""
+"""Reads a sweep's constraints and objectives, and refuses any that cannot mean what was meant."""
 
 import math
 from collections.abc import Sequence
@@ -10,18 +10,46 @@ from frodosim.errors import InputError, quoted, suggest
 from frodosim.explorer.columns import FIGURES
 from frodosim.files.formula import Formula
 
-MAX_CONSTRAINTS = 100
-_FREE_TEXT = ("assumptions", "supports.parameter_sets")
+MAX_FORMULAS = 100
+_FLAGS = ("fits", "buildable")
+_FREE_TEXT = ("assumptions", "supports.parameter_sets", "supports.operations")
 
 
 def read_constraints(texts: Sequence[str], columns: list[str], technology: str) -> list[Formula]:
     """`columns` are those of designs.csv in this technology."""
-    if len(texts) > MAX_CONSTRAINTS:
-        raise InputError(f"there are more than the limit of {MAX_CONSTRAINTS} constraints.")
+    return _read("constraint", texts, columns, technology)
+
+
+def read_objectives(
+    texts: Sequence[str], columns: list[str], technology: str
+) -> dict[str, Formula | None]:
+    """By the name of its column, each objective's formula; None for a figure of the table."""
+    known = [name for name in columns if name in FIGURES]
+    found: dict[str, Formula | None] = {}
+    for text in (" ".join(each.split()) for each in texts):
+        if (word := text.lower()) in known:
+            found[word] = None
+        elif word in KNOBS or word in columns:  # its column must not take the place of that one
+            found[f"({word})"] = Formula(word, [word])
+        elif word.isidentifier():
+            raise InputError(
+                f"unknown objective {quoted(word)}.{suggest(word, known)} In {technology} they "
+                f"are {', '.join(known)}, or a formula such as time_ms * energy_uj."
+            )
+        else:
+            found[text] = Formula(text, [*columns, *FIGURES, *KNOBS])
+    _read("objective", [each.text for each in found.values() if each], columns, technology)
+    return found
+
+
+def _read(kind: str, texts: Sequence[str], columns: list[str], technology: str) -> list[Formula]:
+    if len(texts) > MAX_FORMULAS:
+        raise InputError(f"there are more than the limit of {MAX_FORMULAS} {kind}s.")
     formulas = [Formula(text, [*columns, *FIGURES, *KNOBS]) for text in texts]
     for formula in formulas:
-        if fault := _foreign(formula, columns, technology) or _misspelt(formula) or _vague(formula):
-            raise InputError(f"the constraint {quoted(formula.text)} {fault}")
+        fault = _foreign(formula, columns, technology) or _misspelt(formula)
+        if fault := fault or _wrong_type(formula, kind):
+            raise InputError(f"the {kind} {quoted(formula.text)} {fault}")
     return formulas
 
 
@@ -57,12 +85,21 @@ def _misspelt(formula: Formula) -> str:
     return ""
 
 
-def _vague(formula: Formula) -> str:
-    sample = {name: KNOBS[name].default if name in KNOBS else math.pi for name in formula.names}
+def _wrong_type(formula: Formula, kind: str) -> str:
+    def sample(name: str) -> object:
+        if name in KNOBS:
+            return 1 if KNOBS[name].kind == "integer" else KNOBS[name].default
+        if name in _FREE_TEXT or _words(name):
+            return "text"
+        return name in _FLAGS or math.pi
+
     try:
-        value = formula.evaluate(sample | {"fits": True})
+        value = formula.evaluate({name: sample(name) for name in formula.names})
     except InputError:  # it may yet have a value at the real designs
         return ""
-    if isinstance(value, bool):
-        return ""
-    return "is neither true nor false. Write a comparison, such as time_ms <= 2."
+    if kind == "constraint":
+        vague = "is neither true nor false. Write a comparison, such as time_ms <= 2."
+        return "" if isinstance(value, bool) else vague
+    if isinstance(value, bool | str):
+        return "is not a number. A condition belongs under constraints."
+    return "" if formula.names else "names no figure or knob, and so is the same for every design."

@@ -1,40 +1,67 @@
 """A finished sweep: its tables and contests, and its recommendation as a design file."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from frodosim.design import Design
 from frodosim.design.knobs import KNOBS, toml_value
+from frodosim.explorer import variation
 from frodosim.explorer.axes import cell
-from frodosim.explorer.ranking import Contest, Pick, design_at
+from frodosim.explorer.bills import Bills
+from frodosim.explorer.chances import Lead, Scenarios, lead
+from frodosim.explorer.ranking import Contest, Pick
 from frodosim.explorer.spec import Spec
 
-_REAL = {"matrix.packing": "padded", "shake.absorb": "blocking"}
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Exploration:
+    """What `frodosim.explore` returns. A design's index in `designs` is its number less 1."""
+
     spec: Spec
     points: pd.DataFrame
     designs: pd.DataFrame
+    bills: Bills
     contests: list[Contest]
     published: pd.DataFrame  # the technology's measured designs on this workload, with `name`
+    published_bills: Bills
     simulated: int
     reused: int
     outdated: bool  # the folder held another model's results
     failures: list[str]
 
     @property
+    def contest(self) -> Contest | None:
+        """Of the groups that have a winner, the one that assumes the least."""
+        return next((contest for contest in self.contests if contest.picks), None)
+
+    @property
     def recommended(self) -> Pick | None:
-        """The best by the first objective, in the contest that assumes the least."""
-        return next((contest.picks[0] for contest in self.contests if contest.picks), None)
+        """That group's best by the first objective."""
+        return self.contest.picks[0] if self.contest else None
+
+    @property
+    def best(self) -> Design | None:
+        """The recommended design, if any design meets the constraints and fits."""
+        return self.design(self.recommended.winner) if self.recommended else None
+
+    @cached_property
+    def sensitivity(self) -> pd.DataFrame:
+        """Each axis's share of the variation in each objective, the largest in the first on top."""
+        objectives = self.spec.objectives
+        table = variation.shares(self.designs, self.varying_axes(), objectives)
+        return table.sort_values(objectives, ascending=False, kind="stable")
+
+    def lead(self, index: int, over: int, column: str) -> Lead:
+        """Of one design over another, with the errors that they share cancelled."""
+        return lead(Scenarios(self.spec, self.designs, self.bills, [index, over]), column)
 
     def design(self, index: int) -> Design:
         """That row of `designs`, ready to be saved."""
         description = f"Design {index + 1} of the sweep {self.spec.name}"
-        design = design_at(self.spec, index)
+        design = self.spec.design(index)
         sources = {
             note.knob: note.text
             for note in design.notes()
@@ -71,49 +98,6 @@ class Exploration:
             "too_large": int(((status == "ok") & ~self.designs["fits"]).sum()),
         }
 
-    def census(self) -> str:
-        """How many designs met each fate, in a sentence."""
-        counts = self.counts()
-        fates = {
-            "pareto": "on a Pareto front",
-            "rejected": "rejected by a constraint",
-            "invalid": "invalid",
-            "too_large": "too large for the device",
-        }
-        listed = ", ".join(
-            f"{counts[key]:,} {words}" for key, words in fates.items() if counts[key]
-        )
-        return f"Of {counts['designs']:,} designs ({counts['points']:,} points): {listed}."
-
-    def first_reason(self, status: str) -> str:
-        first = self.designs[self.designs["status"] == status].iloc[0]
-        return f"Design {first['design']}, for one, is {status}: {first['reason'].rstrip('.')}."
-
-    def nonstandard(self) -> str:
-        """A warning if any design makes A otherwise than the standard does."""
-        spec, valid = self.spec, self.designs[self.designs["status"] != "invalid"]
-        knob = "generator.kind"
-        kinds = valid[knob].unique().tolist() if knob in spec.axes else [spec.base[knob]]
-        outside = " or ".join(kind for kind in kinds if kind != "standard")
-        return outside and (
-            f"Designs with {knob} = {outside} are outside the standard. "
-            "Their keys and ciphertexts do not work with any standard FrodoKEM."
-        )
-
-    def advice(self) -> str:
-        """How to get a recommendation that can be built, if this one cannot."""
-        if not self.recommended:
-            return ""
-        design = design_at(self.spec, self.recommended.winner)
-        idealised = {note.knob for note in design.notes() if note.kind == "idealised"}
-        fixes = " and ".join(f'{k} = "{value}"' for k, value in _REAL.items() if k in idealised)
-        return fixes and f"The recommendation is idealised. For a real chip, set {fixes} in [axes]."
-
-    def why_none(self) -> str:
-        """Why nothing is recommended."""
-        counts = self.counts()
-        if counts["ok"]:
-            return f"No design that meets the constraints fits {self.spec.technology.name}."
-        if counts["rejected"]:
-            return f"No design meets the constraints. {self.first_reason('rejected')}"
-        return f"No design is valid. {self.first_reason('invalid')}"
+    def __repr__(self) -> str:
+        best = f"design {self.recommended.winner + 1}" if self.recommended else "none"
+        return f"<Exploration {self.spec.name}: {len(self.designs):,} designs, {best} recommended>"

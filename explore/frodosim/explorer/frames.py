@@ -30,6 +30,6 @@ def write_frame(path: Path, frame: pd.DataFrame, digits: int) -> None:
             part, out = frame.iloc[start : start + _ROWS_AT_ONCE], io.StringIO()
             writer = csv.writer(out, lineterminator="\n")
             if start == 0:
-                writer.writerow(frame.columns)
+                writer.writerow(map(text, frame.columns))
             writer.writerows(zip(*(texts(part[name]) for name in part.columns), strict=True))
             file.write(out.getvalue().encode(errors="replace"))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import frodosim
 from frodosim import _core
+from frodosim.costs import activity
 from frodosim.design import Design, names
 from frodosim.errors import CheckError, InputError, SimulationError
 from frodosim.explain import bottleneck
@@ -17,7 +18,8 @@ from frodosim.simulation.transfer import transfer_cycles
 
 _ROW_COLUMNS = ("row_make_cycles", "row_use_cycles")
 STALL_COLUMNS = tuple(f"stall_{reason}" for reason in _core.STALLS)
-# A point that ran is a list of these. One that the design refuses is the reason, as text.
+# A point that ran is a list of these, then of its activity: the key of the counts' names, which a
+# design's points share, and the counts. One that the design refuses is the reason, as text.
 FIELDS = ("bottleneck", "cycles", "transfer_cycles", "mac_cycles", *_ROW_COLUMNS, *STALL_COLUMNS)
 
 Measurement = list[Any] | str
@@ -42,6 +44,11 @@ def point_name(parameter_set: str, operation: str) -> str:
     return f"{parameter_set} {operation}"
 
 
+def activity_at(points: Points, point: str) -> dict[str, int]:
+    *_, names_key, counts = points[point]
+    return dict(zip(points[names_key], counts, strict=True))
+
+
 @cache
 def fingerprint() -> str:
     """A digest of the C++ model and of this package: no count outlives a change to either."""
@@ -52,6 +59,7 @@ def fingerprint() -> str:
 
 
 def measure(task: Task) -> Finished:
+    _core.keep_matrices(True)  # every design of a sweep expands the same few A
     design = Design("point", "", task.knobs)
     simulator = _core.Simulator(design.core)
     wanted: dict[str, list[str]] = {}
@@ -59,7 +67,7 @@ def measure(task: Task) -> Finished:
         set_name, operation = point.split()
         wanted.setdefault(set_name, []).append(operation)
 
-    finished = Finished(task.key, {}, {})
+    finished, ran = Finished(task.key, {}, {}), dict[str, Result]()
     simulate = _against_known_answer if is_standard(design) else _against_other_party
     for set_name, operations in wanted.items():
         points = [point_name(set_name, operation) for operation in operations]
@@ -75,11 +83,22 @@ def measure(task: Task) -> Finished:
             finished.failures.update(dict.fromkeys(points, str(error)))
             simulator = _core.Simulator(design.core)
         else:
-            finished.points.update(zip(points, (_counts(design, r) for r in results), strict=True))
+            ran.update(zip(points, results, strict=True))
+    finished.points.update(_measurements(design, ran) if ran else {})
     return finished
 
 
-def _counts(design: Design, result: Result) -> Measurement:
+def _measurements(design: Design, ran: dict[str, Result]) -> Points:
+    activities = {point: activity(result) for point, result in ran.items()}
+    counted = sorted(set[str]().union(*activities.values()))
+    key = f"activity {hashlib.sha256(' '.join(counted).encode()).hexdigest()[:12]}"
+    return {key: counted} | {
+        point: [*_counts(design, ran[point]), key, [counts.get(name, 0) for name in counted]]
+        for point, counts in activities.items()
+    }
+
+
+def _counts(design: Design, result: Result) -> list[Any]:
     parameter_set, stalls = names.parameter_set(result.parameter_set), result.stalls
     return [
         bottleneck(design, parameter_set, result).reason,

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from frodosim.design import Design
-from frodosim.explorer.columns import FIGURES, UNITLESS, amount
+from frodosim.explorer.bills import Bills
+from frodosim.explorer.chances import Lead, Odds, Scenarios, lead, odds
+from frodosim.explorer.columns import amount, figure
 from frodosim.explorer.spec import Spec
 
 _MARKS = {"nonstandard": "Not standard", "idealised": "Idealised", "calibrated": "Calibrated"}
@@ -18,16 +19,25 @@ class Pick(NamedTuple):
 
     column: str
     winner: int
+    ties: int  # how many others have the same value
     runner_up: int | None  # the best of those that do not tie with the winner
     rivals: int  # how many of those have a range of error that reaches the winner's
-    overlaps: bool  # whether the runner-up is one of them
+    lead: Lead | None = None  # over the runner-up
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether the figure cannot tell the winner from the next design."""
+        return self.ties > 0 or (self.lead is not None and self.lead.low <= 0)
 
 
 class Contest(NamedTuple):
+    """One group of designs: those with the same assumptions."""
+
     assumptions: str
     caveats: list[str]  # what its front does outside the standard, idealises or calibrates
     members: list[int]  # the designs that meet the constraints
     picks: list[Pick]  # among those that fit the device; the first is the recommendation
+    odds: Odds | None  # None if none fits
 
 
 def non_dominated(costs: np.ndarray) -> np.ndarray:
@@ -43,26 +53,27 @@ def non_dominated(costs: np.ndarray) -> np.ndarray:
 
 def as_costs(designs: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
     """Those columns, each with its sign such that less is better."""
-    signs = [-1 if FIGURES[name].maximise else 1 for name in columns]
+    signs = [figure(name).sign for name in columns]
     return np.asarray(designs[list(columns)].to_numpy(float) * signs)
 
 
-def rank(spec: Spec, designs: pd.DataFrame) -> list[Contest]:
-    """Fills in the column `pareto`. The contest that assumes the least comes first."""
+def rank(spec: Spec, designs: pd.DataFrame, bills: Bills) -> list[Contest]:
+    """Fills in `pareto`, `chance_best` and `shortlist`. The group that assumes least is first."""
     contests = []
-    feasible = designs[designs["status"] == "ok"]
-    for label, group in feasible.groupby("assumptions", sort=False):
-        front = group.index[non_dominated(as_costs(group, spec.objectives))]
+    for label, group in designs[designs["status"] == "ok"].groupby("assumptions", sort=False):
+        fitting = group[group["fits"]]
+        # What does not fit can be on the front, but pushes off it nothing that does.
+        fronts = (
+            each.index[non_dominated(as_costs(each, spec.objectives))] for each in (group, fitting)
+        )
+        front = sorted(set[int]().union(*fronts))
         designs.loc[front, "pareto"] = True
         notes = {
             (note.kind, note.knob): note.text
             for index in front
-            for note in design_at(spec, index).notes()
+            for note in spec.design(index).notes()
             if note.kind in _MARKS
         }
-        fitting = group[group["fits"]]
-        columns = dict.fromkeys([*spec.objectives, "time_area"]) if len(fitting) else {}
-        picks = [pick(fitting, column, spec.objectives) for column in columns]
         caveats = [
             f"{mark}, {knob}: {text}"
             for wanted, mark in _MARKS.items()
@@ -71,48 +82,48 @@ def rank(spec: Spec, designs: pd.DataFrame) -> list[Contest]:
         ]
         kinds = [kind for kind, _ in notes]
         standing = ("nonstandard" in kinds, kinds.count("idealised"), str(label).count("="))
-        contests.append((standing, Contest(str(label), caveats, group.index.tolist(), picks)))
+        picks, chances = _choose(spec, designs, bills, fitting) if len(fitting) else ([], None)
+        contest = Contest(str(label), caveats, group.index.tolist(), picks, chances)
+        contests.append((standing, contest))
     return [contest for _, contest in sorted(contests, key=lambda each: each[0])]
 
 
-def design_at(spec: Spec, index: int) -> Design:
-    return spec.base.replace(spec.setting(index))
+def _choose(
+    spec: Spec, designs: pd.DataFrame, bills: Bills, fitting: pd.DataFrame
+) -> tuple[list[Pick], Odds]:
+    picks = []
+    for column in dict.fromkeys([*spec.objectives, "time_area"]):
+        chosen = pick(fitting, column, spec.objectives)
+        if chosen.runner_up is not None:
+            pair = Scenarios(spec, designs, bills, [chosen.winner, chosen.runner_up])
+            chosen = chosen._replace(lead=lead(pair, column))
+        picks.append(chosen)
+    chances = odds(spec, designs, bills, in_order(fitting, spec.objectives).index.tolist())
+    designs.loc[list(chances.chance_best), "chance_best"] = list(chances.chance_best.values())
+    designs.loc[chances.shortlist, "shortlist"] = True
+    return picks, chances
+
+
+def in_order(designs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    """The best first. A tie goes to the next column, then to time × area, then to energy."""
+    costs = as_costs(designs, [*columns, "time_area", "energy_uj"])
+    return designs.iloc[np.lexsort(costs.T[::-1])]
 
 
 def pick(designs: pd.DataFrame, column: str, tie_breaks: Sequence[str]) -> Pick:
-    costs = as_costs(designs, [column, *tie_breaks, "time_area", "energy_uj"])
-    order = np.lexsort(costs.T[::-1])
-    values = costs[order, 0]
-    error = FIGURES[column].error
-    spread = np.abs(values) * (designs[error].to_numpy(float)[order] if error else 0)
+    ordered = in_order(designs, [column, *tie_breaks])
+    values, error = as_costs(ordered, [column])[:, 0], figure(column).error
+    spread = np.abs(values) * (ordered[error].to_numpy(float) if error else 0)
     behind = values > values[0]
     reaches = behind & (values - spread <= values[0] + spread[0])
-    ranked = designs.index[order].tolist()
-    second = int(behind.argmax())
-    runner_up = ranked[second] if behind.any() else None
-    return Pick(column, ranked[0], runner_up, int(reaches.sum()), bool(reaches[second]))
+    ranked, tied = ordered.index.tolist(), int((~behind).sum())
+    return Pick(
+        column, ranked[0], tied - 1, ranked[tied] if behind.any() else None, int(reaches.sum())
+    )
 
 
 def with_range(design: "Mapping[str, Any] | pd.Series[Any]", column: str) -> str:
     """Such as "0.35 ms ± 4%"."""
-    error = design[FIGURES[column].error] if FIGURES[column].error else 0
+    error = design[figure(column).error] if figure(column).error else 0
     percent = f" ± {error:.1%}" if error < 0.0095 else f" ± {error:.0%}"
     return amount(column, design[column]) + (percent if error else "")
-
-
-def verdict(designs: pd.DataFrame, chosen: Pick) -> str:
-    """Whether the cost model can tell the winner from the runner-up."""
-    if chosen.runner_up is None:
-        return "There is no runner-up."
-    first, second = designs.iloc[chosen.winner], designs.iloc[chosen.runner_up]
-    named = f"a {FIGURES[chosen.column].label} of " if chosen.column in UNITLESS else ""
-    text = (
-        f"It has {named}{with_range(first, chosen.column)}. "
-        f"The runner-up, design {second['design']}, has {with_range(second, chosen.column)}."
-    )
-    if chosen.overlaps:
-        text += " Their ranges overlap, so the cost model cannot tell them apart."
-    else:
-        text += " The lead is beyond their ranges of error."
-    others = chosen.rivals - chosen.overlaps
-    return text + (f" Other designs within range: {others:,}." if others else "")

@@ -55,5 +55,5 @@ def simulate(
                     journal.add(answer.key, answer.points)
                 if answer.failures:
                     failures[answer.key] = answer.failures
-                bar.advance(len(answer.points) + len(answer.failures))
+                bar.advance(len({*answer.points, *answer.failures}.intersection(points)))
     return Work(to_do, total - to_do, failures)

@@ -12,10 +12,10 @@ from frodosim import _core
 from frodosim.costs import Technology, load_technology, technology_names
 from frodosim.design import Design, load_design, names
 from frodosim.design.design_files import locate_design, read_design
-from frodosim.errors import InputError, located, quoted, suggest
+from frodosim.errors import InputError, located, quoted
 from frodosim.explorer.axes import Axes, read_axes
-from frodosim.explorer.columns import FIGURES, design_columns
-from frodosim.explorer.constraints import read_constraints
+from frodosim.explorer.columns import design_columns
+from frodosim.explorer.constraints import read_constraints, read_objectives
 from frodosim.files import StrPath, read_toml
 from frodosim.files.arguments import as_path, as_whole
 from frodosim.files.configs import CONFIGS
@@ -38,8 +38,10 @@ class Spec:
     operations: list[str]
     weights: dict[str, float]  # by set and by operation; a point's weight is their product
     constraints: list[Formula]
-    objectives: list[str]
+    objectives: list[str]  # columns of the designs table
+    formulas: dict[str, Formula]  # for those of them that are formulas
     axes: Axes
+    seed: int  # of the prices that are drawn
 
     @property
     def design_count(self) -> int:
@@ -66,6 +68,9 @@ class Spec:
             chosen[name] = values[place]
         return dict(reversed(chosen.items()))
 
+    def design(self, index: int) -> Design:
+        return self.base.replace(self.setting(index))
+
     def as_json(self) -> dict[str, Any]:
         """The spec with its defaults filled in and its base spelled out, as JSON can hold it."""
         return {
@@ -77,6 +82,7 @@ class Spec:
             "weights": self.weights,
             "constraints": [each.text for each in self.constraints],
             "objectives": self.objectives,
+            "seed": self.seed,
             "axes": [{"knob": name, "values": list(values)} for name, values in self.axes.items()],
         }
 
@@ -114,6 +120,8 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
     operations = _words(file, "operations", list(_core.OPERATIONS), names.operation)
     columns = design_columns(technology)
     constraints = _words(file, "constraints", [], str.strip)
+    goals = _words(file, "objectives", ["time_ms", technology.area_column], str.strip)
+    objectives = read_objectives(goals, columns, technology.name)
     spec = Spec(
         name=name,
         description=base.description if file.description is None else file.description,
@@ -125,7 +133,9 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
         operations=operations,
         weights=_weights(file.weights, sets + operations),
         constraints=read_constraints(constraints, columns, technology.name),
-        objectives=_objectives(file, columns, technology),
+        objectives=list(objectives),
+        formulas={name: formula for name, formula in objectives.items() if formula},
+        seed=file.seed,
         axes=read_axes(file.axes),
     )
     if not any(spec.weights.values()) or not any(spec.shares()):
@@ -173,16 +183,3 @@ def _weights(table: Mapping[str, Any], workload: list[str]) -> dict[str, float]:
             )
         weights[name] = float(number)
     return dict.fromkeys(workload, 1.0) | weights
-
-
-def _objectives(file: object, columns: list[str], technology: Technology) -> list[str]:
-    known = [name for name in columns if name in FIGURES]
-    default = ["time_ms", technology.area_column]
-    objectives = _words(file, "objectives", default, lambda text: text.strip().lower())
-    for name in objectives:
-        if name not in known:
-            raise InputError(
-                f"unknown objective {quoted(name)}.{suggest(name, known)} "
-                f"In {technology.name} they are {', '.join(known)}."
-            )
-    return objectives

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from frodosim.design.knobs import KNOBS, SECTIONS
 from frodosim.errors import InputError
@@ -22,6 +22,7 @@ class SpecFile(Section):
     technology: Any = "zynq-ultrascale"
     constraints: _Texts | None = None
     objectives: _Texts | None = None
+    seed: Annotated[int, Field(ge=0, lt=1 << 63), must_be("a whole number of 0 or more")] = 0
     axes: Annotated[Mapping[Any, Any], must_be("a table, under [axes]")] = {}
     weights: Annotated[Mapping[Any, Any], must_be("a table, under [weights]")] = {}
 

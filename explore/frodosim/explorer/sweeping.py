@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from frodosim.design import Design
+from frodosim.design.knobs import KNOBS
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer import folder
+from frodosim.explorer.axes import cell
+from frodosim.explorer.columns import DIGITS
 from frodosim.explorer.journal import Journal, design_key
 from frodosim.explorer.measure import Points, point_name
 from frodosim.explorer.pool import MAX_JOBS, default_jobs
@@ -38,20 +41,33 @@ def sweep(
     and the report, and a second call goes on from the points that it holds. The work is done by
     `jobs` processes (by default, one a core), or by the Dask cluster at `scheduler`.
     """
-    found = explore(load_spec(spec, max_points), out, jobs, scheduler, progress)
-    if found.failures:
-        message = f"{len(found.failures)} points failed, and are invalid rows: {found.failures[0]}"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-    return found.points
+    return explore(spec, out, jobs, scheduler, progress, max_points).points
 
 
 def explore(
-    spec: Spec,
+    spec: StrPath | Mapping[str, Any] | Spec,
     out: StrPath | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: bool = False,
+    progress: bool = True,
+    max_points: int = MAX_POINTS,
 ) -> "Exploration":
+    """Sweeps as `sweep` does, and returns the decision too.
+
+    The result has the tables `points`, `designs` and `sensitivity`, and the design `best`.
+    """
+    spec = spec if isinstance(spec, Spec) else load_spec(spec, max_points)
+    found = run_sweep(spec, out, jobs, scheduler, progress)
+    if found.failures:
+        message = f"{len(found.failures)} points failed, and are invalid rows: {found.failures[0]}"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return found
+
+
+def run_sweep(
+    spec: Spec, out: StrPath | None, jobs: int | None, scheduler: str | None, progress: bool
+) -> "Exploration":
+    """Leaves it to the caller to report the points that failed."""
     jobs = default_jobs() if jobs is None else as_whole(jobs, "jobs", 1, MAX_JOBS)
     if scheduler == "":  # Dask would start a cluster of its own
         raise InputError("the scheduler's address is empty.")
@@ -92,7 +108,10 @@ def _designs(spec: Spec) -> Iterator[tuple[dict[str, Any], Design | str]]:
 
 def _conclude(spec: Spec, published: list[Design], journal: Journal, work: Work) -> "Exploration":
     # Imported here, so that a bad spec is refused without waiting for pandas.
+    import pandas as pd
+
     from frodosim.explorer.exploration import Exploration
+    from frodosim.explorer.judging import add_formulas, apply_constraints
     from frodosim.explorer.ranking import rank
     from frodosim.explorer.tabulation import Entry, tabulate
 
@@ -103,13 +122,22 @@ def _conclude(spec: Spec, published: list[Design], journal: Journal, work: Work)
         return journal.points(key) | work.failures.get(key, {})
 
     tables = tabulate(spec, (Entry(at, design, points(design)) for at, design in _designs(spec)))
-    marks = tabulate(spec, (Entry({}, design, points(design)) for design in published)).designs
+    marks = tabulate(spec, (Entry({}, design, points(design)) for design in published))
+    apply_constraints(spec, tables.designs, spec.constraints)
+    add_formulas(spec, tables.designs)
+    # They are no settings of the axes, so each has its own value of every knob.
+    knobs = pd.DataFrame([{name: cell(each[name]) for name in KNOBS} for each in published])
+    others = pd.concat([knobs, marks.designs], axis=1).assign(name=[d.name for d in published])
+    apply_constraints(spec, others, spec.constraints)
+    add_formulas(spec, others)
     return Exploration(
         spec,
         tables.points,
         tables.designs,
-        contests=rank(spec, tables.designs),
-        published=marks.assign(name=[design.name for design in published]),
+        tables.bills,
+        contests=rank(spec, tables.designs, tables.bills),
+        published=others,
+        published_bills=marks.bills,
         simulated=work.simulated,
         reused=work.reused,
         outdated=journal.outdated,
@@ -120,12 +148,11 @@ def _conclude(spec: Spec, published: list[Design], journal: Journal, work: Work)
 def _write(found: "Exploration", path: Path) -> None:
     from frodosim.explorer.frames import write_frame
     from frodosim.explorer.report.page import render_page
-    from frodosim.explorer.tabulation import DIGITS
 
     write_frame(path / folder.POINTS, found.points, DIGITS)
     write_frame(path / folder.DESIGNS, found.designs, DIGITS)
-    if found.recommended:
-        write_atomic(path / folder.BEST, found.design(found.recommended.winner).to_toml())
+    if best := found.best:
+        write_atomic(path / folder.BEST, best.to_toml())
     else:
         (path / folder.BEST).unlink(missing_ok=True)
     write_atomic(path / folder.REPORT, render_page(found))

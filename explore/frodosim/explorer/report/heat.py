@@ -1,4 +1,4 @@
-"""The heat maps of stalls, as rows of shares for the page to colour."""
+"""The heat maps of knobs and stalls, as rows of shares for the page to colour."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -8,7 +8,7 @@ import numpy as np
 from frodosim import _core
 from frodosim.explorer.axes import cell
 from frodosim.explorer.exploration import Exploration
-from frodosim.explorer.ranking import Contest
+from frodosim.explorer.ranking import in_order
 
 T = TypeVar("T")
 
@@ -22,10 +22,29 @@ class Heat(NamedTuple):
     complete: bool
 
 
-def by_reason(found: Exploration, contest: Contest) -> Heat:
-    """For the designs of a front, each reason's share of the cycles. Rows are their indices."""
-    members = found.designs.iloc[contest.members]
-    front = members[members["pareto"]].sort_values(found.spec.objectives, kind="stable")
+def by_value(found: Exploration) -> dict[str, list[tuple[Any, int | None, float]]]:
+    """For each value of each axis, the best design that could win, and how far it is behind."""
+    if not found.contest:
+        return {}
+    members, column = found.designs.iloc[found.contest.members], found.spec.objectives[0]
+    ordered = in_order(members[members["fits"]], found.spec.objectives)
+    best = ordered[column].iloc[0]
+    profiles = {}
+    for axis in found.sensitivity.index:
+        leaders = ordered.drop_duplicates(axis)
+        behind = (abs(leaders[column] - best) / (abs(best) or 1)).tolist()
+        at = dict(zip(leaders[axis], zip(leaders.index.tolist(), behind, strict=True), strict=True))
+        values = [cell(value) for value in _spread(found.spec.axes[axis])]
+        profiles[axis] = [(value, *at.get(value, (None, 0.0))) for value in values]
+    return profiles
+
+
+def by_reason(found: Exploration) -> Heat | None:
+    """Along the first front, each reason's share of the cycles. Rows are the designs' indices."""
+    if not found.contests:
+        return None
+    members = found.designs.iloc[(found.contest or found.contests[0]).members]
+    front = in_order(members[members["pareto"]], found.spec.objectives)
     shown = front.loc[_spread(front.index.tolist())]
     reasons = [reason for reason in _core.STALLS if shown[f"stall_{reason}"].any()]
     shares = shown[[f"stall_{reason}" for reason in reasons]].div(shown["cycles"], axis=0)

@@ -1,0 +1,114 @@
+"""What the page's script is given: the designs by column, with the published ones at the end."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from frodosim import _core
+from frodosim.design.knobs import KNOBS, toml_value
+from frodosim.explorer.bills import Bills
+from frodosim.explorer.columns import FIGURES, figure
+from frodosim.explorer.exploration import Exploration
+
+MAX_ROWS = 50_000
+_FIGURE_DIGITS, _PART_DIGITS = 7, 4
+
+
+def page_data(found: Exploration) -> dict[str, Any]:
+    spec, designs, published = found.spec, _kept(found.designs), found.published
+    names = [name for name in designs.columns if name != "description"]
+    rows = pd.concat([designs[names], published[names].assign(design=None)], ignore_index=True)
+    groups = {contest.assumptions: contest for contest in found.contests}
+    first, *others = spec.objectives
+    area = spec.technology.area_column
+    against = next(name for name in [*others, area, "time_ms"] if name != first)
+    second = (area, "time_ms") if {against, first} != {area, "time_ms"} else (area, "energy_uj")
+    memory = "bram" if spec.technology.kind == "fpga" else "memory_mm2"
+    wanted = ["design", first, *found.sensitivity.index, "status", *found.headline_columns()]
+    wanted += ["chance_best", "bottleneck", memory, "utilization", "buildable", "cost_basis"]
+    return {
+        "count": len(designs),
+        "columns": [_column(found, name, rows[name].tolist()) for name in names],
+        "published": published["name"].tolist(),
+        "objectives": spec.objectives,
+        "headline": found.headline_columns(),
+        "axes": found.varying_axes(),
+        "wanted": list(dict.fromkeys(wanted)),  # by the table, in the order in which they get room
+        "plots": [(against, first), second],
+        "groups": [
+            {"assumptions": label, "winner": each.picks[0].winner + 1 if each.picks else None}
+            for label, each in sorted(groups.items(), key=lambda each: not each[1].picks)
+        ],
+        "stalls": dict(_core.STALLS),
+        "parts": list(_parts(found, designs)),
+        "knobs": {
+            "order": list(KNOBS),
+            "defaults": {name: toml_value(knob.default) for name, knob in KNOBS.items()},
+            "base": {name: toml_value(value) for name, value in spec.base.knobs.items()},
+            "axes": [(name, [*map(toml_value, values)]) for name, values in spec.axes.items()],
+            "published": [
+                {name: toml_value(value) for name, value in each.design.knobs.items()}
+                for each in spec.technology.accelerators
+            ],
+        },
+    }
+
+
+def _kept(designs: pd.DataFrame) -> pd.DataFrame:
+    """Past the limit, the designs on a shortlist or a front stay first, and then the `ok` ones."""
+    chosen = designs["pareto"] | designs["shortlist"]
+    standing = (~chosen).astype(int) + (designs["status"] != "ok")
+    return designs.loc[standing.sort_values(kind="stable").index[:MAX_ROWS]].sort_index()
+
+
+def _column(found: Exploration, name: str, values: list[Any]) -> dict[str, Any]:
+    is_figure = name in FIGURES or name in found.spec.formulas
+    described = figure(name)._asdict() if is_figure else {}
+    return {"name": name, **described, **_packed(values, _FIGURE_DIGITS)}
+
+
+def _parts(found: Exploration, designs: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Each design's area and energy by block."""
+    technology = found.spec.technology
+    titles = {"area": figure(technology.area_column).title, "bram": "BRAMs", "uj": "energy (µJ)"}
+    bills: list[tuple[Bills, int]] = [(found.bills, index) for index in designs.index]
+    bills += [(found.published_bills, index) for index in found.published.index]
+    parts: dict[str, dict[str, list[float]]] = {name: {} for name in titles}
+    for row, (source, index) in enumerate(bills):
+        if index not in source:
+            continue
+        cost = source.cost(index)
+        energy = cost.energy(source.activity(index)).blocks
+        for block in cost.blocks:
+            amounts = technology.size(block.area), block.area.get("bram", 0), energy[block.name].uj
+            for blocks, amount in zip(parts.values(), amounts, strict=True):
+                if amount and block.name not in blocks:
+                    blocks[block.name] = [0.0] * len(bills)
+                if amount:
+                    blocks[block.name][row] += amount
+    for name, blocks in parts.items():
+        if blocks:
+            packed = [{"name": key, **_packed(each, _PART_DIGITS)} for key, each in blocks.items()]
+            yield {"title": titles[name], "blocks": packed}
+
+
+def _packed(values: list[Any], digits: int) -> dict[str, Any]:
+    """The values; or, where they repeat, each once, with `codes` that index them."""
+
+    def plain(value: Any) -> Any:
+        if not isinstance(value, float):
+            return value
+        if not math.isfinite(value):
+            return None
+        short = value if value.is_integer() else float(f"{value:.{digits}g}")
+        return round(value) if short.is_integer() and 1 <= abs(value) < 1e15 else short or 0
+
+    codes, distinct = pd.factorize(pd.Series(values, dtype=object), use_na_sentinel=False)
+    levels = [*map(plain, distinct.tolist())]
+    if len(levels) == 1:
+        return {"values": levels, "codes": []}
+    if len(levels) <= len(values) // 2:
+        return {"values": levels, "codes": codes.tolist()}
+    return {"values": [levels[code] for code in codes]}

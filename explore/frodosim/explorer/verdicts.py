@@ -1,0 +1,172 @@
+"""What a sweep found, in the sentences that the terminal and the page share."""
+
+from typing import Any
+
+from frodosim.design.knobs import toml_value
+from frodosim.explorer.chances import CONFIDENCE, NEAR, Odds
+from frodosim.explorer.columns import amount, figure, has_unit, percent
+from frodosim.explorer.exploration import Exploration
+from frodosim.explorer.judging import shortfalls
+from frodosim.explorer.ranking import Contest, Pick, as_costs, in_order, with_range
+
+_REAL = {"matrix.packing": "padded", "shake.absorb": "blocking"}
+_NARROWLY = 0.05  # a design that misses by no more than this is worth a word beside the winner
+
+
+def case_for(found: Exploration, contest: Contest) -> list[str]:
+    """How far a group's winner is ahead, and what could unseat it."""
+    first, odds = contest.picks[0], contest.odds
+    said = [verdict(found, first)]
+    if odds and odds.chance_allowed < CONFIDENCE:
+        said.append(
+            f"It meets the constraints at only {percent(odds.chance_allowed)} of plausible prices."
+        )
+    if odds and first.runner_up is not None:
+        said.append(upset(found, first, odds))
+    if (miss := nearest_miss(found, contest)) is not None:
+        row = found.row(miss)
+        has = _has(row, first.column)
+        said.append(f"A near miss: design {miss + 1} has {has}, but {_fault(row)}.")
+    return said
+
+
+def verdict(found: Exploration, chosen: Pick) -> str:
+    """Whether the winner ties, or what its lead is."""
+    row = found.row(chosen.winner)
+    if chosen.ties:
+        named = "" if has_unit(chosen.column) else f"{figure(chosen.column).label} = "
+        value = named + amount(chosen.column, row[chosen.column])
+        return (
+            f"{chosen.ties + 1:,} designs tie at {value}. "
+            f"Design {chosen.winner + 1} is the first of them by the other figures."
+        )
+    if chosen.runner_up is None or chosen.lead is None:
+        return f"It has {_has(row, chosen.column)}. There is no runner-up."
+    share, low, high, _ = chosen.lead
+    text = (
+        f"It has {_has(row, chosen.column)}, and leads the runner-up, "
+        f"design {chosen.runner_up + 1}, by {percent(share)}."
+    )
+    if percent(low) == percent(high):
+        return f"{text} The prices do not move that lead."
+    return (
+        f"{text} At {CONFIDENCE:.0%} of plausible prices the lead is between {percent(low)} and "
+        f"{percent(high)}{', so their order could change' if low <= 0 else ''}."
+    )
+
+
+def margin(chosen: Pick) -> str:
+    """The verdict, for a cell of a table."""
+    if chosen.ties or chosen.lead is None:
+        return f"{chosen.ties + 1:,} tie" if chosen.ties else "alone"
+    share, low, high = map(percent, chosen.lead[:3])
+    return share if low == high else f"{share} ({low} to {high})"
+
+
+def upset(found: Exploration, first: Pick, odds: Odds) -> str:
+    """Which price could change the winner, and so what to synthesise next."""
+    chances = odds.chance_best
+    chance, likeliest = chances[first.winner], max(chances, key=chances.__getitem__)
+    best = f"It is the best at {percent(chance)} of plausible prices"
+    if chances[likeliest] > chance:
+        best += f", and design {likeliest + 1} at {percent(chances[likeliest])}"
+    best = "" if first.ties else f"{best}. "
+    if not odds.upsets:
+        return f"{best}No one price, anywhere in its range, changes the winner."
+    price, end, design, lead = odds.upsets[0]
+    text = (
+        f"{best}The price that matters most is the {price}: at the {end} end of its range, "
+        f"design {design + 1} wins by {percent(lead)}."
+    )
+    if lead <= NEAR:
+        return f"{text} That is too little to be worth a synthesis run."
+    return f"{text} Synthesise designs {first.winner + 1} and {design + 1} next, to settle it."
+
+
+def coverage(odds: Odds) -> str:
+    who = "this design is" if len(odds.shortlist) == 1 else f"one of these {len(odds.shortlist)} is"
+    return f"At {percent(odds.covered)} of plausible prices, {who} within {NEAR:.0%} of the best."
+
+
+def differences(found: Exploration, index: int, winner: int) -> str:
+    """A design's knobs, where they are not the winner's."""
+    theirs = found.varying(winner)
+    changed = (f"{k}={toml_value(v)}" for k, v in found.varying(index).items() if v != theirs[k])
+    return ", ".join(changed).replace('"', "")
+
+
+def nearest_miss(found: Exploration, contest: Contest | None = None) -> int | None:
+    """With no winner, the design nearest to the constraints. Else a better one that just fails."""
+    spec, designs, contest = found.spec, found.designs, contest or found.contest
+    out = designs[
+        (designs["status"] == "rejected") | ((designs["status"] == "ok") & ~designs["fits"])
+    ]
+    out = in_order(out, spec.objectives)
+    gaps = shortfalls(spec, out)
+    if contest is None:
+        return int(gaps.idxmin()) if len(out) else None
+    column, winner = spec.objectives[:1], designs.iloc[[contest.picks[0].winner]]
+    better = as_costs(out, column)[:, 0] < as_costs(winner, column).item()
+    close = out[better & (gaps <= _NARROWLY) & (out["assumptions"] == contest.assumptions)]
+    return int(close.index[0]) if len(close) else None
+
+
+def why_none(found: Exploration) -> str:
+    """Why nothing is recommended."""
+    if (miss := nearest_miss(found)) is None:
+        return f"No design is valid. {first_invalid(found)}"
+    cause = "No design meets the constraints."
+    if found.counts()["ok"]:
+        cause = f"No design that meets the constraints fits {found.spec.technology.name}."
+    setting = found.setting_text(miss)
+    named = f"design {miss + 1}{setting and f' ({setting})'}"
+    return f"{cause} The nearest miss is {named}. It {_fault(found.row(miss))}."
+
+
+def census(found: Exploration) -> str:
+    """How many designs met each fate."""
+    counts = found.counts()
+    fates = {
+        "pareto": "on a Pareto front",
+        "rejected": "rejected by a constraint",
+        "invalid": "invalid",
+        "too_large": "too large for the device",
+    }
+    listed = ", ".join(f"{counts[key]:,} {words}" for key, words in fates.items() if counts[key])
+    return f"Of {counts['designs']:,} designs ({counts['points']:,} points): {listed}."
+
+
+def first_invalid(found: Exploration) -> str:
+    first = found.designs[found.designs["status"] == "invalid"].iloc[0]
+    return f"Design {first['design']}, for one, is invalid: {first['reason'].rstrip('.')}."
+
+
+def nonstandard(found: Exploration) -> str:
+    """A warning if any design makes A otherwise than the standard does."""
+    spec, valid = found.spec, found.designs[found.designs["status"] != "invalid"]
+    knob = "generator.kind"
+    kinds = valid[knob].unique().tolist() if knob in spec.axes else [spec.base[knob]]
+    outside = " or ".join(kind for kind in kinds if kind != "standard")
+    return outside and (
+        f"Designs with {knob} = {outside} are outside the standard. "
+        "Their keys and ciphertexts do not work with any standard FrodoKEM."
+    )
+
+
+def advice(found: Exploration) -> str:
+    """How to get a recommendation that can be built, if this one cannot."""
+    notes = found.best.notes() if found.best else []
+    idealised = {note.knob for note in notes if note.kind == "idealised"}
+    fixes = " and ".join(f'{k} = "{value}"' for k, value in _REAL.items() if k in idealised)
+    return fixes and f"The recommendation is idealised. For a real chip, set {fixes} in [axes]."
+
+
+def _has(row: dict[Any, Any], column: str) -> str:
+    return ("" if has_unit(column) else f"{figure(column).label} = ") + with_range(row, column)
+
+
+def _fault(row: dict[Any, Any]) -> str:
+    """To follow "it"."""
+    reason = row["reason"].rstrip(".")
+    reason = reason if reason.startswith("fails") or not reason else f"is rejected: {reason}"
+    return "; it ".join(filter(None, [reason, row["overflows"]]))
