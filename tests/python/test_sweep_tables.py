@@ -16,6 +16,7 @@ from frodosim.explorer.ranking import non_dominated
 from frodosim.explorer.report import heat
 from frodosim.explorer.spec import load_spec
 from frodosim.explorer.sweeping import explore
+from frodosim.simulation import checked
 from frodosim.simulation.checked import run_checked
 
 SET = "FrodoKEM-640-SHAKE"
@@ -161,12 +162,12 @@ def test_a_front_is_what_nothing_dominates(rows):
 
 @pytest.mark.parametrize(("operation", "field"), [("keygen", "sk"), ("decaps", "ss")])
 def test_wrong_bytes_fail_the_point(monkeypatch, operation, field):
-    known = measure._known_answer(SET)
-    monkeypatch.setitem(known, field, known[field][:-1] + bytes([known[field][-1] ^ 1]))
+    right = checked.known_rows("records", SET)[0]
+    monkeypatch.setitem(right, field, "0" * len(right[field]))
     point = f"{SET} {operation}"
     answer = measure.measure(measure.Task("key", measure.fingerprint(), {}, [point]))
     assert not answer.points
-    assert f"{field} is not the known answer's" in answer.failures[point]
+    assert f"{field} is not that of known-answer record 0" in answer.failures[point]
 
 
 def test_json_is_one_document_and_names_a_generator_outside_the_standard(cli, tmp_path):

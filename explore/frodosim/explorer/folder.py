@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from frodosim import __version__
-from frodosim.errors import InputError, quoted
+from frodosim.errors import InputError, cause, quoted
 from frodosim.explorer.journal import Journal
 from frodosim.explorer.measure import fingerprint
 from frodosim.files import read_text, write_atomic
@@ -30,8 +30,7 @@ def claim(folder: Path, spec: dict[str, Any]) -> Iterator[Journal]:
     except InputError:
         raise
     except (OSError, ValueError) as error:
-        cause = str(getattr(error, "strerror", error)).lower()
-        raise InputError(f"cannot use {folder} as a sweep's folder: {cause}.") from None
+        raise InputError(f"cannot use {folder} as a sweep's folder: {cause(error)}.") from None
     with lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 
 from frodosim.design import Design
-from frodosim.errors import InputError
+from frodosim.errors import InputError, cause
 from frodosim.explorer.measure import Points, fingerprint
 from frodosim.files import open_atomic
 
@@ -55,8 +55,7 @@ class Journal:
                 with self._path.open("ab") as file:
                     file.write(b"\n" * self._torn + self._line(key))
             except OSError as error:
-                cause = str(error.strerror).lower()
-                raise InputError(f"cannot write {self._path}: {cause}.") from None
+                raise InputError(f"cannot write {self._path}: {cause(error)}.") from None
             self._torn = False
 
     def tidy(self) -> None:

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from frodosim.design import ASSUMPTIONS
 from frodosim.explorer.bills import Bills
 from frodosim.explorer.chances import Lead, Odds, Scenarios, lead, odds
 from frodosim.explorer.columns import amount, figure
 from frodosim.explorer.spec import Spec
-
-_MARKS = {"nonstandard": "Not standard", "idealised": "Idealised", "calibrated": "Calibrated"}
 
 
 class Pick(NamedTuple):
@@ -71,12 +70,11 @@ def rank(spec: Spec, designs: pd.DataFrame, bills: Bills) -> list[Contest]:
         notes = {
             (note.kind, note.knob): note.text
             for index in front
-            for note in spec.design(index).notes()
-            if note.kind in _MARKS
+            for note in spec.design(index).assumptions()
         }
         caveats = [
             f"{mark}, {knob}: {text}"
-            for wanted, mark in _MARKS.items()
+            for wanted, mark in ASSUMPTIONS.items()
             for (kind, knob), text in sorted(notes.items())
             if kind == wanted
         ]
