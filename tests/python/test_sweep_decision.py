@@ -140,6 +140,15 @@ def test_with_no_answer_the_nearest_miss_is_named(explored):
     assert f"ops_per_s is {fastest['ops_per_s']:.6g}." in verdicts.why_none(found)
 
 
+def test_a_nearest_miss_that_does_not_fit_comes_with_the_nearest_that_does(explored):
+    found = explored(constraints=["ops_per_s >= 1e6", "fits"], technology="xczu3eg")
+    rates = found.designs.set_index("design")["ops_per_s"]
+    overall, fitting = rates.idxmax(), rates[found.designs["fits"].tolist()].idxmax()
+    said = verdicts.why_none(found).split("Of the designs that fit")
+    assert f"design {overall} " in said[0] and "the device has" in said[0]
+    assert f"design {fitting} " in said[1]
+
+
 def test_a_better_design_that_just_fails_is_named_and_so_is_a_winner_that_just_passes(
     explored, found
 ):

@@ -48,6 +48,7 @@ def test_the_reference_has_a_spec_that_loads_and_names_every_column(root):
     text = page.read_text() + (root / "docs/costs.md").read_text()
     for technology in ("zynq-ultrascale", "nangate45"):
         tiny = {"parameter_sets": "FrodoKEM-640-AES", "operations": "keygen"}
+        tiny["service"] = {"rate_per_s": 1, "p99_ms": 0.001}
         found = explore(load_spec(tiny | {"technology": technology}), jobs=1)
         columns = {*found.points.columns, *found.designs.columns}
         assert [c for c in columns if f"`{c}`" not in text and not c.startswith("stall_")] == []

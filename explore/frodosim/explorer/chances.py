@@ -58,7 +58,7 @@ class Scenarios:
         self, spec: Spec, designs: pd.DataFrame, bills: Bills, rows: Sequence[int]
     ) -> None:
         self._spec, self._designs = spec, designs.iloc[list(rows)]
-        self._plausible = Plausible([*map(bills.cost, rows)], [*map(bills.activity, rows)])
+        self._plausible = Plausible([*map(bills.system, rows)], [*map(bills.activity, rows)])
         self._nominal = self._plausible.figures(np.zeros((1, len(self.prices))))
 
     @property

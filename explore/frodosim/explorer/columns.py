@@ -43,25 +43,35 @@ _OF_WORKLOAD = {
     "sustained_ops_per_s": Figure("sustained operations a second", "", *_RATE),
     "utilization": Figure("utilization", maximise=True),
 }
-FIGURES = _OF_WORKLOAD | {
-    "frequency_mhz": Figure("clock", "MHz", *_RATE),
-    "max_frequency_mhz": Figure("fastest clock", "MHz", *_RATE),
-    "power_w": Figure("power", "W", *_POWER),
-    "core_power_w": Figure("core power", "W", *_POWER),
-    "lut": Figure("LUTs", "", *_AREA),
-    "ff": Figure("flip-flops", "", *_AREA),
-    "dsp": Figure("DSPs"),
-    "bram": Figure("BRAMs", "", "area_error"),  # whole blocks, which no price of logic moves
-    "core_lut": Figure("core LUTs", "", *_AREA),
-    "core_ff": Figure("core flip-flops", "", *_AREA),
-    "io_bram": Figure("I/O BRAMs", "", "area_error"),
-    "area_mm2": Figure("area", "mm²", *_AREA),
-    "logic_mm2": Figure("logic area", "mm²", *_AREA),
-    "memory_mm2": Figure("memory area", "mm²", *_AREA),
-    "core_logic_mm2": Figure("core logic area", "mm²", *_AREA),
-    "io_mm2": Figure("I/O area", "mm²", *_AREA),
-    "memory_kib": Figure("working memory", "KiB"),
+OF_SERVICE = {
+    "engines": Figure("engines"),
+    "p99_ms": Figure("99th percentile of latency", "ms"),
+    "system_lut": Figure("system LUTs", "", "system_error", "area"),
+    "system_mm2": Figure("system area", "mm²", "system_error", "area"),
 }
+FIGURES = (
+    _OF_WORKLOAD
+    | OF_SERVICE
+    | {
+        "frequency_mhz": Figure("clock", "MHz", *_RATE),
+        "max_frequency_mhz": Figure("fastest clock", "MHz", *_RATE),
+        "power_w": Figure("power", "W", *_POWER),
+        "core_power_w": Figure("core power", "W", *_POWER),
+        "lut": Figure("LUTs", "", *_AREA),
+        "ff": Figure("flip-flops", "", *_AREA),
+        "dsp": Figure("DSPs"),
+        "bram": Figure("BRAMs", "", "area_error"),  # whole blocks, which no price of logic moves
+        "core_lut": Figure("core LUTs", "", *_AREA),
+        "core_ff": Figure("core flip-flops", "", *_AREA),
+        "io_bram": Figure("I/O BRAMs", "", "area_error"),
+        "area_mm2": Figure("area", "mm²", *_AREA),
+        "logic_mm2": Figure("logic area", "mm²", *_AREA),
+        "memory_mm2": Figure("memory area", "mm²", *_AREA),
+        "core_logic_mm2": Figure("core logic area", "mm²", *_AREA),
+        "io_mm2": Figure("I/O area", "mm²", *_AREA),
+        "memory_kib": Figure("working memory", "KiB"),
+    }
+)
 _UNITLESS = ("time_area", "utilization")
 
 
@@ -79,6 +89,15 @@ def design_columns(technology: Technology) -> list[str]:
     costs = cost_columns(technology)
     errors = ["energy_error", "time_area_error"]
     return [*_OF_WORKLOAD, "bottleneck", "assumptions", *costs, *errors, "memory_kib", "buildable"]
+
+
+def system_column(technology: Technology) -> str:
+    return "system_lut" if technology.kind == "fpga" else "system_mm2"
+
+
+def service_columns(technology: Technology) -> list[str]:
+    """Those that [service] adds."""
+    return ["engines", "p99_ms", system_column(technology), "system_error"]
 
 
 def number(value: float) -> str:

@@ -7,10 +7,11 @@ from frodosim import _core
 from frodosim.costs.cost import BASES
 from frodosim.design.knobs import KNOBS
 from frodosim.errors import InputError, quoted, suggest
-from frodosim.explorer.columns import FIGURES
+from frodosim.explorer.columns import FIGURES, OF_SERVICE
 from frodosim.files.formula import Formula
 
 MAX_FORMULAS = 100
+_AREAS = ("area_error", "system_error")
 _FLAGS = ("fits", "buildable")
 _FREE_TEXT = ("assumptions", "supports.parameter_sets", "supports.operations")
 
@@ -31,6 +32,8 @@ def read_objectives(
             found[word] = None
         elif word in KNOBS or word in columns:  # its column must not take the place of that one
             found[f"({word})"] = Formula(word, [word])
+        elif word in OF_SERVICE and "engines" not in columns:
+            raise InputError(f"the objective {word} needs [service].")
         elif word.isidentifier():
             raise InputError(
                 f"unknown objective {quoted(word)}.{suggest(word, known)} In {technology} they "
@@ -57,7 +60,9 @@ def _foreign(formula: Formula, columns: list[str], technology: str) -> str:
     lacking = sorted(formula.names - {*columns, *KNOBS})
     if not lacking:
         return ""
-    areas = [name for name in columns if name in FIGURES and FIGURES[name].error == "area_error"]
+    if lacking[0] in OF_SERVICE and "engines" not in columns:
+        return f"names {lacking[0]}, which only a sweep with [service] has."
+    areas = [name for name in columns if name in FIGURES and FIGURES[name].error in _AREAS]
     return f"names {lacking[0]}, which {technology} does not have. It has {', '.join(areas)}."
 
 

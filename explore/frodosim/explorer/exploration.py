@@ -12,6 +12,7 @@ from frodosim.explorer import variation
 from frodosim.explorer.axes import cell
 from frodosim.explorer.bills import Bills
 from frodosim.explorer.chances import Lead, Scenarios, lead
+from frodosim.explorer.columns import system_column
 from frodosim.explorer.ranking import Contest, Pick
 from frodosim.explorer.spec import Spec
 
@@ -86,6 +87,8 @@ class Exploration:
 
     def headline_columns(self) -> list[str]:
         usual = ["time_ms", self.spec.technology.area_column, "frequency_mhz", "energy_uj"]
+        if self.spec.service:
+            usual = [system_column(self.spec.technology), "engines", "p99_ms", *usual[:2]]
         return list(dict.fromkeys([*self.spec.objectives, *usual]))
 
     def counts(self) -> dict[str, int]:

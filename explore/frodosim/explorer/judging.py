@@ -13,6 +13,8 @@ from frodosim.explorer.formula_arrays import as_numbers, evaluate, shortfall
 from frodosim.explorer.spec import Spec
 from frodosim.files.formula import Formula
 
+UNSERVED = "fails [service]: "
+
 
 def quantities(spec: Spec, designs: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     """Those columns and knobs of each design. A knob that is no axis has the base's value."""
@@ -59,9 +61,12 @@ def reject(designs: pd.DataFrame, reasons: dict[int, str]) -> None:
 def shortfalls(spec: Spec, designs: pd.DataFrame) -> "pd.Series[float]":
     """How far each design is from the constraints: the sum of its relative gaps.
 
-    A condition with no gap to measure counts as 1, and so does not fitting the device.
+    A condition with no gap to measure counts as 1. Whether it fits the device is left out.
     """
-    total = (~designs["fits"]).astype(float)
+    total = pd.Series(0.0, designs.index)
+    if spec.service:  # of those that no number of engines serves, the quickest is the nearest
+        slowness = designs["worst_time_ms"] / (designs["worst_time_ms"] + spec.service.p99_ms)
+        total += (1 + slowness).where(designs["reason"].str.startswith(UNSERVED), 0)
     for constraint in spec.constraints:
         if constraint.text != "fits":
             total += shortfall(constraint, arrays(spec, designs, constraint.names))

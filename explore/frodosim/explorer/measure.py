@@ -1,7 +1,10 @@
 """What a worker does: simulate one design on real data, check its bytes, and keep its counts."""
 
 import hashlib
+import json
+from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,9 +46,17 @@ def point_name(parameter_set: str, operation: str) -> str:
     return f"{parameter_set} {operation}"
 
 
+def sizing_name(mix: Sequence[tuple[str, str, float]], *arguments: float | str) -> str:
+    """Of a point that is no operation, but the question that `fewest_engines` answers.
+
+    Its measurement is the engines and their 99th percentile, or why there are none.
+    """
+    return json.dumps([mix, *arguments], separators=(",", ":"))
+
+
 def activity_at(points: Points, point: str) -> dict[str, int]:
-    *_, names_key, counts = points[point]
-    return dict(zip(points[names_key], counts, strict=True))
+    measurement: Sequence[Any] = points[point]
+    return dict(zip(points[measurement[-2]], measurement[-1], strict=True))
 
 
 @cache
@@ -60,34 +71,39 @@ def fingerprint() -> str:
 def measure(task: Task) -> Finished:
     _core.keep_matrices(True)  # every design of a sweep expands the same few A
     design = Design("point", "", task.knobs)
-    wanted: dict[str, list[str]] = {}
-    for point in task.points:
-        set_name, operation = point.split()
-        wanted.setdefault(set_name, []).append(operation)
-
     finished, ran = Finished(task.key, {}, {}), dict[str, Result]()
-    for set_name, operations in wanted.items():
-        points = [point_name(set_name, operation) for operation in operations]
+    for head, group in groupby(task.points, lambda point: point.partition(" ")[0]):
+        points = list(group)
         try:
-            results = run_checked(design, design.choose_set(set_name), operations)
+            if head.startswith("["):
+                finished.points[head] = _size(design, *json.loads(head))
+            else:
+                operations = [point.partition(" ")[2] for point in points]
+                results = run_checked(design, design.choose_set(head), operations)
+                ran.update(zip(points, results.values(), strict=True))
         except (DesignError, InputError) as error:
             finished.points.update(dict.fromkeys(points, str(error)))
         except (CheckError, SimulationError) as error:
             finished.failures.update(dict.fromkeys(points, str(error)))
-        else:
-            ran.update(zip(points, results.values(), strict=True))
     finished.points.update(_measurements(design, ran) if ran else {})
     return finished
+
+
+def _size(design: Design, mix: list[tuple[str, str, float]], *arguments: Any) -> Measurement:
+    from frodosim.serve import fewest_engines  # which imports numpy
+
+    sized = fewest_engines(design, {(name, op): share for name, op, share in mix}, *arguments)
+    return sized.reason or [sized.engines, sized.p99_ms]
 
 
 def _measurements(design: Design, ran: dict[str, Result]) -> Points:
     activities = {point: activity(result) for point, result in ran.items()}
     counted = sorted(set[str]().union(*activities.values()))
     key = f"activity {hashlib.sha256(' '.join(counted).encode()).hexdigest()[:12]}"
-    return {key: counted} | {
-        point: [*_counts(design, ran[point]), key, [counts.get(name, 0) for name in counted]]
-        for point, counts in activities.items()
-    }
+    points: Points = {key: counted}
+    for point, counts in activities.items():
+        points[point] = [*_counts(design, ran[point]), key, [counts.get(n, 0) for n in counted]]
+    return points
 
 
 def _counts(design: Design, result: Result) -> list[Any]:

@@ -90,7 +90,7 @@ def _choose(
     spec: Spec, designs: pd.DataFrame, bills: Bills, fitting: pd.DataFrame
 ) -> tuple[list[Pick], Odds]:
     picks = []
-    for column in dict.fromkeys([*spec.objectives, "time_area"]):
+    for column in dict.fromkeys([*spec.objectives, "engines" if spec.service else "time_area"]):
         chosen = pick(fitting, column, spec.objectives)
         if chosen.runner_up is not None:
             pair = Scenarios(spec, designs, bills, [chosen.winner, chosen.runner_up])

@@ -26,21 +26,28 @@ class Work(NamedTuple):
 
 
 def simulate(
-    designs: Callable[[], Iterable[Design]], points: list[str], journal: Journal, runner: Runner
+    wanted: Callable[[], Iterable[tuple[Design, list[str]]]],
+    journal: Journal,
+    runner: Runner,
+    title: str = "sweep",
 ) -> Work:
-    """`designs` is called twice, since a large sweep's designs do not all fit in memory."""
+    """Each design's points. `wanted` is called twice: a large sweep's designs outgrow memory."""
 
-    def missing(key: str) -> list[str]:
+    def missing(key: str, points: list[str]) -> list[str]:
         done = journal.points(key)
         return [point for point in points if point not in done]
 
-    pending = {key: len(missing(key)) for key in map(design_key, designs())}
-    total, to_do = len(pending) * len(points), sum(pending.values())
+    keyed = ((design_key(design), points) for design, points in wanted())
+    sizes = {key: (len(points), len(missing(key, points))) for key, points in keyed}
+    total = sum(size for size, _ in sizes.values())
+    pending = {key: lacking for key, (_, lacking) in sizes.items() if lacking}
+    to_do, unsent = sum(pending.values()), set(pending)
 
     def tasks() -> Iterator[Task]:
-        for design in designs():
-            if pending.pop(key := design_key(design), 0):
-                yield Task(key, fingerprint(), dict(design.knobs), missing(key))
+        for design, points in wanted():
+            if (key := design_key(design)) in unsent:
+                unsent.remove(key)
+                yield Task(key, fingerprint(), dict(design.knobs), missing(key, points))
 
     failures = {}
     if to_do:
@@ -48,12 +55,12 @@ def simulate(
             answers = run_in_pool(tasks(), runner.jobs)
         else:
             answers = run_on_cluster(tasks(), runner.scheduler)
-        bar = Progress("sweep", total, done=total - to_do, enabled=runner.progress)
+        bar = Progress(title, total, done=total - to_do, enabled=runner.progress)
         with closing(answers), bar:
             for answer in answers:
                 if answer.points:
                     journal.add(answer.key, answer.points)
                 if answer.failures:
                     failures[answer.key] = answer.failures
-                bar.advance(len({*answer.points, *answer.failures}.intersection(points)))
+                bar.advance(pending[answer.key])
     return Work(to_do, total - to_do, failures)

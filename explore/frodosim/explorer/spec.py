@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from frodosim import _core
 from frodosim.costs import Technology, load_technology, technology_names
@@ -14,7 +14,7 @@ from frodosim.design import Design, load_design, names
 from frodosim.design.design_files import locate_design, read_design
 from frodosim.errors import InputError, located, quoted
 from frodosim.explorer.axes import Axes, read_axes
-from frodosim.explorer.columns import design_columns
+from frodosim.explorer.columns import design_columns, service_columns, system_column
 from frodosim.explorer.constraints import read_constraints, read_objectives
 from frodosim.files import StrPath, read_toml
 from frodosim.files.arguments import as_path, as_whole
@@ -24,6 +24,14 @@ from frodosim.files.formula import Formula
 FORMAT = 1
 MAX_POINTS = 1_000_000
 BUNDLED = CONFIGS / "sweeps"
+
+
+class Target(NamedTuple):
+    """What `[service]` asks of each design's system."""
+
+    rate_per_s: float
+    p99_ms: float
+    bus: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,7 @@ class Spec:
     formulas: dict[str, Formula]  # for those of them that are formulas
     axes: Axes
     seed: int  # of the prices that are drawn
+    service: Target | None
 
     @property
     def design_count(self) -> int:
@@ -83,6 +92,7 @@ class Spec:
             "constraints": [each.text for each in self.constraints],
             "objectives": self.objectives,
             "seed": self.seed,
+            "service": self.service and self.service._asdict(),
             "axes": [{"knob": name, "values": list(values)} for name, values in self.axes.items()],
         }
 
@@ -118,9 +128,12 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
     salted = [each.name for each in _core.parameter_sets() if each.salted]
     sets = _words(file, "parameter_sets", salted, lambda text: names.parameter_set(text).name)
     operations = _words(file, "operations", list(_core.OPERATIONS), names.operation)
-    columns = design_columns(technology)
+    columns, usual = design_columns(technology), ["time_ms", technology.area_column]
+    if file.service:
+        columns += service_columns(technology)
+        usual = [system_column(technology), "energy_uj"]
     constraints = _words(file, "constraints", [], str.strip)
-    goals = _words(file, "objectives", ["time_ms", technology.area_column], str.strip)
+    goals = _words(file, "objectives", usual, str.strip)
     objectives = read_objectives(goals, columns, technology.name)
     spec = Spec(
         name=name,
@@ -136,6 +149,7 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
         objectives=list(objectives),
         formulas={name: formula for name, formula in objectives.items() if formula},
         seed=file.seed,
+        service=Target(**dict(file.service)) if file.service else None,
         axes=read_axes(file.axes),
     )
     if not any(spec.weights.values()) or not any(spec.shares()):

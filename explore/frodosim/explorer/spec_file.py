@@ -1,7 +1,7 @@
 """The keys of a sweep's spec, and the type of each. spec.py gives them their meaning."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -11,6 +11,14 @@ from frodosim.files.schema import Section, must_be
 
 _listed = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 _Texts = Annotated[list[str], _listed, must_be("a list of texts in quotes")]
+_lower = BeforeValidator(lambda given: given.strip().lower() if isinstance(given, str) else given)
+_Positive = Annotated[float, Field(ge=1e-6, le=1e12), must_be("a number from 1e-6 to 1e12")]
+
+
+class _Service(Section):
+    rate_per_s: _Positive
+    p99_ms: _Positive
+    bus: Annotated[Literal["shared", "private"], _lower] = "shared"
 
 
 class SpecFile(Section):
@@ -25,6 +33,7 @@ class SpecFile(Section):
     seed: Annotated[int, Field(ge=0, lt=1 << 63), must_be("a whole number of 0 or more")] = 0
     axes: Annotated[Mapping[Any, Any], must_be("a table, under [axes]")] = {}
     weights: Annotated[Mapping[Any, Any], must_be("a table, under [weights]")] = {}
+    service: _Service | None = None
 
     @classmethod
     def hint(cls, key: str, known: list[str]) -> str:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +12,11 @@ from frodosim.design.knobs import KNOBS
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer import folder
 from frodosim.explorer.axes import cell
-from frodosim.explorer.columns import DIGITS
+from frodosim.explorer.columns import DIGITS, OF_SERVICE
 from frodosim.explorer.journal import Journal, design_key
 from frodosim.explorer.measure import Points, point_name
 from frodosim.explorer.pool import MAX_JOBS, default_jobs
-from frodosim.explorer.simulation import Runner, Work, simulate
+from frodosim.explorer.simulation import Runner, simulate
 from frodosim.explorer.spec import MAX_POINTS, Spec, load_spec
 from frodosim.files import StrPath, is_same_file, write_atomic
 from frodosim.files.arguments import as_path, as_whole
@@ -78,16 +79,9 @@ def run_sweep(
             f"the base design comes from {path / folder.BEST}, which this sweep would replace. "
             "Copy that file out of the folder, or choose another folder."
         )
-    published = [each.design for each in spec.technology.accelerators]
-
-    def designs() -> Iterator[Design]:
-        yield from (design for _, design in _designs(spec) if isinstance(design, Design))
-        yield from published
-
     with folder.claim(path, spec.as_json()) if path else nullcontext(Journal()) as journal:
         try:
-            work = simulate(designs, [point_name(*each) for each in spec.workload], journal, runner)
-            found = _conclude(spec, published, journal, work)
+            found = _conduct(spec, journal, runner)
             if path:
                 _write(found, path)
                 journal.tidy()
@@ -106,14 +100,15 @@ def _designs(spec: Spec) -> Iterator[tuple[dict[str, Any], Design | str]]:
             yield setting, str(error)
 
 
-def _conclude(spec: Spec, published: list[Design], journal: Journal, work: Work) -> "Exploration":
-    # Imported here, so that a bad spec is refused without waiting for pandas.
-    import pandas as pd
+def _conduct(spec: Spec, journal: Journal, runner: Runner) -> "Exploration":
+    published = [each.design for each in spec.technology.accelerators]
+    workload = [point_name(*each) for each in spec.workload]
 
-    from frodosim.explorer.exploration import Exploration
-    from frodosim.explorer.judging import add_formulas, apply_constraints
-    from frodosim.explorer.ranking import rank
-    from frodosim.explorer.tabulation import Entry, tabulate
+    def wanted() -> Iterator[tuple[Design, list[str]]]:
+        ours = (design for _, design in _designs(spec) if isinstance(design, Design))
+        return ((design, workload) for design in chain(ours, published))
+
+    work = simulate(wanted, journal, runner)
 
     def points(design: Design | str) -> Points:
         if isinstance(design, str):
@@ -121,23 +116,44 @@ def _conclude(spec: Spec, published: list[Design], journal: Journal, work: Work)
         key = design_key(design)
         return journal.points(key) | work.failures.get(key, {})
 
-    tables = tabulate(spec, (Entry(at, design, points(design)) for at, design in _designs(spec)))
-    marks = tabulate(spec, (Entry({}, design, points(design)) for design in published))
-    apply_constraints(spec, tables.designs, spec.constraints)
-    add_formulas(spec, tables.designs)
+    # Imported here, so that a bad spec is refused without waiting for pandas.
+    from frodosim.explorer import judging, service
+    from frodosim.explorer.bills import Bills
+    from frodosim.explorer.exploration import Exploration
+    from frodosim.explorer.ranking import rank
+    from frodosim.explorer.tabulation import Entry, tabulate
+
+    entries = (Entry(setting, design, points(design)) for setting, design in _designs(spec))
+    ours = tabulate(spec, entries, Bills(spec, spec.design))
+    entries = (Entry({}, design, points(design)) for design in published)
+    theirs = tabulate(spec, entries, Bills(spec, published.__getitem__))
     # They are no settings of the axes, so each has its own value of every knob.
-    knobs = pd.DataFrame([{name: cell(each[name]) for name in KNOBS} for each in published])
-    others = pd.concat([knobs, marks.designs], axis=1).assign(name=[d.name for d in published])
-    apply_constraints(spec, others, spec.constraints)
-    add_formulas(spec, others)
+    knobs = {name: [cell(design[name]) for design in published] for name in KNOBS}
+    marks = theirs.designs.assign(**knobs, name=[design.name for design in published])
+    tables = [(ours.designs, ours.bills), (marks, theirs.bills)]
+
+    if spec.service:  # sizing is slow, so only for what the other constraints leave
+        early = [
+            each for each in spec.constraints if not each.names & {*OF_SERVICE, "system_error"}
+        ]
+        judging.apply_constraints(spec, ours.designs, early)
+
+        def unsized() -> Iterator[tuple[Design, list[str]]]:
+            found = (each for table in tables for each in service.to_size(spec, *table))
+            return ((design, [name]) for _, design, name in found)
+
+        work.failures.update(simulate(unsized, journal, runner, "sizing").failures)
+    for designs, bills in tables:
+        if spec.service:
+            service.add_systems(spec, designs, bills, points)
+        judging.apply_constraints(spec, designs, spec.constraints)
+        judging.add_formulas(spec, designs)
     return Exploration(
         spec,
-        tables.points,
-        tables.designs,
-        tables.bills,
-        contests=rank(spec, tables.designs, tables.bills),
-        published=others,
-        published_bills=marks.bills,
+        *ours,
+        contests=rank(spec, ours.designs, ours.bills),
+        published=marks,
+        published_bills=theirs.bills,
         simulated=work.simulated,
         reused=work.reused,
         outdated=journal.outdated,

@@ -38,11 +38,10 @@ class Tables(NamedTuple):
     bills: Bills
 
 
-def tabulate(spec: Spec, entries: Iterable[Entry]) -> Tables:
-    """Every design is `ok` or `invalid`: none is yet judged or ranked."""
+def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
+    """Every design is `ok` or `invalid`: none is yet judged or ranked. Fills in `bills`."""
     wanted, shares = [point_name(*point) for point in spec.workload], spec.shares()
     rows, counts, words, energies = [], [], [], []
-    bills = Bills(spec)
     for index, (setting, design, points) in enumerate(entries):
         row = {name: cell(value) for name, value in setting.items()}
         try:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import pandas as pd
+
 from frodosim.design.knobs import toml_value
 from frodosim.explorer.chances import CONFIDENCE, NEAR, Odds
-from frodosim.explorer.columns import amount, figure, has_unit, percent
+from frodosim.explorer.columns import amount, figure, has_unit, percent, system_column
 from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.judging import shortfalls
 from frodosim.explorer.ranking import Contest, Pick, as_costs, in_order, with_range
@@ -97,30 +99,43 @@ def differences(found: Exploration, index: int, winner: int) -> str:
 
 def nearest_miss(found: Exploration, contest: Contest | None = None) -> int | None:
     """With no winner, the design nearest to the constraints. Else a better one that just fails."""
-    spec, designs, contest = found.spec, found.designs, contest or found.contest
-    out = designs[
-        (designs["status"] == "rejected") | ((designs["status"] == "ok") & ~designs["fits"])
-    ]
-    out = in_order(out, spec.objectives)
-    gaps = shortfalls(spec, out)
-    if contest is None:
-        return int(gaps.idxmin()) if len(out) else None
-    column, winner = spec.objectives[:1], designs.iloc[[contest.picks[0].winner]]
-    better = as_costs(out, column)[:, 0] < as_costs(winner, column).item()
-    close = out[better & (gaps <= _NARROWLY) & (out["assumptions"] == contest.assumptions)]
-    return int(close.index[0]) if len(close) else None
+    misses, contest = _misses(found), contest or found.contest
+    if contest:
+        column, winner = found.spec.objectives[:1], found.designs.iloc[[contest.picks[0].winner]]
+        better = as_costs(misses, column)[:, 0] < as_costs(winner, column).item()
+        close = misses["fits"] & (misses["gap"] <= _NARROWLY)
+        misses = misses[better & close & (misses["assumptions"] == contest.assumptions)]
+        misses = in_order(misses, found.spec.objectives)
+    return int(misses.index[0]) if len(misses) else None
+
+
+def _misses(found: Exploration) -> pd.DataFrame:
+    """The valid designs that cannot win, the nearest first. Of equals, the smallest is nearest."""
+    designs, technology = found.designs, found.spec.technology
+    could_win = (designs["status"] == "ok") & designs["fits"]
+    out = designs[(designs["status"] != "invalid") & ~could_win]
+    area = system_column(technology) if found.spec.service else technology.area_column
+    out = out.assign(gap=shortfalls(found.spec, out))
+    return out.sort_values(["gap", "fits", area], ascending=[True, False, True], kind="stable")
 
 
 def why_none(found: Exploration) -> str:
     """Why nothing is recommended."""
-    if (miss := nearest_miss(found)) is None:
+
+    def named(index: int) -> str:
+        setting = found.setting_text(index)
+        return f"design {index + 1}{setting and f' ({setting})'}. It {_fault(found.row(index))}."
+
+    if (misses := _misses(found)).empty:
         return f"No design is valid. {first_invalid(found)}"
-    cause = "No design meets the constraints."
-    if found.counts()["ok"]:
-        cause = f"No design that meets the constraints fits {found.spec.technology.name}."
-    setting = found.setting_text(miss)
-    named = f"design {miss + 1}{setting and f' ({setting})'}"
-    return f"{cause} The nearest miss is {named}. It {_fault(found.row(miss))}."
+    text = "No design meets the constraints."
+    if misses["gap"].iloc[0] == 0 and not misses["fits"].iloc[0]:
+        text = f"No design both meets the constraints and fits {found.spec.technology.name}."
+    text += f" The nearest miss is {named(misses.index[0])}"
+    fitting = misses.index[misses["fits"]]
+    if len(fitting) and fitting[0] != misses.index[0]:
+        text += f" Of the designs that fit, the nearest is {named(fitting[0])}"
+    return text
 
 
 def census(found: Exploration) -> str:
@@ -169,4 +184,5 @@ def _fault(row: dict[Any, Any]) -> str:
     """To follow "it"."""
     reason = row["reason"].rstrip(".")
     reason = reason if reason.startswith("fails") or not reason else f"is rejected: {reason}"
+    reason = reason.replace("fails fits: fits is False", "does not fit")
     return "; it ".join(filter(None, [reason, row["overflows"]]))
