@@ -34,7 +34,8 @@ def add_resolution(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=names.RESOLUTIONS,
         default="burst",
-        help="both give the same counts: cycle steps a clock, and burst (the default) is faster",
+        help="all give the same counts: burst (the default) is the fastest, cycle steps every "
+        "cycle, and clocked runs on an sc_clock",
     )
 
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 KNOBS = {knob.name: knob for knob in _core.knobs()}
 SECTIONS = {name.partition(".")[0] for name in KNOBS}
 
+# For each kind of knob that is a list, all that it may hold, in order.
+_LISTS = {"sets": [each.name for each in _core.parameter_sets()], "operations": [*_core.OPERATIONS]}
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -65,9 +67,9 @@ def _typed(knob: _core.Knob, value: Any) -> "KnobValue":
         value = value.tolist()
     if isinstance(value, str):
         word = value.strip().lower()
-        if knob.kind == "sets":
+        if knob.kind in _LISTS:
             listed = re.findall(r"""[^\s,;\[\]"']+""", value)
-            return _set_names(knob, list(_core.parameter_sets()) if word == "all" else listed)
+            return _names(knob, _LISTS[knob.kind] if word == "all" else listed)
         if word in knob.choices or (word == "auto" and knob.allows_auto):
             return word
         if knob.kind == "boolean" and word in _BOOLEANS:
@@ -80,15 +82,16 @@ def _typed(knob: _core.Knob, value: Any) -> "KnobValue":
     elif isinstance(value, int | float) and knob.kind == "integer":
         if abs(value) < 1 << 31 and value == int(value):
             return int(value)
-    elif isinstance(value, list | tuple) and knob.kind == "sets":
-        return _set_names(knob, list(value))
+    elif isinstance(value, list | tuple) and knob.kind in _LISTS:
+        return _names(knob, list(value))
     shown = str(value).lower() if isinstance(value, bool) else quoted(value)
     raise DesignError(f"{knob.name} = {shown} is not allowed. Use {knob.values}.")
 
 
-def _set_names(knob: _core.Knob, given: list[Any]) -> list[str]:
+def _names(knob: _core.Knob, given: list[Any]) -> list[str]:
     try:
-        wanted = {names.parameter_set(each).name for each in given}
+        is_sets = knob.kind == "sets"
+        wanted = {names.parameter_set(n).name if is_sets else names.operation(n) for n in given}
     except InputError as error:
         raise DesignError(f"{knob.name}: {error}") from None
-    return [each.name for each in _core.parameter_sets() if each.name in wanted]
+    return [name for name in _LISTS[knob.kind] if name in wanted]

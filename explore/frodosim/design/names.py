@@ -6,7 +6,7 @@ from frodosim import _core
 from frodosim._core import ParameterSet
 from frodosim.errors import InputError, quoted, suggest
 
-RESOLUTIONS = ("burst", "cycle")
+RESOLUTIONS = ("burst", "cycle", "clocked")
 
 _OPERATION_SPELLINGS = {
     "keygen": ("keygen", "keygeneration", "keypair"),
@@ -46,7 +46,7 @@ def operation(text: str) -> str:
 def resolution(text: str) -> str:
     if (word := str(text).lower()) in RESOLUTIONS:
         return word
-    raise InputError(f"unknown resolution {quoted(text)}. Use burst or cycle.")
+    raise InputError(f"unknown resolution {quoted(text)}. Use {', '.join(RESOLUTIONS)}.")
 
 
 def one_or_many(given: str | Iterable[str]) -> list[str]:
