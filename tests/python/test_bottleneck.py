@@ -5,7 +5,7 @@ import pytest
 import frodosim
 from frodosim import _core, costs
 from frodosim.design import names
-from frodosim.explain import bottleneck, limits
+from frodosim.explain import bottleneck, bottleneck_reason, limits
 from frodosim.explain.advice import advise
 from frodosim.rtl import is_buildable, nearest_buildable
 from frodosim.simulation.checked import run_checked
@@ -97,6 +97,7 @@ def test_the_advice_saves_cycles_on_random_designs(drawn):
         result = run(design, set_name, operation)
         found = limits(design, set_name, result)
         assert sum(limit.cycles for limit in found) == result.cycles, seed
+        assert bottleneck_reason(design, set_name, result) == found[0].reason
         changed = [design.replace(limit.changes) for limit in found]  # each is a valid design
         if found[0].changes:
             advised += 1

@@ -40,8 +40,16 @@ class Bottleneck(NamedTuple):
 def bottleneck(
     design: Design, parameter_set: str | _core.ParameterSet, result: Result
 ) -> Bottleneck:
-    """What sets the pace for most of the run. It simulates nothing, and so is cheap."""
+    """What sets the pace for most of the run. It simulates nothing."""
     return limits(design, parameter_set, result)[0]
+
+
+def bottleneck_reason(
+    design: Design, parameter_set: str | _core.ParameterSet, result: Result
+) -> str:
+    """Its reason alone, which is cheap enough for every point of a sweep."""
+    shares = _shares(Remedies(design, names.parameter_set(parameter_set), result), result)
+    return max(shares, key=shares.__getitem__)
 
 
 def limits(
@@ -50,46 +58,49 @@ def limits(
     """Everything that sets the pace of some of the run, the largest share first."""
     remedies = Remedies(design, names.parameter_set(parameter_set), result)
     calibrated = {note.knob for note in design.notes(parameter_set) if note.kind == "calibrated"}
-    stalls, large = result.stalls, result.outcome.phase_mac_cycles["multiply_a"]
-    found = [_large_product(remedies, result, large, calibrated)]
-    if small := result.mac_cycles - large:
-        lanes = min(remedies.lanes, design["matrix.small_product_lanes"])
-        cause = f"The small products take {small:,} cycles, on {lanes} of {remedies.lanes} lanes."
-        found.append(Bottleneck("small_products", small, cause, remedies.small_products()))
-    for reason, cycles in stalls.items():
-        if cycles and reason not in _ROW_STALLS:
-            cause = f"The multiplier stands idle for {cycles:,} cycles of {reason}."
-            found.append(Bottleneck(reason, cycles, cause, remedies.stall(reason)))
+    found = [
+        Bottleneck(reason, cycles, *_explain(reason, cycles, remedies, result, calibrated))
+        for reason, cycles in _shares(remedies, result).items()
+    ]
     found.sort(key=lambda limit: -limit.cycles)
     return [_calibration_first(limit, design, calibrated) for limit in found]
 
 
-def _large_product(
-    remedies: Remedies, result: Result, mac_cycles: int, calibrated: set[str]
-) -> Bottleneck:
-    stalls = result.stalls
-    shares = {reason: stalls[reason] for reason in _ROW_STALLS} | {"multiplier": mac_cycles}
-    own = max(("multiplier", "row_gap", "result_port"), key=shares.__getitem__)
-    reason = "row_wait" if remedies.starved else own
+def _shares(remedies: Remedies, result: Result) -> dict[str, int]:
+    stalls, large = result.stalls, result.outcome.phase_mac_cycles["multiply_a"]
+    own = {"multiplier": large, "row_gap": stalls["row_gap"], "result_port": stalls["result_port"]}
+    side = "row_wait" if remedies.starved else max(own, key=own.__getitem__)
+    shares = {
+        side: sum(own.values()) + stalls["row_wait"],
+        "small_products": result.mac_cycles - large,
+        **{reason: cycles for reason, cycles in stalls.items() if reason not in _ROW_STALLS},
+    }
+    return {reason: cycles for reason, cycles in shares.items() if cycles}
 
+
+def _explain(
+    reason: str, cycles: int, remedies: Remedies, result: Result, calibrated: set[str]
+) -> tuple[str, Changes]:
     busy = f"The multiplier is busy {result.utilization:.0%} of the time"
     at_once = f" ({remedies.makers} at once)" if remedies.makers > 1 else ""
     make, use = f"{remedies.make:,} cycles to make", f"{remedies.use:,} to use"
     match reason:
         case "row_wait":
-            row = f"{make} one{at_once}, {use} it"
-            cause, changes = _waiting(
-                remedies, f"{busy}. It waits for rows of A: {row}.", calibrated
-            )
+            symptom = f"{busy}. It waits for rows of A: {make} one{at_once}, {use} it."
+            return _waiting(remedies, symptom, calibrated)
         case "multiplier":
             cause = f"{busy}, and sets the pace: a row of A takes {make}{at_once} and {use}."
-            changes = remedies.multiplier()
+            return cause, remedies.multiplier()
         case "result_port":
             cause = f"{busy}. Reads and writes of partial sums take turns at one port."
-            changes = remedies.stall(reason)
-        case _:
-            cause, changes = f"{busy}. It pauses after each row of A.", remedies.row_gap()
-    return Bottleneck(reason, sum(shares.values()), cause, changes)
+            return cause, remedies.stall(reason)
+        case "row_gap":
+            return f"{busy}. It pauses after each row of A.", remedies.row_gap()
+        case "small_products":
+            lanes = min(remedies.lanes, remedies.design["matrix.small_product_lanes"])
+            on = f"on {lanes} of {remedies.lanes} lanes"
+            return f"The small products take {cycles:,} cycles, {on}.", remedies.small_products()
+    return f"The multiplier stands idle for {cycles:,} cycles of {reason}.", remedies.stall(reason)
 
 
 def _waiting(remedies: Remedies, symptom: str, calibrated: set[str]) -> tuple[str, Changes]:

@@ -1,6 +1,5 @@
 """The smallest change of knobs that relieves each cause of lost time. Empty where none would."""
 
-from functools import lru_cache
 from math import ceil
 
 from frodosim import _core
@@ -15,15 +14,21 @@ Changes = dict[str, bool | int | str]
 
 _KNOBS = {knob.name: knob for knob in _core.knobs()}
 _SHAKE_BLOCK_ELEMENTS, _AES_BLOCK_ELEMENTS, _KECCAK_ROUNDS, _S_ROWS = 84, 8, 24, 8
+_GENERATOR_KNOBS = [k for k in _KNOBS if k.startswith(("shake", "aes", "generator", "distributor"))]
+_CORE_ROW_CYCLES: dict[tuple[object, ...], int] = {}  # a sweep asks for the same few many times
 
 
 def spell(changes: Changes) -> str:
     return " with ".join(f"{knob} = {toml_value(to)}" for knob, to in changes.items())
 
 
-@lru_cache(maxsize=16)  # a sweep asks for each operation in turn
-def _core_row_cycles(design: Design, set_name: str) -> int:
-    return core_row_cycles(Sheet(given(design, set_name, "keygen")))
+def _core_row_cycles(design: Design, parameter_set: _core.ParameterSet) -> int:
+    key = (parameter_set.name, *map(design.__getitem__, _GENERATOR_KNOBS))
+    if design["generator.kind"] == "trivium":  # it has a core for every two lanes
+        key += (design["matrix.lanes"],)
+    if key not in _CORE_ROW_CYCLES:
+        _CORE_ROW_CYCLES[key] = core_row_cycles(Sheet(given(design, parameter_set, "keygen")))
+    return _CORE_ROW_CYCLES[key]
 
 
 class Remedies:
@@ -33,7 +38,7 @@ class Remedies:
         self.design, self.n, self.operation = design, parameter_set.n, result.operation
         outcome, kind = result.outcome, design["generator.kind"]
         self.lanes, self.block_cycles = outcome.lanes, design.hardware.block_cycles
-        self.core = _core_row_cycles(design, parameter_set.name)
+        self.core = _core_row_cycles(design, parameter_set)
         # A core that is held up works ahead, and the run then shows less than it needs for a row.
         self.make, self.use = max(outcome.row_make_cycles, self.core), outcome.row_use_cycles
         self.buffers: int = design["rows.buffers"]
