@@ -5,29 +5,17 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-MOVED = {
-    "accelerator": "simulation.accelerator",
-    "arguments": "files.arguments",
-    "checked": "simulation.checked",
-    "commands": "cli",
-    "comparison": "explorer.comparison",
-    "configs": "files.configs",
-    "design_files": "design.design_files",
-    "drbg": "simulation.drbg",
-    "formula": "files.formula",
-    "golden": "traces.golden",
-    "knobs": "design.knobs",
-    "names": "design.names",
-    "plotting": "files.plotting",
-    "progress": "files.progress",
-    "published": "papers.published",
-    "reproduce": "papers.reproduce",
-    "result": "simulation.result",
-    "studies": "papers.studies",
-    "tables": "files.tables",
-    "transfer": "simulation.transfer",
-    "trial": "simulation.trial",
+# Each layer, and the modules that it took in from the top of the package.
+_LAYERS = {
+    "design": ["design_files", "knobs", "names"],
+    "explorer": ["comparison"],
+    "files": ["arguments", "configs", "formula", "plotting", "progress", "tables"],
+    "papers": ["published", "reproduce", "studies"],
+    "simulation": ["accelerator", "checked", "drbg", "result", "transfer", "trial"],
+    "traces": ["golden"],
 }
+MOVED = {name: f"{layer}.{name}" for layer, names in _LAYERS.items() for name in names}
+MOVED["commands"] = "cli"
 
 
 def _new_address(name: str) -> str | None:

@@ -1,25 +1,15 @@
 """One record of a known-answer file, computed on the model."""
 
-from typing import NamedTuple
 
 from frodosim.design import Design, load_design
 from frodosim.errors import DesignError
 from frodosim.files import StrPath
 from frodosim.simulation.accelerator import Accelerator
-from frodosim.simulation.checked import check_secrets, is_standard, outputs
+from frodosim.simulation.checked import check_secrets, exchange, is_standard
 from frodosim.simulation.drbg import seeded_randomness
 from frodosim.simulation.result import Result
 
 FIELDS = ("seed", "pk", "sk", "ct", "ss")
-
-
-class Answer(NamedTuple):
-    keygen: Result
-    encaps: Result
-    decaps: Result
-
-    def outputs(self) -> dict[str, bytes]:
-        return outputs(self.keygen) | outputs(self.encaps)
 
 
 def standard_design(source: Design | StrPath) -> Design:
@@ -34,12 +24,8 @@ def standard_design(source: Design | StrPath) -> Design:
     return design
 
 
-def answer(accelerator: Accelerator, seed: bytes) -> Answer:
+def answer(accelerator: Accelerator, seed: bytes) -> dict[str, Result]:
     """All three operations, on the randomness that NIST's generator draws from the seed."""
-    parameter_set = accelerator.parameter_set
-    randomness = seeded_randomness(parameter_set, seed)
-    keys = accelerator.keygen(randomness.keygen)
-    sent = accelerator.encaps(keys.pk, randomness.encaps)
-    got = accelerator.decaps(keys.sk, sent.ct)
-    check_secrets(sent, got, f" The seed is {seed.hex()}.")
-    return Answer(keys, sent, got)
+    results = exchange(accelerator, seeded_randomness(accelerator.parameter_set, seed))
+    check_secrets(results["encaps"], results["decaps"], f" The seed is {seed.hex()}.")
+    return results

@@ -13,6 +13,7 @@ from frodosim.kat.answers import answer, standard_design
 from frodosim.kat.fitting import DIGEST_BYTES, DIGESTED, fitting_sets, is_digested
 from frodosim.kat.parsing import Record, Section, parse
 from frodosim.simulation.accelerator import Accelerator
+from frodosim.simulation.checked import outputs
 
 _RECORDS_TO_TELL_A_SET = 3
 
@@ -117,7 +118,7 @@ def _likeliest(section: Section, sets: list[ParameterSet], preferred: str | None
 
 def _compare(accelerator: Accelerator, record: Record) -> list[Mismatch]:
     name, mismatches = accelerator.parameter_set.name, []
-    for field, ours in answer(accelerator, record.fields["seed"]).outputs().items():
+    for field, ours in outputs(*answer(accelerator, record.fields["seed"]).values()).items():
         digested = field in DIGESTED and is_digested(record)
         if digested:
             ours = hashlib.shake_256(ours).digest(DIGEST_BYTES)

@@ -10,10 +10,11 @@ from frodosim.design import Design
 from frodosim.errors import CheckError
 from frodosim.files import StrPath, check_output, write_atomic
 from frodosim.files.arguments import as_path, as_whole
-from frodosim.kat.answers import Answer, answer, standard_design
+from frodosim.kat.answers import answer, standard_design
 from frodosim.simulation.accelerator import Accelerator
-from frodosim.simulation.checked import check_known, known_rows
+from frodosim.simulation.checked import check_known, known_rows, outputs
 from frodosim.simulation.drbg import RECORDS, known_seeds
+from frodosim.simulation.result import Result
 
 
 class MadeFile(NamedTuple):
@@ -45,11 +46,11 @@ def make_file(
     parts = [f"# {name.removeprefix('e')}\n\n"]  # the official header leaves out the e
     for number, seed in enumerate(known_seeds()[:count]):
         record = answer(accelerator, seed)
-        for result in record:
+        for result in record.values():
             check_known(result, number)
         if number == 0:
             rejections = _check_rejections(accelerator, record)
-        fields = {"seed": seed} | record.outputs()
+        fields = {"seed": seed} | outputs(*record.values())
         lines = "".join(f"{field} = {value.hex().upper()}\n" for field, value in fields.items())
         parts.append(f"count = {number}\n{lines}\n")
         on_record()
@@ -63,18 +64,18 @@ def make_file(
     return MadeFile(name, count, digest, count == RECORDS, rejections, path)
 
 
-def _check_rejections(accelerator: Accelerator, valid: Answer) -> int:
+def _check_rejections(accelerator: Accelerator, valid: dict[str, Result]) -> int:
     name = accelerator.parameter_set.name
     cases = known_rows("rejection", name)
     for case in cases:
-        damaged = bytearray(valid.encaps.ct)
+        damaged = bytearray(valid["encaps"].ct)
         damaged[int(case["byte_offset"])] ^= int(case["xor_mask"])
-        got = accelerator.decaps(valid.keygen.sk, damaged)
+        got = accelerator.decaps(valid["keygen"].sk, damaged)
         if got.ss.hex() != case["ss"]:
             raise CheckError(f"{name}: the damaged ciphertext {case['case']} gave a wrong secret.")
-        if got.cycles != valid.decaps.cycles:
+        if got.cycles != valid["decaps"].cycles:
             raise CheckError(
                 f"{name}: the damaged ciphertext {case['case']} took {got.cycles:,} cycles, "
-                f"and a valid one {valid.decaps.cycles:,}."
+                f"and a valid one {valid['decaps'].cycles:,}."
             )
     return len(cases)

@@ -1,7 +1,7 @@
 """The one place that checks a simulation's bytes: by a known answer, or by the other party."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from frodosim import _core
@@ -10,8 +10,8 @@ from frodosim.errors import CheckError
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_whole
 from frodosim.files.configs import CONFIGS
-from frodosim.simulation.accelerator import INPUTS, Accelerator, Recording
-from frodosim.simulation.drbg import RECORDS, known_randomness
+from frodosim.simulation.accelerator import Accelerator, Recording
+from frodosim.simulation.drbg import RECORDS, Randomness, known_randomness
 from frodosim.simulation.result import Result
 
 __all__ = ["CheckError", "check_known", "is_standard", "known_randomness", "run_checked"]
@@ -42,30 +42,36 @@ def run_checked(
     count = as_whole(count, "count", 0, RECORDS - 1)
     asked = Accelerator(design, parameter_set, resolution, mask_seed=count)
     standard = is_standard(asked.design)
-    randomness = known_randomness(parameter_set, count)._asdict()
-    made: dict[str, bytes] = {}
-    results: dict[str, Result] = {}
-    for operation in _core.OPERATIONS:
-        inputs = made | {"randomness": randomness.get(operation)}
-        if operation in wanted:
-            if not inputs.keys() >= {*INPUTS[operation]}:
-                inputs |= _known_answer(asked.parameter_set.name, count)
-            result = asked.perform(operation, inputs, recording or record)
-        elif standard:
-            continue
-        else:
-            result = other_party(asked).perform(operation, inputs)
-        if standard:
+    randomness, recording = known_randomness(parameter_set, count), recording or record
+    if standard and {*wanted} != {*_core.OPERATIONS}:
+        known = {} if wanted == ["keygen"] else _known_answer(asked.parameter_set.name, count)
+        results = {op: asked.perform(op, known | randomness.of(op), recording) for op in wanted}
+    else:
+        results = exchange(asked, randomness, wanted, recording)
+    if standard:
+        for result in results.values():
             check_known(result, count)
-        results[operation] = result
-        made |= outputs(result)
-    if not standard:
+    else:
         check_secrets(results["encaps"], results["decaps"])
     return {operation: results[operation] for operation in wanted}
 
 
-def outputs(result: Result) -> dict[str, bytes]:
-    return {field: getattr(result, field) for field in OUTPUTS[result.operation]}
+def exchange(
+    accelerator: Accelerator,
+    randomness: Randomness,
+    wanted: Sequence[str] = _core.OPERATIONS,
+    recording: Recording | None = None,
+) -> dict[str, Result]:
+    """All three operations in turn, unchecked. The other party runs those that are not wanted."""
+    results: dict[str, Result] = {}
+    for op in _core.OPERATIONS:
+        party, kept = (accelerator, recording) if op in wanted else (other_party(accelerator), None)
+        results[op] = party.perform(op, outputs(*results.values()) | randomness.of(op), kept)
+    return results
+
+
+def outputs(*results: Result) -> dict[str, bytes]:
+    return {field: getattr(each, field) for each in results for field in OUTPUTS[each.operation]}
 
 
 def other_party(accelerator: Accelerator) -> Accelerator:
@@ -78,8 +84,7 @@ def other_party(accelerator: Accelerator) -> Accelerator:
 @lru_cache(maxsize=24)
 def _known_answer(set_name: str, count: int) -> dict[str, bytes]:
     """A record's keys and ciphertext. Only their digests are bundled."""
-    results = run_checked(Design("default", "", {}), set_name, ("keygen", "encaps"), count=count)
-    return outputs(results["keygen"]) | outputs(results["encaps"])
+    return outputs(*run_checked(Design("default", "", {}), set_name, count=count).values())
 
 
 def check_secrets(sender: Result, receiver: Result, hint: str = "") -> None:

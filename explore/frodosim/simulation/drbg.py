@@ -44,6 +44,10 @@ class Randomness(NamedTuple):
     keygen: bytes  # s ‖ seedSE ‖ z
     encaps: bytes  # u ‖ salt
 
+    def of(self, operation: str) -> dict[str, bytes]:
+        """As an input of that operation."""
+        return {} if operation == "decaps" else {"randomness": getattr(self, operation)}
+
 
 @cache
 def known_seeds() -> tuple[bytes, ...]:

@@ -11,15 +11,9 @@ from frodosim.design import Design
 from frodosim.errors import CheckError, InputError
 from frodosim.files import StrPath, read_bytes, read_key, write_atomic
 from frodosim.files.arguments import as_path
+from frodosim.simulation import checked
 from frodosim.simulation.accelerator import INPUTS as INPUTS
 from frodosim.simulation.accelerator import Accelerator, Recording
-from frodosim.simulation.checked import (
-    check_known,
-    check_secrets,
-    is_standard,
-    other_party,
-    outputs,
-)
 from frodosim.simulation.drbg import Randomness, known_randomness
 from frodosim.simulation.result import Result
 
@@ -41,7 +35,7 @@ class Trial(NamedTuple):
 
     @property
     def outputs(self) -> dict[str, bytes]:
-        return outputs(self.result)
+        return checked.outputs(self.result)
 
     @property
     def title(self) -> str:
@@ -101,12 +95,12 @@ def run_trial(
     """What is not given comes from known answer `record`, or if that is None, from fresh keys."""
     given = given or {}
     asked = Accelerator(design, parameter_set, resolution, record)
-    helper = other_party(asked)
+    helper = checked.other_party(asked)
     inputs, sender = _complete(helper, operation, given, record)
     result = asked.perform(operation, inputs)
     check: Check = "known_answer"
-    if record is not None and not given and is_standard(design):
-        check_known(result, record)
+    if record is not None and not given and checked.is_standard(design):
+        checked.check_known(result, record)
     else:
         check = _check_other_party(helper, result, inputs, sender)
     return Trial(design, parameter_set, result, inputs, frozenset(given), record, check)
@@ -120,7 +114,7 @@ def _complete(
     fresh = Randomness(os.urandom(sizes.keygen_random_bytes), os.urandom(sizes.encaps_random_bytes))
     randomness = fresh if record is None else known_randomness(sizes, record)
     if operation == "keygen":
-        return {"randomness": randomness.keygen} | inputs, None
+        return randomness.of(operation) | inputs, None
 
     if "sk" in inputs:
         within = inputs["sk"][sizes.secret_bytes :][: sizes.pk_bytes]
@@ -129,11 +123,10 @@ def _complete(
     elif operation == "decaps" and ("pk" in inputs or ("ct" in inputs and record is None)):
         raise InputError("decaps needs the secret key: add --sk.")
     elif "pk" not in inputs:
-        keys = helper.keygen(randomness.keygen)
-        inputs |= {"pk": keys.pk, "sk": keys.sk}
+        inputs |= checked.outputs(helper.keygen(randomness.keygen))
 
     if operation == "encaps":
-        return {"randomness": randomness.encaps} | inputs, None
+        return randomness.of(operation) | inputs, None
     if "ct" in inputs:
         return inputs, None
     sender = helper.encaps(inputs["pk"], randomness.encaps)
@@ -153,5 +146,5 @@ def _check_other_party(
     else:
         return "none"
     hint = " A key from a file may be damaged, or made for another parameter set or generator."
-    check_secrets(sender, receiver, hint)
+    checked.check_secrets(sender, receiver, hint)
     return "other_party"
