@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS
-     frodo/*.cpp design/*.cpp sim/*.cpp blocks/*.cpp control/*.cpp peripheral/*.cpp system/*.cpp)
+     frodo/*.cpp design/*.cpp sim/*.cpp ports/*.cpp blocks/*.cpp control/*.cpp peripheral/*.cpp system/*.cpp)
 add_library(frodosim STATIC ${sources})
 add_library(frodosim::frodosim ALIAS frodosim)
 target_include_directories(frodosim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
@@ -13,6 +13,8 @@ foreach(folder design blocks control peripheral system)
   file(GLOB members ${folder}/*.cpp)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+file(GLOB members sim/*.cpp ports/*.cpp)
+set_source_files_properties(${members} PROPERTIES UNITY_GROUP blocks)
 
 # The package for a user's own platform: `cmake --install`, then `find_package(frodosim)`.
 if(NOT SKBUILD)

@@ -26,7 +26,8 @@ void bind_cpu(py::module_& module);
 inline Resolution resolution_named(const std::string& name) {
   if (name == "burst") return Resolution::Burst;
   if (name == "cycle") return Resolution::Cycle;
-  throw InputError("unknown resolution '" + name + "'. Use burst or cycle.");
+  if (name == "clocked") return Resolution::Clocked;
+  throw InputError("unknown resolution '" + name + "'. Use burst, cycle or clocked.");
 }
 
 inline py::bytes to_python(const Bytes& bytes) {

@@ -26,7 +26,8 @@ KnobValue to_knob_value(const Knob& knob, const py::handle& value) {
     constexpr std::size_t kLongestShown = 60;
     const py::object shown = py::repr(value)[py::slice(0, kLongestShown, 1)];
     throw DesignError(knob.name + " = " + shown.cast<std::string>() + " is not allowed. Use " +
-                      knob.values() + ".");
+                          knob.values() + ".",
+                      {knob.name});
   }
 }
 
@@ -46,16 +47,37 @@ py::dict values_of(const Design& design) {
   return values;
 }
 
+// The module's DesignError, with the knobs at fault.
+void bind_design_error(py::module_& module) {
+  static const py::handle type = py::object(module.attr("DesignError")).release();
+  type.attr("knobs") = py::tuple();
+  py::register_exception_translator([](std::exception_ptr thrown) {
+    try {
+      if (thrown) std::rethrow_exception(thrown);
+    } catch (const DesignError& error) {
+      const py::object raised = type(error.what());
+      raised.attr("knobs") = py::tuple(py::cast(error.knobs));
+      py::set_error(type, raised);
+    }
+  });
+}
+
 }  // namespace
 
 void bind_design(py::module_& module) {
+  bind_design_error(module);
+  py::dict assumptions;
+  for (const auto& [name, heading] : kAssumptions) assumptions[name] = heading;
+  module.attr("ASSUMPTIONS") = assumptions;
+
   py::class_<Knob>(module, "Knob")
       .def_readonly("name", &Knob::name)
-      .def_property_readonly("kind",
-                             [](const Knob& knob) {
-                               constexpr std::array kKinds{"integer", "boolean", "choice", "sets"};
-                               return kKinds.at(static_cast<std::size_t>(knob.kind));
-                             })
+      .def_property_readonly(
+          "kind",
+          [](const Knob& knob) {
+            constexpr std::array kKinds{"integer", "boolean", "choice", "sets", "operations"};
+            return kKinds.at(static_cast<std::size_t>(knob.kind));
+          })
       .def_readonly("default", &Knob::initial)
       .def_property_readonly("values", &Knob::values)
       .def_readonly("allows_auto", &Knob::allows_auto)
@@ -74,13 +96,17 @@ void bind_design(py::module_& module) {
   py::class_<Memory>(module, "Memory")
       .def_readonly("name", &Memory::name)
       .def_readonly("role", &Memory::role)
-      .def_property_readonly("width_bits", [](const Memory& m) { return m.width * kElementBits; })
+      .def_property_readonly("width_bits", [](const Memory& m) { return m.width * m.element_bits; })
+      .def_readonly("element_bits", &Memory::element_bits)
       .def_readonly("depth", &Memory::depth)
       .def_readonly("ports", &Memory::ports);
 
   py::class_<Hardware>(module, "Hardware")
       .def_readonly("adder_levels", &Hardware::adder_levels)
       .def_readonly("block_cycles", &Hardware::block_cycles)
+      .def_readonly("hash_block_cycles", &Hardware::hash_block_cycles)
+      .def_readonly("hash_core", &Hardware::hash_core)
+      .def_readonly("units", &Hardware::units)
       .def_readonly("shake_cores", &Hardware::shake_cores)
       .def_readonly("aes_cores", &Hardware::aes_cores)
       .def_readonly("trivium_cores", &Hardware::trivium_cores)

@@ -61,6 +61,17 @@ auto dict_of(Named<Value> Owner::*field) {
   return dict_of(field, [](const Value& value) { return py::cast(value); });
 }
 
+py::list traffic_of(const Outcome& outcome) {
+  py::list bursts;
+  for (const auto& [memory, write, first, count, begin, end] : outcome.traffic) {
+    const char* name = memory == Mem::PublicKey   ? "public_key"
+                       : memory == Mem::SecretKey ? "secret_key"
+                                                  : "ciphertext";
+    bursts.append(py::make_tuple(begin, end, name, write, first, count));
+  }
+  return bursts;
+}
+
 // Columns that share the outcome's memory, since a log may have millions of rows.
 auto columns_of(Named<WordLog> Outcome::*field) {
   return [field](const py::object& outcome) {
@@ -119,6 +130,7 @@ void bind_outcome(py::module_& module) {
       .def_property_readonly("busy", dict_of(&O::busy))
       .def_property_readonly("accesses", dict_of(&O::accesses))
       .def_property_readonly("io_accesses", dict_of(&O::io_accesses))
+      .def_property_readonly("traffic", traffic_of)
       .def_readonly("lanes", &O::lanes)
       .def_readonly("row_make_cycles", &O::row_make_cycles)
       .def_readonly("row_use_cycles", &O::row_use_cycles)

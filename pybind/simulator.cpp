@@ -1,6 +1,6 @@
 // An accelerator in a context of its own, run to completion from Python.
-#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "bindings.hpp"
 #include "context.hpp"
@@ -12,51 +12,47 @@ namespace {
 
 // Between two looks for Ctrl-C: some tens of milliseconds at the slowest.
 constexpr double kSliceCycles = 1 << 18;
-
-Operation operation_named(const std::string& name) {
-  const auto* found = std::find(kOperationNames.begin(), kOperationNames.end(), name);
-  if (found == kOperationNames.end()) {
-    throw InputError("unknown operation '" + name + "'. Use keygen, encaps or decaps.");
-  }
-  return static_cast<Operation>(found - kOperationNames.begin());
-}
+// A clock runs on to the end of a slice, so its slices are short.
+constexpr double kClockedSliceCycles = 1 << 13;
 
 class Simulator {
  public:
   Simulator(const Design& design, const std::string& resolution) {
     const Context::Scope scope(context_);
-    accelerator_.emplace("accelerator", design, resolution_named(resolution),
-                         sc_core::sc_time(1, sc_core::SC_NS));
+    const sc_core::sc_time period(1, sc_core::SC_NS);
+    if (resolution_named(resolution) == Resolution::Clocked) {
+      accelerator_.emplace("accelerator", design, clock_.emplace("clock", period));
+    } else {
+      accelerator_.emplace("accelerator", design, resolution_named(resolution), period);
+    }
   }
   ~Simulator() {
     const Context::Scope scope(context_);
     accelerator_.reset();
+    clock_.reset();
   }
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
 
   Outcome run(const Job& job) {
-    const py::gil_scoped_release released;
-    const std::lock_guard one_at_a_time(running_);
-    for (bool first = true;; first = false) {
-      {
-        const Context::Scope scope(context_);
-        if (first) {
-          accelerator_->abort();  // a run that Ctrl-C cut short
-          accelerator_->start(job);
-        }
-        sc_core::sc_start(kSliceCycles, sc_core::SC_NS);
-        if (!accelerator_->busy()) return accelerator_->take();
+    std::optional<Outcome> outcome;
+    bool started = false;
+    context_.run([&] {
+      if (!std::exchange(started, true)) {
+        accelerator_->abort();  // a run that Ctrl-C or a fork cut short
+        accelerator_->start(job);
       }
-      const py::gil_scoped_acquire acquired;
-      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    }
+      sc_core::sc_start(clock_ ? kClockedSliceCycles : kSliceCycles, sc_core::SC_NS);
+      if (!accelerator_->busy()) outcome = accelerator_->take();
+      return outcome.has_value();
+    });
+    return std::move(*outcome);
   }
 
  private:
   Context context_;
+  std::optional<sc_core::sc_clock> clock_;
   std::optional<Accelerator> accelerator_;
-  std::mutex running_;
 };
 
 }  // namespace
@@ -73,7 +69,7 @@ void bind_simulator(py::module_& module) {
              View sk, View ct, std::uint64_t mask_seed, bool tracks, bool accesses, bool golden,
              const std::optional<std::pair<Cycle, Cycle>>& window, bool words) {
             const auto [begin, end] = window.value_or(std::pair<Cycle, Cycle>{0, kNever});
-            return simulator.run({&find_parameter_set(set), operation_named(operation),
+            return simulator.run({&find_parameter_set(set), find_operation(operation),
                                   to_bytes(randomness), to_bytes(pk), to_bytes(sk), to_bytes(ct),
                                   mask_seed,
                                   Recording{tracks, accesses, golden, begin, end, words}});

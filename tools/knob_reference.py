@@ -21,7 +21,7 @@ overridden or is capped is legal, so that sweeps can cross knobs freely; `show` 
 
 
 def row(knob: Knob) -> str:
-    default = "all" if knob.kind == "sets" else toml_value(knob.default).strip('"')
+    default = "all" if isinstance(knob.default, list) else toml_value(knob.default).strip('"')
     meaning = knob.meaning + (f" **Calibrated:** {knob.source}" if knob.source else "")
     cells = (f"`{knob.name}`", f"`{default}`", knob.values, meaning)
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"

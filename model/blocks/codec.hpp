@@ -13,8 +13,9 @@ constexpr Region kEDoubleRegion{Mem::EDouble, 0, kNbar, kNbar, kNbar};
 
 class Codec : public WordUnit {
  public:
-  Codec(const sc_core::sc_module_name& name, Fabric& fabric)
-      : WordUnit(name, fabric, Stall::Coding) {}
+  Codec(const sc_core::sc_module_name& name, const Setting& setting, Track& busy,
+        Registers& registers)
+      : WordUnit(name, setting, busy, Stall::Coding), registers_(registers) {}
 
   void reset() override {
     Unit::reset();
@@ -25,20 +26,20 @@ class Codec : public WordUnit {
   // The drains are those of DLS26's published RTL: 68, 11 and 10 cycles in all.
   void start(const Task& task) override {
     task_ = &task;
-    const Cycles latency = fabric_.design.read_latency;
+    const Cycles latency = setting_.design.read_latency;
     if (const auto* subtract = std::get_if<Subtract>(task_)) {
       walk(subtract->sums, subtract->word, latency + kWriteCycles);
     } else if (std::holds_alternative<Encode>(task)) {
-      message_ = fabric_.registers.read(Reg::Message, at_);
+      message_ = registers_.read(Reg::Message, at_);
       walk(kEDoubleRegion, 1, latency + kWriteCycles + 1);
     } else {
-      message_.assign(fabric_.set->secret_bytes, 0);
+      message_.assign(setting_.set->secret_bytes, 0);
       walk(kEDoubleRegion, kNbar, latency + 1);
     }
   }
 
   void move(int count, Beats beats) override {
-    const ParameterSet& set = *fabric_.set;
+    const ParameterSet& set = *setting_.set;
     const int row = kNbar * walk_.row();
     const int column = walk_.column();
     if (std::holds_alternative<Decode>(*task_)) {
@@ -69,10 +70,10 @@ class Codec : public WordUnit {
   }
 
   void conclude(Cycle end) override {
-    if (std::holds_alternative<Decode>(*task_))
-      fabric_.registers.write(Reg::Message, message_, end);
+    if (std::holds_alternative<Decode>(*task_)) registers_.write(Reg::Message, message_, end);
   }
 
+  Registers& registers_;
   const Task* task_ = nullptr;
   std::array<Element, kNbar> row_{};
   Bytes message_;

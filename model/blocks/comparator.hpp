@@ -8,8 +8,9 @@ namespace frodosim {
 
 class Comparator : public WordUnit {
  public:
-  Comparator(const sc_core::sc_module_name& name, Fabric& fabric)
-      : WordUnit(name, fabric, Stall::Comparing) {}
+  Comparator(const sc_core::sc_module_name& name, const Setting& setting, Track& busy,
+             Registers& registers)
+      : WordUnit(name, setting, busy, Stall::Comparing), registers_(registers) {}
 
   void reset() override {
     Unit::reset();
@@ -19,7 +20,7 @@ class Comparator : public WordUnit {
  private:
   void start(const Task& task) override {
     compare_ = &std::get<Compare>(task);
-    walk(compare_->ours, compare_->word, fabric_.design.read_latency + kWriteCycles);
+    walk(compare_->ours, compare_->word, setting_.design.read_latency + kWriteCycles);
   }
 
   void move(int count, Beats beats) override {
@@ -27,15 +28,16 @@ class Comparator : public WordUnit {
     const Element* received = read(compare_->received, count, beats);
     Element differences = 0;
     for (int i = 0; i < count; ++i) differences |= ours[i] ^ received[i];
-    differences_ |= differences & fabric_.set->mask();
+    differences_ |= differences & setting_.set->mask();
   }
 
   void conclude(Cycle end) override {
     if (!compare_->chooses_key) return;
-    Registers& registers = fabric_.registers;
-    registers.write(Reg::ChosenKey, registers.read(differences_ == 0 ? Reg::K : Reg::S, end), end);
+    registers_.write(Reg::ChosenKey, registers_.read(differences_ == 0 ? Reg::K : Reg::S, end),
+                     end);
   }
 
+  Registers& registers_;
   const Compare* compare_ = nullptr;
   Element differences_ = 0;
 };

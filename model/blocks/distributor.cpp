@@ -1,6 +1,6 @@
 #include "blocks/distributor.hpp"
 
-#include "blocks/shake_core.hpp"
+#include <algorithm>
 
 namespace frodosim {
 namespace {
@@ -11,22 +11,32 @@ constexpr Cycles kHandOverCycles = 3;
 
 }  // namespace
 
-Distributor::Distributor(const sc_core::sc_module_name& name, Fabric& fabric, Sampler& sampler)
-    : Unit(name, fabric, Stall::Sampling),
+Distributor::Distributor(const sc_core::sc_module_name& name, const Setting& setting,
+                         Tracks& tracks, const Registers& registers, RowWriter rows,
+                         Sampler& sampler)
+    : Unit(name, setting, Stall::Sampling),
+      registers_(registers),
+      channel_(rows),
       sampler_(sampler),
-      ready_(fabric.tracks.signal(std::string(basename()) + ".ready")) {}
+      busy_(tracks.block(basename())),
+      ready_(tracks.signal(std::string(basename()) + ".ready")) {
+  ready_.waiting = [this](Cycle now) {
+    return is_running() && requested_ && !has_word() && load_from_ <= now;
+  };
+}
 
 void Distributor::reset() {
   Unit::reset();
   making_ = computing_ = 0;
   rows_made_ = 0;
+  register_.clear();
+  copied_ = false;
 }
 
 void Distributor::start(const Task& task) {
   rows_ = std::get_if<MakeRows>(&task);
   sample_ = std::get_if<Sample>(&task);
   if (sample_ != nullptr) {
-    core_ = sample_->core;
     concurrent_ = false;
     requested_ = sample_->stream_elements == 0;
     load_from_ = emit_from_ = at_;
@@ -34,28 +44,26 @@ void Distributor::start(const Task& task) {
     walk_ = Walk(sample_->parts[0].into, sample_->parts[0].word);
     return;
   }
-  const int n = fabric_.shape.n;
-  core_ = rows_->core;
-  core_->rows().restart(fabric_.registers.read(Reg::SeedA, at_), n, rows_->row_step);
+  const int n = setting_.shape.n;
+  rows_->core->load_seed(registers_.read(Reg::SeedA, at_), rows_->row_step);
   concurrent_ =
-      core_->row_feed().streams || fabric_.design.distributor == DistributorMode::Continuous;
+      rows_->core->traits().streams || setting_.design.distributor == DistributorMode::Continuous;
   requested_ = false;
   row_ = rows_->first_row;
-  place_ = fabric_.rows.place((rows_->pass * n + row_) * fabric_.rows.pieces_per_row());
+  channel_.seek(rows_->pass * n + row_);
   filled_ = 0;
-  walk_ = Walk({Mem::None, 0, n, n, n}, fabric_.shape.lanes);
+  walk_ = Walk({Mem::None, 0, n, n, n}, setting_.shape.lanes);
 }
 
 Cycle Distributor::ready_at() const {
-  const Cycle open = rows_ != nullptr ? fabric_.rows.writable_at(place_) : 0;
+  const Cycle open = rows_ != nullptr ? channel_.open_at() : 0;
   if (!requested_) {
     // A whole row is asked for only once it has a buffer.
     const bool waits =
-        !fabric_.rows.is_fifo() && fabric_.design.distributor == DistributorMode::Alternating;
+        !channel_.is_fifo() && setting_.design.distributor == DistributorMode::Alternating;
     return waits ? std::max(at_, open) : at_;
   }
-  const bool has_word = held_ >= std::min(walk_.word(), walk_.left_in_row());
-  return has_word ? std::max(emit_from_, open) : std::max(load_from_, core_->offered_at());
+  return has_word() ? std::max(emit_from_, open) : std::max(load_from_, source_->offered_at());
 }
 
 void Distributor::act(Cycle now, Cycles most) {
@@ -67,75 +75,107 @@ void Distributor::request(Cycle now) {
   requested_ = true;
   load_from_ = emit_from_ = row_began_ = now;
   if (sample_ != nullptr) {
-    source_ = sample_->core->request_stream(sample_->domain, sample_->stream_elements, now);
-    held_ = 0;
+    Bytes message = registers_.read(Reg::SeedSE, now);
+    message.insert(message.begin(), sample_->domain);
+    source_ = &sample_->core->request_stream(message, sample_->stream_elements, now);
+  } else if (rows_->core->traits().one_stream && row_ != rows_->first_row) {
     return;
+  } else {
+    const bool runs_on = rows_->core->traits().one_stream ||
+                         setting_.design.distributor == DistributorMode::Continuous;
+    const int rows_left = ceil_div(setting_.shape.n - row_, rows_->row_step);
+    source_ = &rows_->core->request_rows(row_, runs_on ? rows_left : 1, now);
   }
-  source_ = core_->rows().row(row_);
-  if (row_ == rows_->first_row || !core_->row_feed().one_stream) {
-    core_->request(core_->row_feed(), now);
-    held_ = 0;
+  held_ = 0;
+}
+
+// Puts a block behind the elements that are `kept`: those held, and those that this cut has
+// emitted.
+inline void Distributor::load(Block block, int kept) {
+  if (kept == 0 && source_->lends()) {
+    head_ = block.elements;
+    copied_ = false;
+  } else if (copied_ || !source_->lends() || head_ + kept != block.elements) {
+    copy_in(block, kept);
   }
 }
 
+void Distributor::copy_in(Block block, int kept) {
+  if (copied_) {
+    register_.erase(register_.begin(), register_.begin() + (head_ - register_.data()));
+    register_.resize(kept);
+  } else {
+    register_.assign(head_, head_ + kept);
+  }
+  register_.insert(register_.end(), block.elements, block.elements + block.count);
+  head_ = register_.data();
+  copied_ = true;
+}
+
 // Loads and emits until the cycle `until`, or until `room` elements are out. Nothing is emitted
-// before the cycle `open`.
+// before the cycle `open`. It runs once a block, so it keeps its state in locals and never divides.
 Distributor::Cut Distributor::cut(Cycle until, Cycle open, int room, Track* sampling) {
   const int word = walk_.word();
+  Source& source = *source_;
+  Cycle load_from = load_from_, emit_from = emit_from_;
+  int held = held_, left = room, blocks = 0;
   Cut out;
-  while (out.elements < room) {
-    const int left = room - out.elements;
-    if (held_ < std::min(word, left)) {
-      const Cycle now = std::max(load_from_, core_->offered_at());
+  while (left > 0) {
+    if (held < std::min(word, left)) {
+      const Cycle now = std::max(load_from, source.offered_at());
       if (now >= until) break;
-      held_ += core_->take(now);
-      if (rows_ != nullptr) computing_ += core_->row_feed().period;
-      ready_.mark(load_from_, now + 1);
-      if (now >= emit_from_) busy_.mark(now, now + 1);  // else a word has already counted it
-      load_from_ = emit_from_ = now + 1;
+      const Block block = source.take(now);
+      load(block, room - left + held);
+      held += block.count;
+      ++blocks;
+      ready_.mark(load_from, now + 1);
+      if (now >= emit_from) busy_.mark(now, now + 1);  // else a word has already counted it
+      load_from = emit_from = now + 1;
       continue;
     }
-    const Cycle now = std::max(emit_from_, open);
+    const Cycle now = std::max(emit_from, open);
     if (now >= until) break;
-    const int in_hand = held_ >= left ? ceil_div(left, word) : held_ / word;
+    const int in_hand = walk_.whole_words(held >= left ? left + word - 1 : held);
     const int words = static_cast<int>(std::min<Cycles>(in_hand, until - now));
     const int elements = std::min(words * word, left);
     if (out.words == 0) out.first = now;
     out.words += words;
-    out.elements += elements;
-    held_ -= elements;
-    making_ -= now - emit_from_;
-    emit_from_ = now + words;
-    load_from_ = concurrent_ ? emit_from_ - 1 : emit_from_;
-    busy_.mark(now, emit_from_);
-    if (sampling != nullptr) sampling->mark(now, emit_from_);
+    left -= elements;
+    held -= elements;
+    making_ -= now - emit_from;
+    emit_from = now + words;
+    load_from = concurrent_ ? emit_from - 1 : emit_from;
+    busy_.mark(now, emit_from);
+    if (sampling != nullptr) sampling->mark(now, emit_from);
   }
+  load_from_ = load_from;
+  emit_from_ = emit_from;
+  held_ = held;
+  if (rows_ != nullptr) computing_ += blocks * source.period();
+  out.elements = room - left;
   return out;
 }
 
 void Distributor::fill_rows(Cycle until) {
-  RowStore& store = fabric_.rows;
-  const int space = store.piece_elements() - filled_;
+  const int space = channel_.piece_elements() - filled_;
   const int room = std::min(space, walk_.left_in_row());
-  const Cut out = cut(until, store.writable_at(place_), room, nullptr);
+  const Cut out = cut(until, channel_.open_at(), room, nullptr);
   if (out.words == 0) return;
 
   const bool ends_piece = out.elements == room;
   const int padding = ends_piece ? space - room : 0;
-  store.check_write(place_, out.first);
-  Element* cells = rams_.write(store.ram(place_), store.offset(place_) + filled_,
-                               out.elements + padding, {out.first, out.words});
-  std::fill_n(std::copy_n(source_, out.elements, cells), padding, 0);
+  Element* cells = channel_.write(rams_, filled_, out.elements + padding, {out.first, out.words});
+  std::fill_n(std::copy_n(head_, out.elements, cells), padding, 0);
   if (filled_ == 0) piece_began_ = out.first;
   filled_ += out.elements;
-  source_ += out.elements;
+  head_ += out.elements;
   walk_.advance(out.elements);
   if (!ends_piece) return;
 
-  const bool continuous = fabric_.design.distributor == DistributorMode::Continuous;
+  const bool continuous = setting_.design.distributor == DistributorMode::Continuous;
   at_ = emit_from_ + (continuous ? 0 : kHandOverCycles);
-  store.fill(place_, row_, piece_began_, emit_from_, store.is_fifo() ? emit_from_ : at_);
-  place_ = store.after(place_, rows_->row_step);
+  channel_.commit(row_, piece_began_, emit_from_, channel_.is_fifo() ? emit_from_ : at_,
+                  rows_->row_step);
   filled_ = 0;
   if (walk_.column() == 0) end_row();
 }
@@ -144,13 +184,12 @@ void Distributor::end_row() {
   making_ += at_ - row_began_;
   ++rows_made_;
   row_ += rows_->row_step;
-  if (row_ >= fabric_.shape.n) return finish(at_);
+  if (row_ >= setting_.shape.n) return finish(at_);
 
-  requested_ = fabric_.design.distributor == DistributorMode::Continuous;
+  requested_ = setting_.design.distributor == DistributorMode::Continuous;
   if (!requested_) return;
   row_began_ = at_;
-  source_ = core_->rows().row(row_);
-  if (!core_->row_feed().one_stream) held_ = 0;
+  if (!rows_->core->traits().one_stream) held_ = 0;
 }
 
 void Distributor::feed_sampler(Cycle until) {
@@ -159,8 +198,8 @@ void Distributor::feed_sampler(Cycle until) {
   const Cut out = cut(until, 0, walk_.left_in_row(), kept ? &sampler_.busy() : nullptr);
   if (out.words == 0) return;
 
-  if (kept) sampler_.put(part, walk_, source_, out.elements, {out.first, out.words});
-  source_ += out.elements;
+  if (kept) sampler_.put(part, walk_, head_, out.elements, {out.first, out.words});
+  head_ += out.elements;
   walk_.advance(out.elements);
   if (!walk_.done()) return;
   if (++part_ == sample_->parts.size()) return finish(emit_from_);

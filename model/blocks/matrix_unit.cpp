@@ -2,11 +2,16 @@
 
 namespace frodosim {
 
-MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, Fabric& fabric)
-    : Unit(name, fabric, Stall::RowWait),
-      ready_(fabric.tracks.signal(std::string(basename()) + ".ready")),
-      as_(fabric, rams_),
-      small_(fabric, rams_) {}
+MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, const Setting& setting, Tracks& tracks,
+                       RowReader rows, FinishedWords& finished)
+    : Multiplier(name, setting, Stall::RowWait),
+      rows_(rows),
+      busy_(tracks.block(basename())),
+      ready_(tracks.signal(std::string(basename()) + ".ready")),
+      as_(setting, rams_, rows_, finished),
+      small_(setting, rams_) {
+  ready_.waiting = [this](Cycle now) { return is_running() && needs_piece() && at_ <= now; };
+}
 
 void MatrixUnit::reset() {
   Unit::reset();
@@ -16,25 +21,21 @@ void MatrixUnit::reset() {
 
 void MatrixUnit::start(const Task& task) {
   task_ = std::get_if<MultiplyA>(&task);
-  period_ = task_ != nullptr && task_->a_on_left ? 1 : accumulation_period(fabric_.design);
+  period_ = task_ != nullptr && task_->a_on_left ? 1 : accumulation_period(setting_.design);
   if (task_ == nullptr) {
     beats_left_ = piece_beats_ = small_.start(std::get<MultiplySmall>(task));
     return;
   }
-  const Shape& shape = fabric_.shape;
-  const RowStore& store = fabric_.rows;
-  beats_left_ = piece_beats_ = ceil_div(shape.held_rows * store.piece_elements(), shape.lanes);
+  const Shape& shape = setting_.shape;
+  beats_left_ = piece_beats_ = ceil_div(shape.held_rows * rows_.piece_elements(), shape.lanes);
   stretch_ = {};
-  stretch_.row_beats = piece_beats_ * store.pieces_per_row();
-  row_cycles_ = period_ * stretch_.row_beats + fabric_.design.row_gap_cycles;
+  stretch_.row_beats = piece_beats_ * rows_.pieces_per_row();
+  row_cycles_ = period_ * stretch_.row_beats + setting_.design.row_gap_cycles;
   if (task_->a_on_left) as_.start();
-  stretch_.place = store.place(task_->pass * shape.n * store.pieces_per_row());
+  rows_.seek(task_->pass * shape.n);
 }
 
-Cycle MatrixUnit::ready_at() const {
-  const bool needs_piece = task_ != nullptr && beats_left_ == piece_beats_;
-  return needs_piece ? std::max(at_, fabric_.rows.readable_at(stretch_.place)) : at_;
-}
+Cycle MatrixUnit::ready_at() const { return needs_piece() ? std::max(at_, rows_.ready_at()) : at_; }
 
 void MatrixUnit::act(Cycle now, Cycles most) {
   const Cycles fit = period_ == 1 ? most : (most + 1) / 2;
@@ -53,18 +54,18 @@ void MatrixUnit::act(Cycle now, Cycles most) {
 }
 
 void MatrixUnit::multiply_a(Beats beats) {
-  const Shape& shape = fabric_.shape;
-  const int piece = fabric_.rows.piece_elements();
-  if (beats_left_ == piece_beats_) {
-    piece_began_ = beats.cycle;
+  const Shape& shape = setting_.shape;
+  const int piece = rows_.piece_elements();
+  if (needs_piece()) {
+    rows_.accept(beats.cycle);
     ready_.mark(at_, beats.cycle + 1);
-    if (fabric_.recording.golden && task_->pass == 0) keep_piece(beats.cycle);
+    if (setting_.golden && task_->pass == 0) keep_piece(beats.cycle);
   }
 
   const int left = (shape.held_rows - stretch_.held_row) * piece - stretch_.column;
   stretch_.products = std::min(beats.count * shape.lanes, left);
   stretch_.beats = beats;
-  task_->a_on_left ? as_.run(*task_, stretch_) : run_sa(fabric_, rams_, *task_, stretch_);
+  task_->a_on_left ? as_.run(*task_, stretch_) : run_sa(setting_, rams_, rows_, *task_, stretch_);
   stretch_.beat += beats.count;
   for (stretch_.column += stretch_.products; stretch_.column >= piece; stretch_.column -= piece) {
     ++stretch_.held_row;
@@ -72,24 +73,20 @@ void MatrixUnit::multiply_a(Beats beats) {
 }
 
 void MatrixUnit::end_piece() {
-  RowStore& store = fabric_.rows;
-  store.release(stretch_.place, stretch_.row, piece_began_, at_);
+  rows_.release(stretch_.row, at_);
   beats_left_ = piece_beats_;
-  stretch_.place = store.after(stretch_.place);
   stretch_.held_row = 0;
-  stretch_.first_column += store.piece_elements();
-  if (stretch_.first_column < fabric_.shape.stride) return;
+  stretch_.first_column += rows_.piece_elements();
+  if (stretch_.first_column < setting_.shape.stride) return;
 
   stretch_.first_column = stretch_.beat = 0;
-  if (++stretch_.row == fabric_.shape.n) return drain();
-  spend(Activity::RowGap, at_, fabric_.design.row_gap_cycles);
+  if (++stretch_.row == setting_.shape.n) return drain();
+  spend(Activity::RowGap, at_, setting_.design.row_gap_cycles);
 }
 
 void MatrixUnit::keep_piece(Cycle now) {
-  const RowStore& store = fabric_.rows;
-  const int count = std::min(store.piece_elements(), fabric_.shape.n - stretch_.first_column);
-  const Element* piece =
-      rams_.read(store.ram(stretch_.place), store.offset(stretch_.place), count, {now, 0});
+  const int count = std::min(rows_.piece_elements(), setting_.shape.n - stretch_.first_column);
+  const Element* piece = rows_.read(rams_, 0, count, {now, 0});
   matrix_a_.insert(matrix_a_.end(), piece, piece + count);
 }
 
@@ -99,7 +96,7 @@ void MatrixUnit::spend(Activity activity, Cycle from, Cycles cycles) {
 }
 
 void MatrixUnit::drain() {
-  spend(Activity::Draining, at_, drain_cycles(fabric_.design));
+  spend(Activity::Draining, at_, drain_cycles(setting_.design));
   finish(at_);
 }
 

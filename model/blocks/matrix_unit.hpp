@@ -4,39 +4,35 @@
 #include <vector>
 
 #include "blocks/products.hpp"
-#include "blocks/unit.hpp"
+#include "ports/multiplier.hpp"
 
 namespace frodosim {
 
-// The values of MatrixUnit::activity(). In the holes between them it has no work, or no row.
-enum class Activity { Multiplying, TakingTurns, RowGap, Draining };
-
-class MatrixUnit : public Unit {
+class MatrixUnit final : public Multiplier {
  public:
-  MatrixUnit(const sc_core::sc_module_name& name, Fabric& fabric);
+  MatrixUnit(const sc_core::sc_module_name& name, const Setting& setting, Tracks& tracks,
+             RowReader rows, FinishedWords& finished);
 
   void reset() override;
 
-  // Always kept, since stalls are accounted from it. TakingTurns multiplies in every other cycle.
-  const std::vector<Interval>& activity() const { return activity_; }
-
-  // The cycles to use a row of A that is there, with the gap after it.
-  Cycles row_cycles() const { return row_cycles_; }
-
-  // In a golden recording: A, as it was read from the row store.
-  std::vector<Element>& matrix_a() { return matrix_a_; }
+  const std::vector<Interval>& activity() const override { return activity_; }
+  Cycles row_cycles() const override { return row_cycles_; }
+  std::vector<Element> take_matrix_a() override { return std::move(matrix_a_); }
 
  private:
   void start(const Task& task) override;
   Cycle ready_at() const override;
   void act(Cycle now, Cycles most) override;
 
+  bool needs_piece() const { return task_ != nullptr && beats_left_ == piece_beats_; }
   void multiply_a(Beats beats);
   void end_piece();
   void keep_piece(Cycle now);
   void spend(Activity activity, Cycle from, Cycles cycles);
   void drain();
 
+  RowReader rows_;
+  Track& busy_;
   Track& ready_;
   ProductAS as_;
   SmallProduct small_;
@@ -46,7 +42,6 @@ class MatrixUnit : public Unit {
   int piece_beats_ = 0;              // a small product is one piece
   int beats_left_ = 0;
   Stretch stretch_{};
-  Cycle piece_began_ = 0;
 
   std::vector<Interval> activity_;
   Cycles row_cycles_ = 0;

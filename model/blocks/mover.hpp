@@ -10,13 +10,13 @@ namespace frodosim {
 
 class Mover : public WordUnit {
  public:
-  Mover(const sc_core::sc_module_name& name, Fabric& fabric)
-      : WordUnit(name, fabric, Stall::Copying) {}
+  Mover(const sc_core::sc_module_name& name, const Setting& setting, Track& busy)
+      : WordUnit(name, setting, busy, Stall::Copying) {}
 
  private:
   void start(const Task& task) override {
     copy_ = &std::get<Copy>(task);
-    const Cycles latency = copy_->from.exists() ? fabric_.design.read_latency : 1;
+    const Cycles latency = copy_->from.exists() ? setting_.design.read_latency : 1;
     walk(copy_->into, copy_->word, latency + kWriteCycles);
   }
 

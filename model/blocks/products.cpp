@@ -52,8 +52,8 @@ class Accumulation {
 
 // Where a stretch lies in a matrix whose rows are laid out like those of S.
 struct Extent {
-  Extent(const Fabric& fabric, const Stretch& stretch)
-      : piece(fabric.rows.piece_elements()), stride(fabric.shape.stride) {
+  Extent(const Shape& shape, const RowReader& rows, const Stretch& stretch)
+      : piece(rows.piece_elements()), stride(shape.stride) {
     const int last = stretch.column + stretch.products - 1;
     if (last >= piece) wraps = last / piece;
     offset = stretch.held_row * stride + stretch.first_column + stretch.column;
@@ -67,18 +67,13 @@ struct Extent {
 
 // Calls each(row of S, place in the extent, entries of A, count) for each row of S in a stretch.
 template <class Each>
-void for_each_row(Fabric& fabric, RamPorts& rams, const Stretch& stretch, const Extent& extent,
-                  Each each) {
-  const RowStore& store = fabric.rows;
-  const Mem ram = store.ram(stretch.place);
-  const int start = store.offset(stretch.place);
-  store.check_read(stretch.place, stretch.beats.cycle);
-
+void for_each_row(const RowReader& rows, RamPorts& rams, const Stretch& stretch,
+                  const Extent& extent, Each each) {
   int count = std::min(stretch.products, extent.piece - stretch.column);
-  each(0, 0, rams.read(ram, start + stretch.column, count, stretch.beats), count);
+  each(0, 0, rows.read(rams, stretch.column, count, stretch.beats), count);
   if (extent.wraps == 0) return;
 
-  const Element* piece = rams.read(ram, start, extent.piece, {stretch.beats.cycle, 0});
+  const Element* piece = rows.read(rams, 0, extent.piece, {stretch.beats.cycle, 0});
   for (int k = 1, left = stretch.products - count; left > 0; ++k, left -= count) {
     count = std::min(left, extent.piece);
     each(k, k * extent.stride - stretch.column, piece, count);
@@ -88,18 +83,18 @@ void for_each_row(Fabric& fabric, RamPorts& rams, const Stretch& stretch, const 
 }  // namespace
 
 void ProductAS::start() {
-  gathered_.assign(static_cast<std::size_t>(kNbar) * fabric_.shape.n, 0);
+  gathered_.assign(static_cast<std::size_t>(kNbar) * setting_.shape.n, 0);
   fetched_ = stored_ = 0;
 }
 
 void ProductAS::run(const MultiplyA& task, const Stretch& stretch) {
   if (!task.from_zero && fetched_ < kNbar * (stretch.row + 1)) fetch(task, stretch);
-  const Extent extent(fabric_, stretch);
+  const Extent extent(setting_.shape, rows_, stretch);
   const Element* secret = rams_.read(task.secret, extent.offset, extent.count, stretch.beats);
   Element* sums =
-      &gathered_[kNbar * stretch.row + task.pass * fabric_.shape.held_rows + stretch.held_row];
-  const int bits = fabric_.design.multiplier_bits;
-  for_each_row(fabric_, rams_, stretch, extent, [&](int k, int at, const Element* a, int count) {
+      &gathered_[kNbar * stretch.row + task.pass * setting_.shape.held_rows + stretch.held_row];
+  const int bits = setting_.design.multiplier_bits;
+  for_each_row(rows_, rams_, stretch, extent, [&](int k, int at, const Element* a, int count) {
     sums[k] += dot(a, secret + at, bits, count);
   });
   const int beats_after = stretch.row_beats - stretch.beat - stretch.beats.count;
@@ -109,7 +104,7 @@ void ProductAS::run(const MultiplyA& task, const Stretch& stretch) {
 // Reads the words of E, or of an earlier pass's sums, that begin in this row of B: one with each of
 // the row's first beats.
 void ProductAS::fetch(const MultiplyA& task, const Stretch& stretch) {
-  const Shape& shape = fabric_.shape;
+  const Shape& shape = setting_.shape;
   const int missing = kNbar * (stretch.row + 1) - fetched_;
   const int words = std::min(ceil_div(missing, shape.lanes), stretch.beats.count);
   const int count = std::min(words * shape.lanes, kNbar * shape.n - fetched_);
@@ -120,8 +115,8 @@ void ProductAS::fetch(const MultiplyA& task, const Stretch& stretch) {
 // Writes the words that end in this row of B: one with each of the row's last beats. The word with
 // this pass's last sum goes last, so that none is written before its sums are complete.
 void ProductAS::store(const MultiplyA& task, const Stretch& stretch, int beats_after) {
-  const Shape& shape = fabric_.shape;
-  const Cycles drain = drain_cycles(fabric_.design);
+  const Shape& shape = setting_.shape;
+  const Cycles drain = drain_cycles(setting_.design);
   const int end = kNbar * (stretch.row + 1);
   const bool last_row = stretch.row + 1 == shape.n;
   const int words = last_row ? ceil_div(end - stored_, shape.lanes) : (end - stored_) / shape.lanes;
@@ -142,13 +137,14 @@ void ProductAS::store(const MultiplyA& task, const Stretch& stretch, int beats_a
   if (beats_after > 0) return;
   stored_ += words * shape.lanes;
   if (task.publish) {
-    fabric_.finished_words.insert(fabric_.finished_words.end(), words, last_beat + drain + 1);
+    finished_.insert(finished_.end(), words, last_beat + drain + 1);
   }
 }
 
-void run_sa(Fabric& fabric, RamPorts& rams, const MultiplyA& task, const Stretch& stretch) {
-  const Design& design = fabric.design;
-  const Extent extent(fabric, stretch);
+void run_sa(const Setting& setting, RamPorts& rams, const RowReader& rows, const MultiplyA& task,
+            const Stretch& stretch) {
+  const Design& design = setting.design;
+  const Extent extent(setting.shape, rows, stretch);
   const Accumulation sums(design, rams, stretch.row, stretch.row_beats, design.row_gap_cycles);
 
   const Element* secret = rams.read(task.secret, stretch.held_row * extent.stride + stretch.row,
@@ -158,7 +154,7 @@ void run_sa(Fabric& fabric, RamPorts& rams, const MultiplyA& task, const Stretch
       from_zero ? nullptr : sums.read(extent.offset, extent.count, stretch.beats, stretch.beat);
   Element* after = sums.write(extent.offset, extent.count, stretch.beats);
 
-  for_each_row(fabric, rams, stretch, extent, [&](int k, int at, const Element* a, int count) {
+  for_each_row(rows, rams, stretch, extent, [&](int k, int at, const Element* a, int count) {
     if (from_zero) std::fill_n(after + at, count, 0);
     const int entry = k * extent.stride;
     scale_add(after + at, (from_zero ? after : before) + at, a,
@@ -167,7 +163,7 @@ void run_sa(Fabric& fabric, RamPorts& rams, const MultiplyA& task, const Stretch
 }
 
 int SmallProduct::start(const MultiplySmall& task) {
-  const Shape& shape = fabric_.shape;
+  const Shape& shape = setting_.shape;
   task_ = &task;
   lanes_ = shape.lanes_for_shares(task.shares);
   width_ = task.shares * kNbar;
@@ -176,41 +172,41 @@ int SmallProduct::start(const MultiplySmall& task) {
   row_ = sum_ = 0;
   if (task.shares > 1) {
     Trivium::Seed key{};
-    std::memcpy(key.data(), &fabric_.mask_seed, sizeof fabric_.mask_seed);
+    std::memcpy(key.data(), &setting_.mask_seed, sizeof setting_.mask_seed);
     masks_.emplace(key, Trivium::Seed{});
   }
-  return ceil_div(shape.n * sums_, lanes_);
+  return ceil_div(task.left.columns * sums_, lanes_);
 }
 
 void SmallProduct::fetch_row(Beats beats) {
-  if (task_->right == Mem::PublicKey) {
+  if (!task_->transposed) {
     std::copy_n(rams_.read(task_->right, kNbar * row_, kNbar, beats), kNbar, factors_.begin());
     return;
   }
-  const int n = fabric_.shape.n;
+  const int n = setting_.shape.n;
   const Element* column = rams_.read(task_->right, row_, (kNbar - 1) * n + 1, beats);
   if (sum_ > 0) return;  // the shares of a row are drawn once
   for (int j = 0, at = 0; j < kNbar; ++j, at += n) {
     const auto mask = static_cast<Element>(masks_ && task_->shares > 1 ? masks_->next() : 0);
-    factors_[j] = narrow(static_cast<Element>(column[at] - mask), fabric_.design.multiplier_bits);
+    factors_[j] = narrow(static_cast<Element>(column[at] - mask), setting_.design.multiplier_bits);
     factors_[kNbar + j] = mask;
   }
 }
 
 void SmallProduct::run(Beats beats) {
-  const Design& design = fabric_.design;
+  const Design& design = setting_.design;
   const Region& left = task_->left;
   const Cycles period = accumulation_period(design);
-  const int left_bits = task_->right == Mem::PublicKey ? design.multiplier_bits : kElementBits;
+  const int left_bits = task_->transposed ? kElementBits : design.multiplier_bits;
   const int products = beats.count * lanes_;
 
-  for (int done = 0, booked = 0; done < products && row_ < fabric_.shape.n;) {
+  for (int done = 0, booked = 0; done < products && row_ < left.columns;) {
     const int count = std::min(products - done, sums_ - sum_);
     // A beat's accesses count under the row in which it begins.
     const Beats reads{beats.cycle + std::min(booked, beats.count - 1) * period,
                       ceil_div(done + count, lanes_) - booked};
-    const int first = sum_ / width_;
-    const int last = (sum_ + count - 1) / width_;
+    const int first = sum_ / kNbar >> (task_->shares - 1);  // of the rows of `left`
+    const int last = (sum_ + count - 1) / kNbar >> (task_->shares - 1);
 
     fetch_row(reads);
     const Element* scalars = rams_.read(left.ram, left.offset + first * left.stride + row_,

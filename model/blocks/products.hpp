@@ -6,17 +6,15 @@
 #include <optional>
 #include <vector>
 
-#include "blocks/fabric.hpp"
-#include "blocks/ram_ports.hpp"
-#include "blocks/tasks.hpp"
 #include "frodo/trivium.hpp"
+#include "ports/row_channel.hpp"
+#include "ports/unit.hpp"
 
 namespace frodosim {
 
 // A piece of A meets each held row of S in turn, as one stream of products, and a run is a stretch
 // of that stream.
 struct Stretch {
-  RowStore::Place place;
   int row;           // of A
   int first_column;  // of the piece
   int held_row;      // of S, where the run begins
@@ -30,7 +28,8 @@ struct Stretch {
 // AS: dot products, through the adder. Finished elements of B are gathered into words.
 class ProductAS {
  public:
-  ProductAS(Fabric& fabric, RamPorts& rams) : fabric_(fabric), rams_(rams) {}
+  ProductAS(const Setting& setting, RamPorts& rams, const RowReader& rows, FinishedWords& finished)
+      : setting_(setting), rams_(rams), rows_(rows), finished_(finished) {}
 
   void start();
   void run(const MultiplyA& task, const Stretch& stretch);
@@ -39,19 +38,22 @@ class ProductAS {
   void fetch(const MultiplyA& task, const Stretch& stretch);
   void store(const MultiplyA& task, const Stretch& stretch, int beats_after);
 
-  Fabric& fabric_;
+  const Setting& setting_;
   RamPorts& rams_;
+  const RowReader& rows_;
+  FinishedWords& finished_;
   std::vector<Element> gathered_;  // by place in B
   int fetched_ = 0, stored_ = 0;
 };
 
 // S'A: one element of S' on all lanes, each of which adds to a partial sum of its own.
-void run_sa(Fabric& fabric, RamPorts& rams, const MultiplyA& task, const Stretch& stretch);
+void run_sa(const Setting& setting, RamPorts& rams, const RowReader& rows, const MultiplyA& task,
+            const Stretch& stretch);
 
 // S'B and B'S: like S'A with rows of 8, and with beats that run on from row to row.
 class SmallProduct {
  public:
-  SmallProduct(Fabric& fabric, RamPorts& rams) : fabric_(fabric), rams_(rams) {}
+  SmallProduct(const Setting& setting, RamPorts& rams) : setting_(setting), rams_(rams) {}
 
   // Returns the beats in the product.
   int start(const MultiplySmall& task);
@@ -60,7 +62,7 @@ class SmallProduct {
  private:
   void fetch_row(Beats beats);
 
-  Fabric& fabric_;
+  const Setting& setting_;
   RamPorts& rams_;
   const MultiplySmall* task_ = nullptr;
   int lanes_ = 0, width_ = 0, sums_ = 0, row_beats_ = 0;

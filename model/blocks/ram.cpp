@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frodo/mac.hpp"
 #include "sim/fault.hpp"
 
 namespace frodosim {
@@ -19,6 +20,7 @@ Ram::Ram(const sc_core::sc_module_name& name, const Memory& memory)
       ports_(memory.ports),
       least_width_(memory.least_width),
       width_(memory.width),
+      bits_(memory.element_bits),
       cells_(static_cast<std::size_t>(memory.width) * memory.depth, kPowerUpPattern) {
   socket.bind(*this);
 }
@@ -32,6 +34,7 @@ void Ram::restart(int lanes, const Recording& recording, bool stepped) {
   loaded_ = unloaded_ = 0;
   stepped_ = stepped;
   logs_ = recording.accesses || recording.words;
+  inspects_ = logs_ || bits_ < kElementBits;
   log_.restart(recording, word_, cells_.data());
 }
 
@@ -39,17 +42,21 @@ void Ram::zeroize() { std::fill(cells_.begin(), cells_.end(), 0); }
 
 Element* Ram::load(int count) {
   mark_written(0, count);
+  unsettled_ = 0;
+  unsettled_end_ = count;
   loaded_ += ceil_div(count, word_);
   return cells_.data();
 }
 
 const Element* Ram::unload(int count, Cycle now) {
+  settle();
   check_written(0, count, now);
   unloaded_ += ceil_div(count, word_);
   return cells_.data();
 }
 
-std::vector<int> Ram::snapshot() const {
+std::vector<int> Ram::snapshot() {
+  settle();
   std::vector<int> values(cells_.size(), -1);
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const bool flagged = !written_.empty() && written_[i] != 0;
@@ -58,7 +65,40 @@ std::vector<int> Ram::snapshot() const {
   return values;
 }
 
+RamLog& Ram::log() {
+  settle();
+  log_.settle();
+  return log_;
+}
+
+// A writer fills its cells after the access. Only then can the bits that the RAM lacks be dropped.
+void Ram::settle() {
+  for (; bits_ < kElementBits && unsettled_ < unsettled_end_; ++unsettled_) {
+    cells_[unsettled_] = narrow(cells_[unsettled_], bits_);
+  }
+}
+
+inline void Ram::book_ports(const RamAccess& access) {
+  if (!stepped_) return;
+  for (Cycle cycle = access.cycle, end = cycle + access.beats; cycle < end; ++cycle) {
+    Booking& booking = bookings_[static_cast<std::size_t>(cycle) % bookings_.size()];
+    booking = {cycle, booking.cycle == cycle ? booking.uses + 1 : 1};
+    if (booking.uses > ports_) {
+      fail(cycle, "too many accesses in one cycle; its number of ports is ", ports_);
+    }
+  }
+}
+
 void Ram::b_transport(RamAccess& access, sc_core::sc_time& /*delay*/) {
+  beats_[access.write ? 1 : 0] += access.beats;
+  access.cells = cells_.data() + access.offset;
+  if (inspects_ || access.offset < 0 || access.offset + access.count > written_prefix_) {
+    return inspect(access);
+  }
+  book_ports(access);
+}
+
+void Ram::inspect(const RamAccess& access) {
   const int end = access.offset + access.count;
   if (access.offset < 0 || end > static_cast<int>(cells_.size())) {
     fail(access.cycle, "an access beyond the last word, to element ", end - 1);
@@ -67,19 +107,12 @@ void Ram::b_transport(RamAccess& access, sc_core::sc_time& /*delay*/) {
     access.write ? mark_written(access.offset, end)
                  : check_written(access.offset, end, access.cycle);
   }
-  beats_[access.write ? 1 : 0] += access.beats;
-  for (int beat = 0; stepped_ && beat < access.beats; ++beat) book_port(access.cycle + beat);
+  book_ports(access);
+  settle();
+  unsettled_ = access.offset;
+  unsettled_end_ = access.write ? access.offset + access.count : 0;
   if (logs_) {
     log_.add(access.write, access.offset, access.count, access.cycle + access.posted, access.beats);
-  }
-  access.cells = cells_.data() + access.offset;
-}
-
-void Ram::book_port(Cycle cycle) {
-  Booking& booking = bookings_[static_cast<std::size_t>(cycle) % bookings_.size()];
-  booking = {cycle, booking.cycle == cycle ? booking.uses + 1 : 1};
-  if (booking.uses > ports_) {
-    fail(cycle, "too many accesses in one cycle; its number of ports is ", ports_);
   }
 }
 

@@ -10,33 +10,16 @@
 #include "design/hardware.hpp"
 #include "frodo/parameter_set.hpp"
 #include "frodo/vectors.hpp"
+#include "ports/ram_ports.hpp"
 #include "sim/recording.hpp"
 
 namespace frodosim {
-
-// A run of `beats` accesses, the first in `cycle`, that touch `count` elements from `offset`. With
-// no beats, it is the rest of an access that was already counted. The RAM answers with a pointer to
-// its own cells, so that nothing is copied.
-struct RamAccess {
-  bool write;
-  int offset;
-  int count;
-  Cycle cycle;
-  int beats;
-  Cycles posted;  // a sum is written this long after the cycle that reserves its port
-  Element* cells;
-};
-
-struct RamProtocol {
-  using tlm_payload_type = RamAccess;
-  using tlm_phase_type = tlm::tlm_phase;
-};
 
 class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
  public:
   Ram(const sc_core::sc_module_name& name, const Memory& memory);
 
-  tlm::tlm_target_socket<kElementBits, RamProtocol, 0, sc_core::SC_ZERO_OR_MORE_BOUND> socket;
+  RamSocket socket;
 
   // Begins an operation. The cells keep what they held, but none counts as written.
   // Ports are guarded only if `stepped`, when accesses come a cycle at a time.
@@ -46,12 +29,12 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   // For the world outside an operation: no port, and no time.
   Element* load(int count);
   const Element* unload(int count, Cycle now);
-  std::vector<int> snapshot() const;  // -1 where nothing was written
+  std::vector<int> snapshot();  // -1 where nothing was written
 
   Mem id() const { return id_; }
   std::pair<std::int64_t, std::int64_t> accesses() const { return {beats_[0], beats_[1]}; }
   std::pair<std::int64_t, std::int64_t> io_accesses() const { return {unloaded_, loaded_}; }
-  RamLog& log() { return log_; }
+  RamLog& log();
 
  private:
   void b_transport(RamAccess& access, sc_core::sc_time& delay) override;
@@ -60,10 +43,12 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   bool get_direct_mem_ptr(RamAccess& access, tlm::tlm_dmi& dmi) override;
   unsigned transport_dbg(RamAccess& access) override;
 
-  void book_port(Cycle cycle);
+  [[gnu::noinline]] void inspect(const RamAccess& access);
+  void settle();
+  void book_ports(const RamAccess& access);
   void mark_written(int offset, int end);
   void check_written(int offset, int end, Cycle now) const;
-  [[noreturn]] void fail(Cycle now, const char* what, int number) const;
+  [[noreturn, gnu::cold, gnu::noinline]] void fail(Cycle now, const char* what, int number) const;
 
   struct Booking {
     Cycle cycle = -1;
@@ -74,6 +59,8 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   int ports_;
   int least_width_, width_;
   int word_ = 1;
+  int bits_;
+  int unsettled_ = 0, unsettled_end_ = 0;  // the last write, in a RAM of narrow elements
   std::vector<Element, CacheAligned<Element>> cells_;
 
   // Most writes arrive in order, so flags are needed only beyond the written prefix.
@@ -86,6 +73,7 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   std::array<std::int64_t, 2> beats_{};
   std::int64_t loaded_ = 0, unloaded_ = 0;  // words
   bool logs_ = false;
+  bool inspects_ = true;  // it logs or narrows, so each access takes the slow path
   RamLog log_;
 };
 

@@ -3,19 +3,17 @@
 
 #include <algorithm>
 
-#include "blocks/fabric.hpp"
-#include "blocks/ram_ports.hpp"
-#include "blocks/tasks.hpp"
 #include "frodo/coding.hpp"
+#include "ports/unit.hpp"
 
 namespace frodosim {
 
 class Sampler : public sc_core::sc_module {
  public:
-  Sampler(const sc_core::sc_module_name& name, Fabric& fabric)
-      : sc_module(name), fabric_(fabric), busy_(fabric.tracks.block(basename())) {}
+  Sampler(const sc_core::sc_module_name& name, const Setting& setting, Track& busy)
+      : sc_module(name), setting_(setting), busy_(busy) {}
 
-  void bind(Ram& ram) { rams_.bind(ram); }
+  RamPorts& rams() { return rams_; }  // for the datapath to bind
   Touched take_touched() { return rams_.take_touched(); }
   Track& busy() { return busy_; }
 
@@ -23,7 +21,7 @@ class Sampler : public sc_core::sc_module {
   void put(const Sample::Part& part, const Walk& walk, const Element* uniform, int count,
            Beats beats) {
     Element* samples = reserve(part.into, walk, count, beats);
-    sample(*fabric_.set, uniform, samples, count);
+    sample(*setting_.set, uniform, samples, count);
     if (part.copy.exists()) std::copy_n(samples, count, reserve(part.copy, walk, count, beats));
   }
 
@@ -35,7 +33,7 @@ class Sampler : public sc_core::sc_module {
     return cells;
   }
 
-  Fabric& fabric_;
+  const Setting& setting_;
   Track& busy_;
   RamPorts rams_;
 };

@@ -1,19 +1,16 @@
 // A unit that walks through a region at a word a cycle, and then drains.
 #pragma once
 
-#include "blocks/unit.hpp"
+#include "ports/unit.hpp"
 
 namespace frodosim {
 
 class WordUnit : public Unit {
  public:
-  using Unit::Unit;
+  WordUnit(const sc_core::sc_module_name& name, const Setting& setting, Track& busy, Stall reason)
+      : Unit(name, setting, reason), busy_(busy) {}
 
  protected:
-  // After the read: the write, and the unit's done flag. So k words take k + 3 cycles at a latency
-  // of one.
-  static constexpr Cycles kWriteCycles = 2;
-
   void walk(const Region& shape, int word, Cycles drain) {
     walk_ = Walk(shape, word);
     drain_ = drain;
@@ -30,7 +27,7 @@ class WordUnit : public Unit {
   }
 
   // From a word's beat to its write: the read, and a register.
-  Cycles write_delay() const { return fabric_.design.read_latency + 1; }
+  Cycles write_delay() const { return setting_.design.read_latency + 1; }
 
   Walk walk_;
 
@@ -46,6 +43,7 @@ class WordUnit : public Unit {
     finish(at_ + drain_);
   }
 
+  Track& busy_;
   Cycles drain_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "control/sequencer.hpp"
 #include "design/check.hpp"
 #include "frodo/errors.hpp"
+#include "sim/clocked.hpp"
 
 namespace frodosim {
 namespace {
@@ -21,13 +22,58 @@ const Design& checked(const Design& design) {
 
 }  // namespace
 
+// At clocked resolution: the operation in hand, a cycle for each edge.
+struct Accelerator::Clocking final : ClockedDriver::Client {
+  Clocking(Accelerator& accelerator, const sc_core::sc_clock* clock)
+      : owner(accelerator),
+        driver("wires", *this, owner.datapath_->tracks, clock, owner.period_,
+               /*settles=*/!owner.datapath_->adapters.empty()) {}
+
+  void edge(Cycle now) override {
+    if (owner.sequencer_ && now > 0) owner.guarded([&] { owner.sequencer_->edge(now); });
+    if (owner.failure_ || (owner.outcome_ && now >= owner.outcome_->cycles)) end();
+  }
+
+  void step(Cycle now) override {
+    if (!owner.sequencer_) return;
+    owner.guarded([&] {
+      if (!owner.sequencer_->step(now)) owner.conclude();
+    });
+  }
+
+  void rest() override {
+    for (Adapter* adapter : owner.datapath_->adapters) adapter->rest();
+  }
+
+  void end() {
+    driver.stop();
+    owner.raise_done();
+  }
+
+  Accelerator& owner;
+  ClockedDriver driver;
+};
+
 Accelerator::Accelerator(const sc_core::sc_module_name& name, const Design& design,
                          Resolution resolution, const sc_core::sc_time& clock_period)
+    : Accelerator(name, design, resolution, clock_period, nullptr, {}) {}
+
+Accelerator::Accelerator(const sc_core::sc_module_name& name, const Design& design,
+                         const sc_core::sc_clock& clock, const OwnCores& cores)
+    : Accelerator(name, design, Resolution::Clocked, clock.period(), &clock, cores) {}
+
+Accelerator::Accelerator(const sc_core::sc_module_name& name, const Design& design,
+                         Resolution resolution, const sc_core::sc_time& clock_period,
+                         const sc_core::sc_clock* clock, const OwnCores& cores)
     : sc_module(name),
-      datapath_(std::make_unique<Datapath>(checked(design))),
+      datapath_(std::make_unique<Datapath>(checked(design), cores, clock)),
       resolution_(resolution),
       period_(clock_period) {
   if (period_ == sc_core::SC_ZERO_TIME) throw InputError("the clock period must not be zero.");
+  if (resolution == Resolution::Clocked) {
+    clocking_ = std::make_unique<Clocking>(*this, clock);
+    return;
+  }
   SC_METHOD(wake);
   sensitive << wake_;
   dont_initialize();
@@ -35,58 +81,80 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, const Design& desi
 
 Accelerator::~Accelerator() = default;
 
-const Design& Accelerator::design() const { return datapath_->fabric.design; }
+const Design& Accelerator::design() const { return datapath_->setting.design; }
 
 void Accelerator::start(const Job& job, const std::function<void(Plan&)>& edit) {
+  load(job, edit);
+  simulated_ = 0;
+  busy_ = true;
+  clocking_ ? clocking_->driver.start() : wake_.notify(sc_core::SC_ZERO_TIME);
+}
+
+Outcome Accelerator::run_at_once(const Job& job) {
+  if (!datapath_->adapters.empty()) throw InputError("your own cores need their clock to run.");
+  load(job, {});
+  guarded([&] {
+    sequencer_->run(kNever);
+    conclude();
+  });
+  return take();
+}
+
+void Accelerator::load(const Job& job, const std::function<void(Plan&)>& edit) {
   if (busy_) throw InputError("the accelerator is busy with another operation.");
-  if (job.recording.golden && resolution_ != Resolution::Cycle) {
-    throw InputError("golden data needs cycle resolution.");
-  }
-  if (job.recording.words && resolution_ == Resolution::Burst) {
-    throw InputError("a write log needs cycle resolution.");
+  if (resolution_ == Resolution::Burst) {
+    if (job.recording.golden) throw InputError("golden data needs cycle resolution.");
+    if (job.recording.words) throw InputError("a write log needs cycle resolution.");
   }
   check_job(design(), job);
   abort();
   sequencer_ = std::make_unique<Sequencer>(*datapath_, resolution_, job, edit);
-  simulated_ = 0;
-  busy_ = true;
-  wake_.notify(sc_core::SC_ZERO_TIME);
+}
+
+// An exception that reached the kernel would end the whole simulation. take() throws it instead.
+template <class Work>
+void Accelerator::guarded(Work work) {
+  try {
+    work();
+  } catch (...) {
+    failure_ = std::current_exception();
+    datapath_->reset();
+    sequencer_.reset();
+  }
 }
 
 void Accelerator::wake() {
   if (!busy_) return;  // aborted in this very delta cycle
-  if (sequencer_) {
-    try {
-      return simulate();
-    } catch (...) {  // the kernel would end the whole simulation
-      failure_ = std::current_exception();
-      datapath_->reset();
-      sequencer_.reset();
-    }
-  }
+  if (!sequencer_) return raise_done();
+  const Cycle now = simulated_;
+  simulated_ += kQuantum;
+  guarded([&] {
+    if (!sequencer_->run(simulated_)) conclude();
+  });
+  if (failure_) return raise_done();
+  if (outcome_) simulated_ = outcome_->cycles;
+  wake_.notify(sc_core::sc_time::from_value(period_.value() * (simulated_ - now)));
+}
+
+void Accelerator::conclude() {
+  outcome_ = std::make_unique<Outcome>(sequencer_->conclude());
+  datapath_->reset();
+  sequencer_.reset();
+}
+
+void Accelerator::raise_done() {
   busy_ = false;
   finished_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Accelerator::simulate() {
-  const Cycle now = simulated_;
-  simulated_ += kQuantum;
-  if (!sequencer_->run(simulated_)) {
-    outcome_ = std::make_unique<Outcome>(sequencer_->conclude());
-    datapath_->reset();
-    sequencer_.reset();
-    simulated_ = outcome_->cycles;
-  }
-  wake_.notify(sc_core::sc_time::from_value(period_.value() * (simulated_ - now)));
-}
-
 Outcome Accelerator::take() {
+  if (busy_ || !(outcome_ || failure_)) throw InputError("no operation has finished.");
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-  if (busy_ || !outcome_) throw InputError("no operation has finished.");
   return std::move(*std::exchange(outcome_, nullptr));
 }
 
 void Accelerator::abort() {
+  if (clocking_ && busy_) clocking_->driver.stop();
   wake_.cancel();
   finished_.cancel();
   busy_ = false;
@@ -99,6 +167,17 @@ void Accelerator::abort() {
 void Accelerator::zeroize() {
   abort();
   datapath_->zeroize();
+}
+
+const sc_core::sc_signal_in_if<bool>& Accelerator::wire(const std::string& name) const {
+  if (!clocking_) throw InputError("only the clocked resolution has wires.");
+  const auto* found = clocking_->driver.wire(name);
+  if (found == nullptr) throw InputError("this design has no wire named '" + name + "'.");
+  return *found;
+}
+
+void Accelerator::trace(sc_core::sc_trace_file* file) const {
+  if (clocking_) clocking_->driver.trace(file);
 }
 
 }  // namespace frodosim

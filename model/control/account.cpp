@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "blocks/matrix_unit.hpp"
+#include "ports/multiplier.hpp"
 
 namespace frodosim {
 namespace {
@@ -27,13 +27,14 @@ std::vector<Span> spans_of(const Plan& plan) {
   const auto rank = [](const Step& step) { return std::make_tuple(!step.background, step.end); };
   std::vector<Span> spans;
   for (std::size_t i = 1; i < edges.size(); ++i) {
-    Span span{edges[i - 1], edges[i], nullptr, nullptr};
-    for (const Step& step : plan.steps()) {
-      if (step.begin > span.begin || step.end < span.end) continue;
-      if (span.owner == nullptr || rank(step) >= rank(*span.owner)) span.owner = &step;
-      if (step.unit->reason() == Stall::RowWait) span.product = &step;
+    spans.push_back({edges[i - 1], edges[i], nullptr, nullptr});
+  }
+  for (const Step& step : plan.steps()) {
+    const auto first = std::lower_bound(edges.begin(), edges.end(), step.begin) - edges.begin();
+    for (auto span = spans.begin() + first; span != spans.end() && span->end <= step.end; ++span) {
+      if (span->owner == nullptr || rank(step) >= rank(*span->owner)) span->owner = &step;
+      if (step.unit->reason() == Stall::RowWait) span->product = &step;
     }
-    spans.push_back(span);
   }
   return spans;
 }

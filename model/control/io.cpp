@@ -18,14 +18,14 @@ void check_length(const ParameterSet& set, const char* what, const Bytes& bytes,
                    set.name + " needs " + std::to_string(length) + ".");
 }
 
-void check_secret_width(const ParameterSet& set, const Bytes& sk, int bits) {
+void check_secret_width(const ParameterSet& set, const Bytes& sk, const char* knob, int bits) {
+  if (bits == kElementBits) return;
   const std::uint8_t* bytes = &sk[set.secret_bytes + set.pk_bytes()];
   for (int i = 0; i < kNbar * set.n; ++i, bytes += 2) {
     const auto entry = static_cast<Element>(bytes[0] | bytes[1] << 8);
     if (narrow(entry, bits) == entry) continue;
-    throw InputError("entry " + std::to_string(i) +
-                     " of the secret key's S is too wide for matrix.multiplier_bits = " +
-                     std::to_string(bits) + ".");
+    throw InputError("entry " + std::to_string(i) + " of the secret key's S is too wide for " +
+                     knob + " = " + std::to_string(bits) + ".");
   }
 }
 
@@ -35,13 +35,13 @@ class Dealer {
   Dealer(Datapath& datapath, const Bytes& bytes) : path_(datapath), next_(bytes.data()) {}
 
   Dealer& to(Reg reg, int length) {
-    path_.fabric.registers.write(reg, Bytes(next_, next_ + length), 0);
+    path_.registers.write(reg, Bytes(next_, next_ + length), 0);
     next_ += length;
     return *this;
   }
   Dealer& packed(Mem ram, int count) {
-    unpack(*path_.fabric.set, next_, count, path_.ram(ram).load(count));
-    next_ += path_.fabric.set->packed_bytes(count);
+    unpack(*path_.setting.set, next_, count, path_.ram(ram).load(count));
+    next_ += path_.setting.set->packed_bytes(count);
     return *this;
   }
   Dealer& plain(Mem ram, int count) {
@@ -65,9 +65,9 @@ class Collector {
     bytes_.insert(bytes_.end(), more.begin(), more.end());
     return *this;
   }
-  Collector& from(Reg reg) { return add(path_.fabric.registers.read(reg, now_)); }
+  Collector& from(Reg reg) { return add(path_.registers.read(reg, now_)); }
   Collector& packed(Mem ram, int count) {
-    const ParameterSet& set = *path_.fabric.set;
+    const ParameterSet& set = *path_.setting.set;
     pack(set, path_.ram(ram).unload(count, now_), count, grow(set.packed_bytes(count)));
     return *this;
   }
@@ -109,9 +109,8 @@ void check_job(const Design& design, const Job& job) {
   } else {
     check_length(set, "the secret key", job.sk, set.sk_bytes());
     check_length(set, "the ciphertext", job.ct, set.ct_bytes());
-    if (design.multiplier_bits < kElementBits) {
-      check_secret_width(set, job.sk, design.multiplier_bits);
-    }
+    check_secret_width(set, job.sk, "matrix.multiplier_bits", design.multiplier_bits);
+    check_secret_width(set, job.sk, "memory.sample_bits", design.sample_bits);
   }
 }
 
@@ -143,7 +142,7 @@ void load_inputs(Datapath& datapath, const Job& job) {
 }
 
 void unload_outputs(Datapath& datapath, Operation operation, Outcome& outcome) {
-  const int matrix = kNbar * datapath.fabric.set->n;
+  const int matrix = kNbar * datapath.setting.set->n;
   const auto into = [&](Bytes& bytes) { return Collector(datapath, outcome.cycles, bytes); };
   into(outcome.pkh).from(Reg::Pkh);
   if (operation == Operation::Keygen) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "design/hardware.hpp"
 #include "frodo/parameter_set.hpp"
 #include "sim/phase.hpp"
 #include "sim/track.hpp"
@@ -61,6 +62,8 @@ struct Outcome {
 
   // Always kept: the words read to unload the outputs, and written to load the inputs.
   Named<std::pair<std::int64_t, std::int64_t>> io_accesses;
+
+  std::vector<HostAccess> traffic;  // with memory.io = "external", in order of time
 };
 
 }  // namespace frodosim

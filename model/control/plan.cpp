@@ -3,9 +3,6 @@
 #include <initializer_list>
 #include <utility>
 
-#include "blocks/core.hpp"
-#include "blocks/shake_core.hpp"
-
 namespace frodosim {
 namespace {
 
@@ -32,7 +29,7 @@ struct Plan::Claims {
   void write(Reg reg) const { plan.writers_[reg] = &step; }
 
   void operator()(const Hash& task) const {
-    hold(dynamic_cast<const Core*>(step.unit));
+    hold(task.core);
     for (const Hash::Input& input : task.inputs) {
       for (const Reg reg : input.registers) read(reg);
       // Words that it takes as they are finished come through a port of its own.
@@ -72,12 +69,18 @@ struct Plan::Claims {
 };
 
 Step& Plan::add(const char* name, Unit& unit, Task task, Order order) {
-  Step& step = steps_.emplace_back(Step{name, phase_, &unit, std::move(task)});
-  follow(step, std::exchange(unit_users_[&unit], &step));
-  std::visit(Claims{*this, step}, step.task);
-  if (order != Order::Early && !sequence_.empty()) follow(step, sequence_.back());
-  if (order == Order::InTurn) sequence_.push_back(&step);
-  return step;
+  orders_.push_back(order);
+  return steps_.emplace_back(Step{name, phase_, &unit, std::move(task)});
+}
+
+void Plan::link() {
+  auto order = orders_.begin();
+  for (Step& step : steps_) {
+    follow(step, std::exchange(unit_users_[step.unit], &step));
+    std::visit(Claims{*this, step}, step.task);
+    if (*order != Order::Early && !sequence_.empty()) follow(step, sequence_.back());
+    if (*order++ == Order::InTurn) sequence_.push_back(&step);
+  }
 }
 
 }  // namespace frodosim

@@ -8,7 +8,7 @@
 #include <map>
 #include <vector>
 
-#include "blocks/unit.hpp"
+#include "ports/unit.hpp"
 
 namespace frodosim {
 
@@ -26,6 +26,9 @@ class Plan {
 
   Step& add(const char* name, Unit& unit, Task task, Order order = Order::InTurn);
 
+  // Once every step is there: works out what each waits for.
+  void link();
+
   std::deque<Step>& steps() { return steps_; }
   const std::deque<Step>& steps() const { return steps_; }
   const std::vector<Step*>& sequence() const { return sequence_; }
@@ -35,6 +38,7 @@ class Plan {
 
   Phase phase_ = Phase::Seeds;
   std::deque<Step> steps_;
+  std::vector<Order> orders_;
   std::vector<Step*> sequence_;
   std::map<const Core*, Step*> core_users_;
   std::map<const Unit*, Step*> unit_users_;

@@ -6,7 +6,7 @@
 
 namespace frodosim {
 
-// For the set and shape that the datapath was restarted with.
-Plan schedule(Datapath& datapath, Operation operation);
+// For the job that the datapath was restarted and loaded with.
+Plan schedule(Datapath& datapath);
 
 }  // namespace frodosim

@@ -12,10 +12,10 @@ namespace frodosim {
 
 Sequencer::Sequencer(Datapath& datapath, Resolution resolution, const Job& job,
                      const std::function<void(Plan&)>& edit)
-    : path_(datapath), resolution_(resolution), operation_(job.operation) {
+    : path_(datapath), resolution_(resolution), recording_(job.recording) {
   path_.restart(job, resolution);
   load_inputs(path_, job);
-  plan_ = schedule(path_, operation_);
+  plan_ = schedule(path_);
   if (edit) edit(plan_);
   for (Step& step : plan_.steps()) step.unit->assign(step);
   std::copy_if(path_.units.begin(), path_.units.end(), std::back_inserter(units_),
@@ -24,11 +24,23 @@ Sequencer::Sequencer(Datapath& datapath, Resolution resolution, const Job& job,
 }
 
 bool Sequencer::run(Cycle until) {
-  const bool alive = path_.fabric.recording.golden      ? run_golden(until)
-                     : resolution_ == Resolution::Cycle ? drive_cycles(units_, now_, until)
-                                                        : drive_bursts(units_, until);
+  bool alive = recording_.golden                  ? run_golden(until)
+               : resolution_ == Resolution::Burst ? drive_bursts(units_, until)
+                                                  : drive_cycles(units_, now_, until);
   now_ = until;
+  for (const Adapter* adapter : path_.adapters) alive |= adapter->is_working();
   if (!alive) check_for_deadlock();
+  return alive;
+}
+
+void Sequencer::edge(Cycle now) {
+  for (Adapter* adapter : path_.adapters) adapter->edge(now);
+}
+
+bool Sequencer::step(Cycle now) {
+  for (Adapter* adapter : path_.adapters) adapter->sense(now);
+  const bool alive = run(now + 1);
+  for (Adapter* adapter : path_.adapters) adapter->drive(now);
   return alive;
 }
 
@@ -71,22 +83,21 @@ void Sequencer::check_for_deadlock() const {
 }
 
 Outcome Sequencer::conclude() {
-  const Fabric& fabric = path_.fabric;
-  account(plan_, path_.matrix.activity(), fabric.recording, outcome_);
-  unload_outputs(path_, operation_, outcome_);
-  outcome_.lanes = fabric.shape.lanes;
+  const Shape& shape = path_.setting.shape;
+  account(plan_, path_.matrix->activity(), recording_, outcome_);
+  unload_outputs(path_, shape.operation, outcome_);
+  if (path_.dma) outcome_.traffic = path_.dma->take_traffic();
+  outcome_.lanes = shape.lanes;
   outcome_.row_make_cycles = path_.distributors.front()->row_cycles();
-  outcome_.row_use_cycles = path_.matrix.row_cycles();
+  outcome_.row_use_cycles = path_.matrix->row_cycles();
   collect_records();
   return std::move(outcome_);
 }
 
 void Sequencer::collect_records() {
-  Fabric& fabric = path_.fabric;
-  const Recording& recording = fabric.recording;
-  for (Track& track : fabric.tracks) {
+  for (Track& track : path_.tracks) {
     if (track.is_block) outcome_.busy.emplace_back(track.name, track.total);
-    if (recording.tracks) outcome_.tracks.emplace_back(track.name, std::move(track.intervals));
+    if (recording_.tracks) outcome_.tracks.emplace_back(track.name, std::move(track.intervals));
   }
   for (const auto& ram : path_.rams) {
     const char* name = ram->basename();
@@ -99,21 +110,20 @@ void Sequencer::collect_records() {
       if ((touched.written & bit) != 0) outcome_.steps[i].writes.emplace_back(name);
     }
     RamLog& log = ram->log();
-    log.settle();
-    if (recording.accesses) outcome_.access_log.emplace_back(name, std::move(log.accesses));
-    if (!recording.words) continue;
+    if (recording_.accesses) outcome_.access_log.emplace_back(name, std::move(log.accesses));
+    if (!recording_.words) continue;
     outcome_.write_log.emplace_back(name, std::move(log.writes));
-    if (recording.accesses) outcome_.read_log.emplace_back(name, std::move(log.reads));
+    if (recording_.accesses) outcome_.read_log.emplace_back(name, std::move(log.reads));
   }
-  if (!recording.golden) return;
+  if (!recording_.golden) return;
 
   now_ = outcome_.cycles;
   snapshot(kPhaseNames.at(static_cast<std::size_t>(plan_.steps().back().phase)));
-  outcome_.matrix_a = std::move(path_.matrix.matrix_a());
+  outcome_.matrix_a = path_.matrix->take_matrix_a();
   for (std::size_t i = 0; i < kRegisterNames.size(); ++i) {
     const auto reg = static_cast<Reg>(i);
-    if (!fabric.registers.holds(reg, now_)) continue;
-    outcome_.registers.emplace_back(kRegisterNames[i], fabric.registers.read(reg, now_));
+    if (!path_.registers.holds(reg, now_)) continue;
+    outcome_.registers.emplace_back(kRegisterNames[i], path_.registers.read(reg, now_));
   }
 }
 

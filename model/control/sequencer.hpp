@@ -20,6 +20,10 @@ class Sequencer {
   // SimulationError when a guard fires.
   bool run(Cycle until);
 
+  // Under the clocked driver: the edge that begins a cycle, and then that cycle, as run() does it.
+  void edge(Cycle now);
+  bool step(Cycle now);
+
   // Once no step is left.
   Outcome conclude();
 
@@ -31,7 +35,7 @@ class Sequencer {
 
   Datapath& path_;
   Resolution resolution_;
-  Operation operation_;
+  Recording recording_;
   Plan plan_;
   std::vector<Unit*> units_;  // those with steps
   Cycle now_ = 0;

@@ -32,21 +32,31 @@ KnobValue lowered(KnobValue value) {
   return value;
 }
 
-// The sets that a value names, once each and in their usual order.
-KnobValue named_sets(const Knob& knob, const KnobValue& value) {
+bool is_list(const Knob& knob) {
+  return knob.kind == Knob::Kind::Sets || knob.kind == Knob::Kind::Operations;
+}
+
+std::string proper_name(const Knob& knob, const std::string& name) {
+  try {
+    if (knob.kind == Knob::Kind::Sets) return find_parameter_set(name).name;
+    const auto lower = std::get<std::string>(lowered(name));
+    return kOperationNames.at(static_cast<std::size_t>(find_operation(lower)));
+  } catch (const InputError& error) {
+    throw DesignError(knob.name + ": " + error.what(), {knob.name});
+  }
+}
+
+// The sets or operations that a value names, once each and in their usual order.
+KnobValue listed(const Knob& knob, const KnobValue& value) {
   if (lowered(value) == KnobValue{std::string{"all"}}) return knob.initial;
   Names given;
   if (const auto* one = std::get_if<std::string>(&value)) given = {*one};
   if (const auto* many = std::get_if<Names>(&value)) given = *many;
   if (given.empty()) return value;
-  try {
-    for (std::string& name : given) name = find_parameter_set(name).name;
-  } catch (const InputError& error) {
-    throw DesignError(knob.name + ": " + error.what());
-  }
+  for (std::string& name : given) name = proper_name(knob, name);
   Names names;
-  for (const ParameterSet& set : parameter_sets()) {
-    if (std::count(given.begin(), given.end(), set.name) > 0) names.push_back(set.name);
+  for (const std::string& name : std::get<Names>(knob.initial)) {
+    if (std::count(given.begin(), given.end(), name) > 0) names.push_back(name);
   }
   return names;
 }
@@ -54,7 +64,7 @@ KnobValue named_sets(const Knob& knob, const KnobValue& value) {
 bool allows(const Knob& knob, const KnobValue& value) {
   if (!knob.choices.empty()) return std::count(knob.choices.begin(), knob.choices.end(), value) > 0;
   if (knob.kind == Knob::Kind::Boolean) return std::holds_alternative<bool>(value);
-  if (knob.kind == Knob::Kind::Sets) {
+  if (is_list(knob)) {
     return std::holds_alternative<Names>(value) && !std::get<Names>(value).empty();
   }
   if (knob.allows_auto && value == KnobValue{std::string{"auto"}}) return true;
@@ -67,6 +77,7 @@ bool allows(const Knob& knob, const KnobValue& value) {
 std::string Knob::values() const {
   if (kind == Kind::Boolean) return "true or false";
   if (kind == Kind::Sets) return "a list of one or more parameter sets";
+  if (kind == Kind::Operations) return "a list of one or more of keygen, encaps and decaps";
   if (choices.empty()) {
     return (allows_auto ? "\"auto\", or " : "") + std::to_string(minimum) + " to " +
            std::to_string(maximum);
@@ -79,9 +90,10 @@ std::string Knob::values() const {
 }
 
 void Knob::set(Design& design, const KnobValue& value) const {
-  const KnobValue plain = kind == Kind::Sets ? named_sets(*this, value) : lowered(value);
+  const KnobValue plain = is_list(*this) ? listed(*this, value) : lowered(value);
   if (!allows(*this, plain)) {
-    throw DesignError(name + " = " + text(value) + " is not allowed. Use " + values() + ".");
+    throw DesignError(name + " = " + text(value) + " is not allowed. Use " + values() + ".",
+                      {name});
   }
   store(design, plain);
 }
@@ -100,13 +112,21 @@ void check(const Design& design) {
   if (design.masked_decrypt && design.multiplier_bits < kElementBits) {
     throw DesignError(
         "matrix.masked_decrypt = true needs matrix.multiplier_bits = 16, because a random share "
-        "of S is as wide as q.");
+        "of S is as wide as q.",
+        {"matrix.masked_decrypt", "matrix.multiplier_bits"});
+  }
+  if (design.shake_fold > 1 && design.unroll > 1) {
+    throw DesignError("shake.fold = " + std::to_string(design.shake_fold) +
+                          " needs shake.unroll = 1: a core does either part of a round in a cycle, "
+                          "or several rounds.",
+                      {"shake.fold", "shake.unroll"});
   }
   if (const int levels = Hardware(design).adder_levels; design.adder_stages > levels) {
     throw DesignError(
         "matrix.adder_stages = " + std::to_string(design.adder_stages) + " is more than the " +
-        std::to_string(levels) + " levels that matrix.adder has at matrix.lanes = " +
-        std::to_string(design.lanes) + ". Use " + std::to_string(levels) + " or fewer.");
+            std::to_string(levels) + " levels that matrix.adder has at matrix.lanes = " +
+            std::to_string(design.lanes) + ". Use " + std::to_string(levels) + " or fewer.",
+        {"matrix.adder_stages", "matrix.adder", "matrix.lanes"});
   }
 }
 

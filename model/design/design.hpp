@@ -67,7 +67,12 @@ struct Design {
   bool clock_gating{};
 
   Io io{};
-  std::vector<std::string> operations{"keygen", "encaps", "decaps"};
+  int sample_bits{};
+  std::vector<std::string> operations;
+
+  int shake_fold{};
+  AutoInt hash_unroll;
+  int aes_unroll{};
 };
 
 }  // namespace frodosim

@@ -16,6 +16,8 @@ constexpr int kAesBlockElements = 8;
 struct Demand {
   int shake_makers = 0;
   bool aes = false, trivium = false, overlap_sampling = false, hash_b_by_rows = false;
+  bool keygen = false, encrypts = false, decaps = false;
+  bool b_prime = false, result = false;  // whether those memories are used
   int sampler_lanes = 0, small_lanes = 0;
   int row_words = 0, held_words = 0, matrix_words = 0, n = 0;
 };
@@ -26,12 +28,18 @@ Demand demand_of(const Design& design) {
   for (const std::string& name : design.parameter_sets) {
     const ParameterSet& set = find_parameter_set(name);
     for (const Operation operation : {Operation::Keygen, Operation::Encaps, Operation::Decaps}) {
+      if (!supports(design, operation)) continue;
       const Shape shape(design, set, operation);
+      const bool keygen = operation == Operation::Keygen;
+      (keygen ? most.keygen : most.encrypts) = true;
+      most.decaps |= operation == Operation::Decaps;
+      most.b_prime |= !keygen || shape.b_in_b_prime;
+      most.result |= !shape.b_in_b_prime;
       if (shape.maker == Maker::Shake) raise(most.shake_makers, shape.row_makers);
       most.aes |= shape.maker == Maker::Aes;
       most.trivium |= shape.maker == Maker::Trivium;
       most.overlap_sampling |= shape.overlap_sampling;
-      most.hash_b_by_rows |= shape.hash_b_by_rows;
+      most.hash_b_by_rows |= keygen && shape.hash_b_by_rows;
       raise(most.sampler_lanes, shape.sampler_lanes);
       raise(most.small_lanes, shape.small_lanes);
       raise(most.row_words, ceil_div(shape.stride, shape.lanes));
@@ -43,38 +51,87 @@ Demand demand_of(const Design& design) {
   return most;
 }
 
-std::vector<Memory> memories_of(const Design& design, const Demand& most) {
+std::vector<Memory> working_memories(const Design& design, const Demand& most) {
   std::vector<Memory> list;
-  const auto add = [&](Mem id, const std::string& name, const char* role, int words, int ports) {
-    list.push_back({id, name, role, 1, design.lanes, words, ports});
-  };
-  const auto add_io = [&](Mem id, const char* name, int elements) {
-    // All operations share these, so their layout does not follow the lanes in use.
-    const int width = std::max(kNbar, design.lanes);
-    list.push_back({id, name, "io", width, width, ceil_div(elements, width), 1});
+  const auto add = [&](Mem id, const std::string& name, const char* role, int words, int ports,
+                       int bits = kElementBits) {
+    list.push_back({id, name, role, 1, design.lanes, words, ports, bits});
   };
 
   if (design.row_buffers == 0) add(Mem::RowBuffer, "row_fifo", "rows", kFifoWords, 2);
   for (int i = 0; i < design.row_buffers; ++i) {
     add(Mem::RowBuffer + i, "row_buffer" + std::to_string(i), "rows", most.row_words, 1);
   }
-  add(Mem::S0, "s", "secret", most.held_words, 1);
+  add(Mem::S0, "s", "secret", most.held_words, 1, design.sample_bits);
   if (most.overlap_sampling && design.s_rows_per_pass < kNbar) {
-    add(Mem::S1, "s_next", "secret", most.held_words, 1);
+    add(Mem::S1, "s_next", "secret", most.held_words, 1, design.sample_bits);
   }
-  add(Mem::Result0, "result0", "result", most.held_words,
-      design.result_ram == ResultRam::DualPort ? 2 : 1);
-  if (design.result_ram == ResultRam::TwoSinglePort) {
+  if (most.result) {
+    add(Mem::Result0, "result0", "result", most.held_words,
+        design.result_ram == ResultRam::DualPort ? 2 : 1);
+  }
+  if (most.encrypts && design.result_ram == ResultRam::TwoSinglePort) {
     add(Mem::Result1, "result1", "result", most.held_words, 1);
   }
-  add(Mem::E, "e", "working", most.matrix_words, 1);
-  add(Mem::BPrime, "b_prime", "working", most.matrix_words, most.hash_b_by_rows ? 2 : 1);
-  list.push_back({Mem::EDouble, "e_double_prime", "working", kNbar, kNbar, kNbar, 1});
-  add_io(Mem::PublicKey, "public_key", kNbar * most.n);
-  add_io(Mem::SecretKey, "secret_key", kNbar * most.n);
-  add_io(Mem::Ciphertext, "ciphertext", kNbar * (most.n + kNbar));
+  add(Mem::E, "e", "working", most.matrix_words, 1, design.sample_bits);
+  if (most.b_prime) {
+    add(Mem::BPrime, "b_prime", "working", most.matrix_words, most.hash_b_by_rows ? 2 : 1);
+  }
+  if (most.encrypts) {
+    list.push_back({Mem::EDouble, "e_double_prime", "working", kNbar, kNbar, kNbar, 1});
+  }
   return list;
 }
+
+// All operations share these, so their layout does not follow the lanes in use.
+Memory io_memory(const Design& design, Mem id, const char* name, int elements,
+                 int bits = kElementBits) {
+  const int width = std::max(kNbar, design.lanes);
+  return {id, name, "io", width, width, ceil_div(elements, width), 1, bits};
+}
+
+std::vector<Memory> keys_and_ciphertext(const Design& design, const Demand& most) {
+  const int matrix = kNbar * most.n;
+  std::vector<Memory> list{io_memory(design, Mem::PublicKey, "public_key", matrix)};
+  if (most.keygen || most.decaps) {
+    list.push_back(io_memory(design, Mem::SecretKey, "secret_key", matrix, design.sample_bits));
+  }
+  if (most.encrypts) {
+    list.push_back(io_memory(design, Mem::Ciphertext, "ciphertext", matrix + kNbar * kNbar));
+  }
+  return list;
+}
+
+void add_io(const Design& design, const Demand& most, Hardware& hardware) {
+  const std::vector<Memory> buffers = keys_and_ciphertext(design, most);
+  std::vector<Memory>& list = hardware.memories;
+  if (design.io == Io::External) {
+    hardware.host_memories = buffers;
+    if (most.encrypts) list.push_back(io_memory(design, Mem::Window, "io_window", kWindowElements));
+    return;
+  }
+  list.insert(list.end(), buffers.begin(), buffers.end());
+  if (design.io != Io::Double) return;
+  for (Memory second : buffers) {
+    second.id =
+        Mem::PublicKeyNext + (static_cast<int>(second.id) - static_cast<int>(Mem::PublicKey));
+    second.name += "_next";
+    list.push_back(second);
+  }
+}
+
+std::vector<std::string> units_of(const Design& design, const Demand& most) {
+  std::vector<std::string> units;
+  if (most.encrypts) units = {"mover", "codec"};
+  if (most.decaps) units.emplace_back("comparator");
+  if (most.keygen) units.emplace_back("adder");
+  if (most.decaps && design.masked_decrypt) units.emplace_back("masking");
+  if (design.io == Io::External) units.emplace_back("dma");
+  return units;
+}
+
+// One Keccak permutation, plus a cycle for the output register (DLS26, equation 3).
+int block_period(int unroll, int fold) { return kKeccakRounds * fold / unroll + 1; }
 
 int levels_of(const Design& design) {
   if (design.adder == Adder::Cascade) return design.lanes - 1;
@@ -90,20 +147,21 @@ int aes_block_elements(const Design& design) {
          (design.aes_feed == AesFeed::Chunked ? kShakeBlockElements : kAesBlockElements);
 }
 
-// One Keccak permutation, plus a cycle for the output register (DLS26, equation 3).
 Hardware::Hardware(const Design& design)
     : adder_levels(levels_of(design)),
-      block_cycles(design.block_cycles.value_or(kKeccakRounds / design.unroll + 1)),
+      block_cycles(design.block_cycles.value_or(block_period(design.unroll, design.shake_fold))),
       row_fifo(design.row_buffers == 0) {
   const Demand most = demand_of(design);
   sampler_lanes = most.sampler_lanes;
-  small_product_lanes = most.small_lanes;
+  small_product_lanes = most.encrypts ? most.small_lanes : 0;
   aes_cores = most.aes ? design.aes_cores : 0;
   trivium_cores = most.trivium ? ceil_div(design.lanes, kTriviumElements) : 0;
 
   const bool separate = design.hash_core == HashCore::Separate;
   hash_core = separate ? most.shake_makers : 0;
   shake_cores = std::max(most.shake_makers, hash_core + 1);
+  hash_block_cycles =
+      separate && design.hash_unroll ? block_period(*design.hash_unroll, 1) : block_cycles;
 
   // AES and Trivium feed distributor 0. The sampler shares it, unless it has a core of its own or
   // must run while A is made.
@@ -116,7 +174,9 @@ Hardware::Hardware(const Design& design)
                 most.aes ? aes_block_elements(design) : 0, trivium_cores * kTriviumElements});
   for (const int block : blocks) distributor_bits.push_back((block + design.lanes) * kElementBits);
 
-  memories = memories_of(design, most);
+  memories = working_memories(design, most);
+  add_io(design, most, *this);
+  units = units_of(design, most);
 }
 
 }  // namespace frodosim

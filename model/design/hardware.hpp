@@ -2,10 +2,12 @@
 // elaborated from this list, and the cost models price the same one.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "design/design.hpp"
+#include "sim/cycle.hpp"
 
 namespace frodosim {
 
@@ -22,6 +24,10 @@ enum class Mem {
   PublicKey,
   SecretKey,
   Ciphertext,
+  PublicKeyNext,  // these three are the peripheral's second set
+  SecretKeyNext,
+  CiphertextNext,
+  Window,  // on the host's RAM, where the three stay there
   RowBuffer
 };
 
@@ -29,6 +35,23 @@ constexpr Mem operator+(Mem first, int index) {
   return static_cast<Mem>(static_cast<int>(first) + index);
 }
 
+constexpr bool is_key_or_ciphertext(Mem ram) {
+  return ram == Mem::PublicKey || ram == Mem::SecretKey || ram == Mem::Ciphertext;
+}
+
+// The elements in a burst between the datapath and the host's RAM: whole words.
+constexpr int kWindowElements = 256;
+constexpr int burst_elements(int word) { return std::max(1, kWindowElements / word) * word; }
+
+// One such burst. In the ciphertext, C follows B'.
+struct HostAccess {
+  Mem memory;
+  bool write;
+  int first, count;  // elements
+  Cycle begin, end;
+};
+
+constexpr int kAesRounds = 10;
 constexpr int kFifoWords = 2;
 constexpr int kTriviumElements = 2;  // 32 bits a cycle from each core (HMOR21, section 3.1)
 
@@ -40,6 +63,7 @@ struct Memory {
   int width;         // elements
   int depth;         // words
   int ports;
+  int element_bits = 16;
 };
 
 struct Hardware {
@@ -57,6 +81,13 @@ struct Hardware {
   int sampler_distributor = 0;
   std::vector<int> distributor_bits;  // each one's shift register: a block and a word
   std::vector<Memory> memories;
+
+  int hash_block_cycles;              // of the core that hashes and samples
+  std::vector<Memory> host_memories;  // not built: the matrices that stay in the host's RAM
+
+  // Those that are built, of mover, codec, comparator, adder (of dot products), masking and dma.
+  std::vector<std::string> units;
+  bool has(const char* unit) const { return std::count(units.begin(), units.end(), unit) > 0; }
 };
 
 // The elements that all the AES cores offer at once.

@@ -58,6 +58,14 @@ Knob automatic(const char* name, AutoInt Design::*field, int minimum, int maximu
   return knob;
 }
 
+Knob automatic_one_of(const char* name, AutoInt Design::*field, const std::vector<int>& values,
+                      const char* meaning) {
+  Knob knob = automatic(name, field, values.front(), values.back(), meaning);
+  knob.choices.push_back(knob.initial);
+  for (const int value : values) knob.choices.emplace_back(std::int64_t{value});
+  return knob;
+}
+
 Knob flag(const char* name, bool Design::*field, bool initial, const char* meaning) {
   Knob knob = declare(name, Knob::Kind::Boolean, initial, meaning);
   knob.get = [field](const Design& d) { return KnobValue{d.*field}; };
@@ -82,10 +90,15 @@ Knob choice(const char* name, Enum Design::*field, const std::vector<std::string
   return knob;
 }
 
-Knob sets(const char* name, std::vector<std::string> Design::*field, const char* meaning) {
-  std::vector<std::string> all;
-  for (const ParameterSet& set : parameter_sets()) all.push_back(set.name);
-  Knob knob = declare(name, Knob::Kind::Sets, all, meaning);
+// A list of names, which is all of them by default.
+Knob names(const char* name, Knob::Kind kind, std::vector<std::string> Design::*field,
+           const char* meaning) {
+  std::vector<std::string> all(kOperationNames.begin(), kOperationNames.end());
+  if (kind == Knob::Kind::Sets) {
+    all.clear();
+    for (const ParameterSet& set : parameter_sets()) all.push_back(set.name);
+  }
+  Knob knob = declare(name, kind, all, meaning);
   knob.get = [field](const Design& d) { return KnobValue{d.*field}; };
   knob.store = [field](Design& d, const KnobValue& value) {
     d.*field = std::get<std::vector<std::string>>(value);
@@ -95,6 +108,7 @@ Knob sets(const char* name, std::vector<std::string> Design::*field, const char*
 
 std::vector<Knob> make_table() {
   using D = Design;
+  const std::vector<int> unrolls{1, 2, 3, 4, 6, 8, 12, 24};
   return {
       integer("matrix.lanes", &D::lanes, 16, 1, kMostLanes,
               "T: the products a cycle, and the elements in a memory word."),
@@ -123,11 +137,14 @@ std::vector<Knob> make_table() {
       flag("matrix.masked_decrypt", &D::masked_decrypt, false,
            "B'S on two random shares of S. The second share takes idle lanes, or else cycles."),
 
-      one_of("shake.unroll", &D::unroll, {1, 2, 3, 4, 6, 8, 12, 24},
-             "Keccak rounds a cycle: a divisor of its 24."),
-      automatic("shake.block_cycles", &D::block_cycles, 2, 1000,
-                "P, the cycles a Keccak block. auto is 24/unroll + 1; a number stands for someone "
-                "else's core."),
+      one_of("shake.unroll", &D::unroll, unrolls, "Keccak rounds a cycle: a divisor of its 24."),
+      one_of("shake.fold", &D::shake_fold, {1, 2, 4, 8, 16, 32, 64},
+             "Cycles a Keccak round takes. Above 1, the core is narrow: it works on 64/fold slices "
+             "of its state at a time."),
+      automatic(
+          "shake.block_cycles", &D::block_cycles, 2, 1000,
+          "P, the cycles a Keccak block. auto is 24 fold/unroll + 1; a number stands for someone "
+          "else's core."),
       integer("shake.cores", &D::shake_cores, 1, 1, 16,
               "Cores, each with its distributor, that make different rows of A at once, as far as "
               "there are row buffers."),
@@ -135,6 +152,9 @@ std::vector<Knob> make_table() {
              "Hashing takes a word a cycle, as published, or waits for each permutation."),
       choice("shake.hash_core", &D::hash_core, {"shared", "separate"},
              "Whether hashing and sampling share a core with A or have their own."),
+      automatic_one_of("shake.hash_unroll", &D::hash_unroll, unrolls,
+                       "Rounds a cycle in the separate hash core, which is then never folded. auto "
+                       "makes it like the others."),
 
       integer("aes.cores", &D::aes_cores, 1, 1, 16, "Cores that share out the blocks of a row."),
       choice("aes.feed", &D::aes_feed, {"chunked", "streaming", "blocking"},
@@ -146,6 +166,9 @@ std::vector<Knob> make_table() {
               "Fitted to the AES rows of DLS26's Tables 5 and 6."),
       integer("aes.latency_cycles", &D::aes_latency_cycles, 10, 1, 1000,
               "Depth of the AES pipeline, for the streaming and blocking feeds."),
+      one_of("aes.unroll", &D::aes_unroll, {10, 5, 2, 1},
+             "AES rounds that a core has. With fewer than 10 it uses them again, and gives a block "
+             "every 10/unroll cycles at most."),
 
       choice("generator.kind", &D::generator, {"standard", "trivium", "shake-chunked"},
              "Where A comes from. The last two are HMOR21's and BBC23's, outside the standard."),
@@ -162,6 +185,12 @@ std::vector<Knob> make_table() {
              "Where partial sums live. One single port makes an accumulation's read and write "
              "take turns."),
       integer("memory.read_latency", &D::read_latency, 1, 1, 8, "Cycles from address to data."),
+      one_of("memory.sample_bits", &D::sample_bits, {16, 5},
+             "Stored width of S and the errors. With 5, a key with an entry of S outside -16 to 15 "
+             "is refused."),
+      choice("memory.io", &D::io, {"buffered", "double", "external"},
+             "Keys and ciphertext are in buffers; or in two sets of them, so that the peripheral's "
+             "transfers overlap work; or stay in the host's RAM and cross the bus when needed."),
 
       one_of("schedule.s_rows_per_pass", &D::s_rows_per_pass, {8, 4, 2, 1},
              "Rows of S held at once. With fewer than 8, A is made again for each pass."),
@@ -175,8 +204,10 @@ std::vector<Knob> make_table() {
            "Decapsulation spends a hash on the public key, as published, though the standard does "
            "not need it."),
 
-      sets("supports.parameter_sets", &D::parameter_sets,
-           "Sizes the memories and drops an unused core. Other sets are refused."),
+      names("supports.parameter_sets", Knob::Kind::Sets, &D::parameter_sets,
+            "Sizes the memories and drops an unused core. Other sets are refused."),
+      names("supports.operations", Knob::Kind::Operations, &D::operations,
+            "Drops the blocks and memories that only the others need. Those are refused."),
 
       integer("bus.width_bits", &D::bus_width_bits, 32, 32, 1024,
               "Width of the peripheral's DMA port."),

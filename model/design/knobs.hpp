@@ -15,7 +15,7 @@ namespace frodosim {
 using KnobValue = std::variant<bool, std::int64_t, std::string, std::vector<std::string>>;
 
 struct Knob {
-  enum class Kind { Integer, Boolean, Choice, Sets };
+  enum class Kind { Integer, Boolean, Choice, Sets, Operations };
 
   std::string name;
   Kind kind = Kind::Integer;

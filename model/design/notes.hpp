@@ -1,6 +1,7 @@
 // What a report must say about a design's knobs, beside its numbers.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -9,9 +10,20 @@
 
 namespace frodosim {
 
+struct NoteKind {
+  const char* name;
+  const char* heading;  // of an assumption, which a report must mark; else null
+};
+inline constexpr NoteKind kNonstandard{"nonstandard", "Not standard"};
+inline constexpr NoteKind kIdealised{"idealised", "Idealised"};
+inline constexpr NoteKind kCalibrated{"calibrated", "Calibrated"};
+inline constexpr NoteKind kCapped{"capped", nullptr};
+inline constexpr NoteKind kUnused{"unused", nullptr};
+inline constexpr std::array kAssumptions{kNonstandard, kIdealised, kCalibrated};
+
 struct Note {
   std::string knob;
-  std::string kind;  // idealised, calibrated, nonstandard, capped or unused
+  std::string kind;  // a NoteKind's name
   std::string text;
 };
 

@@ -38,6 +38,7 @@ Shape::Shape(const Design& design, const ParameterSet& set, Operation operation)
   overlap_sampling = design.overlap_sampling && hash_core_is_free;
   hash_b_by_rows = design.overlap_hashing && hash_core_is_free;
   late_errors = overlap_sampling || passes > 1;
+  b_in_b_prime = operation == Operation::Keygen && (passes > 1 || hash_b_by_rows);
 }
 
 bool supports(const Design& design, const ParameterSet& set) {

@@ -35,6 +35,10 @@ struct Shape {
   // Sums start from zero, and the errors join them from the E memory on their way out. Needed
   // whenever a product begins before its errors have a place in the result RAM.
   bool late_errors;
+
+  // The result RAM holds only one pass's sums and has no port to spare, so with several passes or a
+  // hash that trails it, key generation makes B in the B' memory, for which it has no other use.
+  bool b_in_b_prime;
 };
 
 bool supports(const Design& design, const ParameterSet& set);

@@ -55,4 +55,11 @@ const ParameterSet& find_parameter_set(std::string_view name) {
                    "'. Use FrodoKEM or eFrodoKEM, then -640, -976 or -1344, then -AES or -SHAKE.");
 }
 
+Operation find_operation(std::string_view name) {
+  for (std::size_t i = 0; i < kOperationNames.size(); ++i) {
+    if (name == kOperationNames[i]) return static_cast<Operation>(i);
+  }
+  throw InputError("unknown operation '" + std::string(name) + "'. Use keygen, encaps or decaps.");
+}
+
 }  // namespace frodosim

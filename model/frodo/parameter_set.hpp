@@ -49,4 +49,7 @@ const std::vector<ParameterSet>& parameter_sets();
 // Takes a name in any letter case. Throws InputError for an unknown one.
 const ParameterSet& find_parameter_set(std::string_view name);
 
+// Throws InputError for a name that is not in kOperationNames.
+Operation find_operation(std::string_view name);
+
 }  // namespace frodosim

@@ -12,7 +12,7 @@ using Cycles = std::int64_t;  // a length of time
 // When a blocked unit can next act. Far enough from the type's limit to be added to.
 constexpr Cycle kNever = std::numeric_limits<Cycle>::max() / 2;
 
-enum class Resolution { Burst, Cycle };
+enum class Resolution { Burst, Cycle, Clocked };
 
 constexpr int ceil_div(int a, int b) { return (a + b - 1) / b; }
 

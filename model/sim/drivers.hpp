@@ -1,4 +1,4 @@
-// The two resolutions: two ways to ask the same units the same two questions.
+// The burst and cycle resolutions: two ways to ask the same units the same two questions.
 //
 // A unit has `next()`, the cycle in which it can next act, or kNever while it waits for another;
 // and `advance(now, k)`, which does one thing from that cycle on, in at most k cycles. Both drivers

@@ -23,10 +23,16 @@ Track& Tracks::add(const std::string& name, bool is_block) {
   return tracks_.emplace_back(Track{name, is_block, {}, 0, {}});
 }
 
+Track& Tracks::record(const std::string& name) {
+  Track& track = signal(name);
+  track.has_wire = false;
+  return track;
+}
+
 void Tracks::restart(const Recording& recording) {
   for (Track& track : tracks_) {
     track.recording = recording;
-    track.total = 0;
+    track.total = track.marked_until = 0;
     track.intervals.clear();
   }
 }

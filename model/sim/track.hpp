@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -39,13 +40,23 @@ struct Track {
   Cycles total = 0;
   std::vector<Interval> intervals;
 
+  // A wait is marked only when it ends. For a wire, this says whether one is going on.
+  std::function<bool(Cycle)> waiting{};
+  bool has_wire = true;  // under the clocked driver
+  Cycle marked_until = 0;
+
+  // In the cycle that was just simulated.
+  bool is_high(Cycle now) const { return now < marked_until || (waiting && waiting(now)); }
+
   // Intervals arrive in order of time.
   void mark(Cycle begin, Cycle end, int value = 0) {
+    marked_until = end;
     total += end - begin;
     if (recording.tracks) keep(begin, end, value);
   }
 
   void mark_every_other(Cycle first, Cycles count, int value = 0) {
+    marked_until = first + 2 * count - 1;
     total += count;
     for (Cycle at = first; recording.tracks && count > 0; at += 2, --count) keep(at, at + 1, value);
   }
@@ -57,6 +68,7 @@ class Tracks {
  public:
   Track& block(const std::string& name) { return add(name, true); }
   Track& signal(const std::string& name) { return add(name, false); }
+  Track& record(const std::string& name);  // of intervals that are known only afterwards
   void restart(const Recording& recording);
 
   auto begin() { return tracks_.begin(); }

@@ -1,11 +1,10 @@
 // The accelerator as a C++ user meets it, with no Python.
 #include "control/accelerator.hpp"
 
-#include <map>
 #include <string>
 
-#include "design/knobs.hpp"
 #include "frodo/errors.hpp"
+#include "jobs.hpp"
 #include "kernel.hpp"
 
 namespace frodosim {
@@ -64,18 +63,13 @@ std::vector<Outcome> exchange(Accelerator& accelerator, const char* set) {
 
 struct Case {
   const char* name;
-  std::map<std::string, KnobValue> knobs;
+  Knobs knobs;
 };
-
-KnobValue number(std::int64_t value) { return value; }
-KnobValue word(const char* value) { return std::string(value); }
 
 class HardCases : public KernelTest, public testing::WithParamInterface<Case> {};
 
 TEST_P(HardCases, GiveTheKnownAnswerInTheSameCyclesAtBothResolutions) {
-  Design design;
-  find_knob("matrix.lanes").set(design, number(48));
-  for (const auto& [name, value] : GetParam().knobs) find_knob(name).set(design, value);
+  const Design design = design_with(48, GetParam().knobs);
   Accelerator burst("burst", design, Resolution::Burst, {1, SC_NS});
   Accelerator cycle("cycle", design, Resolution::Cycle, {1, SC_NS});
 

@@ -2,8 +2,9 @@
 // cycle.
 #include <string>
 
-#include "control/accelerator.hpp"
+#include "blocks/feed.hpp"
 #include "control/sequencer.hpp"
+#include "jobs.hpp"
 #include "kernel.hpp"
 #include "sim/drivers.hpp"
 
@@ -14,34 +15,6 @@ namespace {
 // 122 P + 5. A row of A takes 208 cycles to make, after a set-up of 2.
 constexpr Cycle kSampled = 29 + 3055;
 constexpr Cycle kFirstBeat = kSampled + 2 + 208;
-
-Job keygen() {
-  Job job;
-  job.set = &find_parameter_set("FrodoKEM-640-SHAKE");
-  job.randomness.assign(job.set->keygen_random_bytes(), 7);
-  return job;
-}
-
-Step& step_named(Plan& plan, const std::string& name) {
-  for (Step& step : plan.steps()) {
-    if (step.name == name) return step;
-  }
-  throw std::logic_error("no step is called " + name);
-}
-
-template <class Action>
-std::string fault_of(Action action) {
-  try {
-    action();
-  } catch (const SimulationError& error) {
-    return error.what();
-  }
-  return "no fault";
-}
-
-std::string at(const std::string& block, Cycle cycle) {
-  return block + ", cycle " + std::to_string(cycle) + ": ";
-}
 
 class Guards : public KernelTest {
  protected:
@@ -68,15 +41,71 @@ TEST_F(Guards, TwoAccessesToASinglePortInOneCycle) {
 TEST_F(Guards, AStepThatDoesNotWaitForItsPort) {
   Datapath datapath{Design()};
   sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
-  const Cycle early = kFirstBeat + 5;
   Sequencer sequencer(datapath, Resolution::Cycle, keygen(), [&](Plan& plan) {
-    const Region s{Mem::S0, 0, 1, 16, 16};
+    const Region sums{Mem::Result0, 0, 1, 16, 16};
     const Region spare{Mem::BPrime, 0, 1, 16, 16};
-    plan.steps().push_back({"intrude", Phase::HashPk, &datapath.mover, Copy{s, spare, 16}});
-    plan.steps().back().begin = early;
+    plan.steps().push_back({"intrude", Phase::HashPk, datapath.mover.get(), Copy{sums, spare, 16}});
+    plan.steps().back().begin = kFirstBeat;
   });
   EXPECT_EQ(fault_of([&] { sequencer.run(kNever); }),
-            at("s", early) + "too many accesses in one cycle; its number of ports is 1");
+            at("result0", kFirstBeat) + "too many accesses in one cycle; its number of ports is 1");
+}
+
+// With two lanes, a row of B is four words, which AS reads with the first four beats of a row of A.
+TEST_F(Guards, EveryBeatOfANarrowProductHasItsPort) {
+  Datapath datapath{design_with(2)};
+  sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
+  Sequencer undisturbed(datapath, Resolution::Burst, keygen(), {});
+  undisturbed.run(kNever);
+  const Cycle first_beat = datapath.matrix->activity().front().begin;
+
+  const auto intrude = [&](Cycle cycle) {
+    Sequencer sequencer(datapath, Resolution::Cycle, keygen(), [&](Plan& plan) {
+      const Copy copy{{Mem::Result0, 0, 1, 2, 2}, {Mem::BPrime, 0, 1, 2, 2}, 2};
+      plan.steps().push_back({"intrude", Phase::HashPk, datapath.mover.get(), copy});
+      plan.steps().back().begin = cycle;
+    });
+    return fault_of([&] { sequencer.run(cycle + 10); });
+  };
+  EXPECT_EQ(intrude(first_beat + 3).rfind(at("result0", first_beat + 3) + "too many"), 0U);
+  EXPECT_EQ(intrude(first_beat + 4), "no fault");
+}
+
+TEST_F(Guards, AnAccessToAMemoryThatTheBlockIsNotWiredTo) {
+  const auto sample_into_the_public_key = [](Plan& plan) {
+    std::get<Sample>(step_named(plan, "sample S").task).parts[0].copy.ram = Mem::PublicKey;
+  };
+  EXPECT_EQ(run(burst_, sample_into_the_public_key),
+            at("sampler", 29 + 25) + "an access to a memory that it is not wired to");
+}
+
+// A SHAKE core for rows, whose output register holds `block` elements of each permutation's 84.
+struct PlantedCore : Core {
+  explicit PlantedCore(int block) : pace{block, 84, 25, 25} {}
+  void reset() override {}
+  void load_seed(const Bytes& seed_a, int step) override { feed.load_seed(seed_a, 640, step); }
+  Source& request_rows(int first, int rows, Cycle now) override {
+    return feed.start_rows(pace, first, rows, now);
+  }
+  Pace pace;
+  Tracks tracks;
+  Feed feed{make_shake_rows(), tracks.block("planted"), tracks.signal("planted.valid")};
+};
+
+TEST_F(Guards, ACoreWithAWrongBlockSizeGivesWrongBytes) {
+  const auto public_key = [&](const std::function<void(Plan&)>& edit) {
+    burst_.start(keygen(), edit);
+    sc_core::sc_start();
+    return burst_.take().pk;
+  };
+  const Bytes right = public_key({});
+  for (const int block : {80, 83, 84, 85}) {
+    PlantedCore core(block);
+    const Bytes got = public_key([&](Plan& plan) {
+      std::get<MakeRows>(step_named(plan, "make rows of A").task).core = &core;
+    });
+    EXPECT_EQ(got == right, block == 84) << block;
+  }
 }
 
 TEST_F(Guards, AReadOfSomethingNeverWrittenEvenIfAnEarlierRunWroteIt) {
@@ -104,22 +133,27 @@ TEST_F(Guards, ARowBufferFreedTooEarly) {
   Sequencer sequencer(datapath, Resolution::Cycle, keygen(), {});
   const Cycle midway = kFirstBeat + 300;
   sequencer.run(midway);
-  RowStore& store = datapath.fabric.rows;
-  store.release(store.place(0), 0, kFirstBeat, midway);
+  RowReader impostor(datapath.rows);
+  impostor.seek(0);
+  impostor.release(0, midway);
   EXPECT_EQ(fault_of([&] { sequencer.run(kNever); }),
             at("row_buffer0", midway) + "a row was overwritten before it was used");
 }
 
 TEST_F(Guards, AWriteToARowBufferOneCycleBeforeItIsFree) {
-  Fabric fabric{Design()};
-  RowStore& store = fabric.rows;
-  store.restart(fabric.shape);
-  store.fill(store.place(0), 0, 0, 40, 43);
+  Datapath datapath{Design()};
+  sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
+  datapath.restart(keygen(), Resolution::Burst);
+  RowWriter writer(datapath.rows);
+  RowReader reader(datapath.rows);
+  writer.seek(0);
+  reader.seek(0);
+  writer.commit(0, 0, 40, 43, /*pieces=*/2);
   const auto write_row_two = [&](Cycle now) {
-    return fault_of([&] { store.check_write(store.place(2), now); });
+    return fault_of([&] { writer.write(datapath.distributors[0]->rams(), 0, 16, {now, 1}); });
   };
   EXPECT_EQ(write_row_two(50), at("row_buffer0", 50) + "a row was overwritten before it was used");
-  store.release(store.place(0), 0, 43, 363);
+  reader.release(0, 363);
   EXPECT_NE(write_row_two(362), "no fault");
   EXPECT_EQ(write_row_two(363), "no fault");
 }
@@ -130,7 +164,7 @@ TEST_F(Guards, EachRuleOfARamAtItsEdge) {
     explicit User(const sc_core::sc_module_name& name) : sc_module(name) {}
     RamPorts rams;
   } user("user");
-  user.rams.bind(ram);
+  user.rams.bind(Mem::E, ram.socket);
   sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
   const auto access = [&](bool write, int offset, Cycle now) {
     return fault_of([&] {
@@ -147,6 +181,17 @@ TEST_F(Guards, EachRuleOfARamAtItsEdge) {
   EXPECT_EQ(access(true, 0, 4), "no fault");
   EXPECT_EQ(access(false, 12, 4),
             at("ram", 4) + "too many accesses in one cycle; its number of ports is 2");
+  for (int run = 0; run < 2; ++run) user.rams.write(Mem::E, 0, 12, {10 + run, 3});
+  EXPECT_EQ(access(false, 0, 13), "no fault");
+  EXPECT_NE(access(false, 0, 12),
+            "no fault");  // the last beat of one run, and the second of another
+}
+
+TEST_F(Guards, ANarrowRamKeepsOnlyItsOwnBits) {
+  Ram ram("ram", {Mem::E, "ram", "working", 1, 4, 1, 1, /*element_bits=*/5});
+  const std::array<Element, 4> given{15, 16, 0xFFF0, 0x1234};
+  std::copy(given.begin(), given.end(), ram.load(4));
+  EXPECT_EQ(ram.snapshot(), (std::vector<int>{15, 0xFFF0, 0xFFF0, 0xFFF4}));
 }
 
 TEST_F(Guards, AReadOfARegisterOneCycleBeforeItIsWritten) {

@@ -31,11 +31,12 @@ def random_value(rng, knob):
 
 
 def random_design(seed, fixed=None, most_cycles=None):
-    """A valid design with the `fixed` knobs, and a parameter set for it."""
+    """A valid design with the `fixed` knobs and all three operations, and a set for it."""
     rng = random.Random(seed)
     set_name = rng.choice(SETS)
     while True:
-        knobs = {k.name: random_value(rng, k) for k in _core.knobs() if k.kind != "sets"}
+        drawn = (knob for knob in _core.knobs() if not knob.name.startswith("supports."))
+        knobs = {knob.name: random_value(rng, knob) for knob in drawn}
         if rng.random() < 0.3:
             knobs["supports.parameter_sets"] = [set_name, rng.choice(SETS)]
         changed = {name: v for name, v in knobs.items() if v != frodosim.knobs.KNOBS[name].default}

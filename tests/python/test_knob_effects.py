@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
-from frodosim import Accelerator, DesignError, InputError, Recording, load_design
+from frodosim import Accelerator, DesignError, InputError, Recording, _core, load_design
 from frodosim.design.knobs import KNOBS
 from frodosim.simulation.checked import run_checked
 from frodosim.simulation.transfer import transfer_cycles
@@ -159,6 +159,44 @@ EFFECTS = [
         {"decrypt": -12, "hash_pk": 12 - 668, "hash_ss": -324},
     ),
     Effect("schedule.rehash_pk", False, "decaps", {"hash_pk": -668}),
+    # P = 49, so a row is made in 8 * 49 + 8 = 400 cycles, and every one is waited for.
+    Effect(
+        "shake.fold",
+        2,
+        "keygen",
+        {
+            "seeds": 24,
+            "sample": 122 * 24,
+            "multiply_a": (640 * 400 + 320) - (208 + 640 * 321 - 1),
+            "hash_pk": 24,
+        },
+    ),
+    # Hashing and sampling have P = 9, and A keeps its 25.
+    Effect(
+        "shake.hash_unroll",
+        3,
+        "keygen",
+        {"seeds": -16, "sample": -122 * 16, "hash_pk": -16},
+        {"shake.hash_core": "separate"},
+    ),
+    # Each of a row's 80 blocks comes 5 cycles after the one before, and not 1.
+    Effect(
+        "aes.unroll",
+        2,
+        "keygen",
+        {"multiply_a": 640 * 79 * 4},
+        WIDE | {"aes.feed": "streaming"},
+        AES,
+    ),
+    # A chunk is 10.5 blocks of 10 cycles, and a row is 8 chunks.
+    Effect("aes.unroll", 1, "keygen", {"multiply_a": 640 * 8 * (105 - 26)}, WIDE, AES),
+    # S and B leave in 20 bursts each, of 128 and 120 beats. test_external_memory.py has the rest.
+    Effect(
+        "memory.io",
+        "external",
+        "keygen",
+        {"sample": 20 * (4 + 128) + 3, "hash_pk": 20 * (4 + 120) + 3},
+    ),
 ]
 
 # Knobs that show elsewhere than in the phases, each with a test below.
@@ -192,6 +230,55 @@ def test_a_knob_moves_these_phases_and_no_others(effect):
     assert change(base, base | {knob: value}, operation, parameter_set) == expected
 
 
+@of_knob("clock.mhz", "clock.gating")
+def test_the_clock_changes_no_cycle():
+    assert change({}, {"clock.mhz": 50, "clock.gating": True}, "decaps") == {}
+
+
+def test_a_folded_core_cannot_be_unrolled():
+    with pytest.raises(DesignError, match=r"shake.fold = 2 needs shake.unroll = 1"):
+        design({"shake.fold": 2, "shake.unroll": 2})
+
+
+def bits_by_memory(knobs):
+    return {each.name: each.width_bits * each.depth for each in design(knobs).hardware.memories}
+
+
+def test_double_buffers_are_a_second_set_and_change_no_cycle():
+    single, double = bits_by_memory({}), bits_by_memory({"memory.io": "double"})
+    buffers = ("public_key", "secret_key", "ciphertext")
+    assert double == single | {f"{name}_next": single[name] for name in buffers}
+    assert change({}, {"memory.io": "double"}, "decaps") == {}
+
+
+@of_knob("memory.sample_bits")
+def test_narrow_samples_shrink_the_memories_of_s_and_e_alone():
+    narrow = {"memory.sample_bits": 5}
+    assert bits_by_memory(narrow) == bits_by_memory({}) | dict.fromkeys(
+        ("s", "e", "secret_key"), 5 * 8 * 1344
+    )
+    assert change({}, narrow, "decaps") == {}
+
+
+@of_knob("supports.operations")
+@pytest.mark.parametrize(
+    ("operation", "memories", "units"),
+    [
+        ("keygen", {"result1", "b_prime", "e_double_prime", "ciphertext"}, ["adder"]),
+        ("encaps", {"secret_key"}, ["mover", "codec"]),
+        ("decaps", set(), ["mover", "codec", "comparator"]),
+    ],
+)
+def test_one_operation_alone_drops_these_memories_and_keeps_these_units(operation, memories, units):
+    alone = {"supports.operations": [operation]}
+    assert set(bits_by_memory({})) - set(bits_by_memory(alone)) == memories
+    assert design(alone).hardware.units == units
+    assert change({}, alone, operation) == {}
+    other = "encaps" if operation == "keygen" else "keygen"
+    with pytest.raises(InputError, match=f"{other} .* supports.operations"):
+        _core.Simulator(design(alone).core).run(SHAKE, other)
+
+
 @pytest.mark.parametrize("narrowed", ["keygen", "encaps", "decaps"])
 def test_one_operations_lanes_leave_the_others_alone(narrowed):
     for operation in {"keygen", "encaps", "decaps"} - {narrowed}:
@@ -219,9 +306,10 @@ def test_a_cascade_has_15_levels_to_pipeline_where_a_tree_has_4():
 
 @of_knob("matrix.multiplier_bits")
 @pytest.mark.parametrize(("entry", "fits"), [(15, True), (-16, True), (16, False), (-17, False)])
-def test_a_5_bit_multiplier_gives_the_wide_ones_secret_or_refuses_the_key(entry, fits):
+@pytest.mark.parametrize("knob", ["matrix.multiplier_bits", "memory.sample_bits"])
+def test_5_bits_give_the_wide_designs_secret_or_refuse_the_key(knob, entry, fits):
     wide = Accelerator("dls26-t16", AES)
-    narrow = Accelerator(design({"matrix.multiplier_bits": 5}), AES)
+    narrow = Accelerator(design({knob: 5}), AES)
     known = run_checked(narrow.design, AES)
     sk, ct = bytearray(known["keygen"].sk), known["encaps"].ct
     sk[-18:-16] = entry.to_bytes(2, "little", signed=True)  # the last of S, before pkh
@@ -229,7 +317,7 @@ def test_a_5_bit_multiplier_gives_the_wide_ones_secret_or_refuses_the_key(entry,
     if fits:
         assert narrow.decaps(sk, ct).ss == secret
     else:
-        with pytest.raises(InputError, match="multiplier_bits"):
+        with pytest.raises(InputError, match=knob):
             narrow.decaps(sk, ct)
 
 

@@ -76,6 +76,21 @@ CASES = [
     ({"matrix.lanes": 24, "rows.buffers": 0}, SHAKE, ["unused matrix.packing"]),
     ({"schedule.overlap_sampling": True}, SHAKE, ["unused schedule.overlap_sampling"]),
     ({"schedule.overlap_sampling": True} | STREAMING, AES, []),
+    ({"aes.unroll": 5}, SHAKE, ["unused aes.unroll"]),
+    ({"shake.fold": 2, "shake.block_cycles": 49}, SHAKE, ["unused shake.fold"]),
+    ({"shake.hash_unroll": 2}, SHAKE, ["unused shake.hash_unroll"]),
+    ({"shake.hash_unroll": 2, "shake.hash_core": "separate"}, SHAKE, []),
+    (
+        {"shake.hash_unroll": 2, "shake.hash_core": "separate", "shake.fold": 4} | STREAMING,
+        AES,
+        ["unused shake.fold"],
+    ),
+    (
+        {"supports.operations": ["encaps"], "matrix.masked_decrypt": True},
+        SHAKE,
+        ["unused matrix.masked_decrypt"],
+    ),
+    ({"supports.operations": ["encaps"], "schedule.overlap_hashing": True}, SHAKE, []),
 ]
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from frodosim import Accelerator, _core, load_design
+from frodosim import Accelerator, Recording, _core, load_design
 from frodosim.design.knobs import KNOBS
 from frodosim.simulation.checked import OUTPUTS, known_rows, run_checked
 from random_designs import random_design, seeds
@@ -13,7 +13,9 @@ COUNTS = ("cycles", "phases", "mac_cycles", "stalls", "phase_mac_cycles", "busy"
 
 
 def counts(result):
-    steps = [(step.name, step.begin, step.end) for step in result.outcome.steps]
+    steps = [
+        (step.name, step.begin, step.end, step.reads, step.writes) for step in result.outcome.steps
+    ]
     return {name: getattr(result.outcome, name) for name in COUNTS} | {"steps": steps}
 
 
@@ -25,6 +27,8 @@ def test_the_designs_of_the_quick_run_vary_every_knob():
     designs = [random_design(seed)[0] for seed in range(40)]
     for name, knob in KNOBS.items():
         seen = {str(design[name]) for design in designs}
+        if name == "supports.operations":
+            continue  # which has a test of its own below
         assert len(seen) >= (len(knob.choices) if knob.kind == "choice" else 2), name
 
 
@@ -37,15 +41,31 @@ def test_bytes_are_the_known_answers_and_every_cycle_is_counted_once(seed):
         assert min(*result.phases.values(), *result.stalls.values()) >= 0
 
 
-@pytest.mark.parametrize("seed", seeds(12, 60))
-def test_both_resolutions_agree_exactly(seed):
-    # Few lanes or a slow core mean tens of millions of clock edges, which only the full run takes.
-    quick = {"matrix.lanes": 24 + 13 * seed} if seed < 12 else {}
-    design, set_name = random_design(seed, quick, most_cycles=600_000 if quick else 20_000_000)
-    burst, cycle = (run_checked(design, set_name, resolution=each) for each in ("burst", "cycle"))
-    for operation in _core.OPERATIONS:
-        assert outputs(cycle[operation]) == outputs(burst[operation])
-        assert counts(cycle[operation]) == counts(burst[operation])
+@pytest.mark.parametrize("seed", seeds(8, 60))
+def test_all_resolutions_agree_in_bytes_and_in_every_interval(seed):
+    # Few lanes or a slow core mean millions of clock edges, which only the full run takes.
+    quick = {"matrix.lanes": 64 + 13 * seed} if seed < 8 else {}
+    design, set_name = random_design(seed, quick, most_cycles=300_000 if quick else 4_000_000)
+    burst, *stepped = (
+        run_checked(design, set_name, resolution=each, recording=Recording(tracks=True))
+        for each in ("burst", "cycle", "clocked")
+    )
+    for operation, expected in burst.items():
+        for got in (each[operation] for each in stepped):
+            assert outputs(got) == outputs(expected)
+            assert counts(got) == counts(expected)
+            for field in ("tracks", "stall_spans", "phase_spans", "traffic"):
+                assert getattr(got.outcome, field) == getattr(expected.outcome, field), field
+
+
+@pytest.mark.parametrize("seed", seeds(6, 120))
+def test_dropping_other_operations_changes_no_byte_and_no_cycle(seed):
+    design, set_name = random_design(7000 + seed)
+    known = run_checked(design, set_name)
+    for operation, expected in known.items():
+        alone = design.replace({"supports.operations": [operation]})
+        got = run_checked(alone, set_name, [operation])[operation]
+        assert (outputs(got), got.phases) == (outputs(expected), expected.phases)
 
 
 @pytest.mark.parametrize("seed", seeds(15, 150))
@@ -99,7 +119,7 @@ def test_a_damaged_ciphertext_gives_the_official_rejection_secret(seed):
 # Each knob's values in rising order, and what makes the knob matter.
 MORE = {
     "shake.cores": ([1, 2, 3, 4, 7, 16], {"generator.kind": "shake-chunked", "rows.buffers": 7}),
-    "shake.unroll": ([1, 2, 3, 4, 6, 8, 12, 24], {"shake.block_cycles": "auto"}),
+    "shake.unroll": ([1, 2, 3, 4, 6, 8, 12, 24], {"shake.block_cycles": "auto", "shake.fold": 1}),
     "aes.cores": ([1, 2, 3, 4, 7, 16], {"generator.kind": "standard"}),
     "rows.buffers": ([1, 2, 3, 4, 7, 32], {}),
 }

@@ -13,7 +13,7 @@ WORDS = Recording(words=True)
 
 def outcome(operation, knobs=None, recording=WORDS, resolution="cycle"):
     design = load_design("dls26-t64", knobs)
-    return run_checked(design, SET, [operation], resolution, record=recording)[operation].outcome
+    return run_checked(design, SET, [operation], resolution, recording=recording)[operation].outcome
 
 
 def written(ran, step_name, memory):
@@ -58,7 +58,7 @@ def test_a_single_port_is_never_read_and_written_in_one_cycle():
 def test_replaying_the_log_gives_the_memories_at_the_end(seed):
     design, set_name = random_design(5000 + seed, {"matrix.lanes": 100 + seed}, 400_000)
     recording = Recording(golden=True, words=True)
-    for result in run_checked(design, set_name, resolution="cycle", record=recording).values():
+    for result in run_checked(design, set_name, resolution="cycle", recording=recording).values():
         first, *_, last = result.outcome.snapshots
         for memory, log in result.outcome.write_log.items():
             assert (np.diff(log["cycle"]) >= 0).all()

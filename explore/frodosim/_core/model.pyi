@@ -11,9 +11,12 @@ KnobValue = bool | int | str | list[str]
 OPERATIONS: tuple[str, ...]
 PHASES: tuple[str, ...]
 STALLS: dict[str, str]  # reason: meaning
+ASSUMPTIONS: dict[str, str]  # the kinds of note that a report must mark, with their headings
 MODEL_DIGEST: str  # of the model's sources, so that stored results can tell a changed model
 
-class DesignError(ValueError): ...
+class DesignError(ValueError):
+    knobs: tuple[str, ...]  # the offending one, then those that it clashes with
+
 class InputError(ValueError): ...
 class SimulationError(RuntimeError): ...
 
@@ -43,7 +46,7 @@ def keep_matrices(on: bool) -> None:
 
 class Knob:
     name: str
-    kind: Literal["integer", "boolean", "choice", "sets"]
+    kind: Literal["integer", "boolean", "choice", "sets", "operations"]
     default: KnobValue
     values: str  # what it may be, in words
     allows_auto: bool
@@ -57,12 +60,13 @@ def knobs() -> list[Knob]: ...
 
 class Note:
     knob: str
-    kind: Literal["idealised", "calibrated", "nonstandard", "capped", "unused"]
+    kind: str  # one of ASSUMPTIONS, or capped or unused
     text: str
 
 class Memory:
     name: str
     width_bits: int
+    element_bits: int
     depth: int
     ports: int
     role: Literal["rows", "secret", "result", "working", "io"]
@@ -72,6 +76,9 @@ class Hardware:
 
     adder_levels: int
     block_cycles: int
+    hash_block_cycles: int  # of the core that hashes and samples
+    hash_core: int  # which of the SHAKE cores that is
+    units: list[str]  # those built, of mover, codec, comparator, adder, masking and dma
     shake_cores: int  # with the hash core, where that is separate
     aes_cores: int
     trivium_cores: int
@@ -126,6 +133,9 @@ class Outcome:
     busy: dict[str, int]  # cycles, by block
     accesses: dict[str, tuple[int, int]]  # reads and writes, by memory
     io_accesses: dict[str, tuple[int, int]]  # words read to unload outputs, and written as inputs
+    # With memory.io = "external": each burst's begin, end, memory, whether it writes, its first
+    # element and how many it has.
+    traffic: list[tuple[int, int, str, bool, int, int]]
     # In use for this operation, and so the elements in a memory word; but an io memory has at
     # least 8, and e_double_prime exactly 8.
     lanes: int

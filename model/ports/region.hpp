@@ -27,13 +27,20 @@ class Walk {
   };
 
   Walk() = default;
-  Walk(const Region& shape, int word) : rows_(shape.rows), columns_(shape.columns), word_(word) {}
+  Walk(const Region& shape, int word)
+      : rows_(shape.rows),
+        columns_(shape.columns),
+        word_(word),
+        reciprocal_((std::uint64_t{1} << 32) / std::max(word, 1) + 1) {}
 
   bool done() const { return row_ == rows_; }
   int row() const { return row_; }
   int column() const { return column_; }
   int word() const { return word_; }
   int left_in_row() const { return columns_ - column_; }
+
+  // elements / word, by a multiplication. It is exact while elements x word is below 2^32.
+  int whole_words(int elements) const { return static_cast<int>(elements * reciprocal_ >> 32); }
 
   // The next words of this row, `most` at most.
   Run run(Cycles most) const {
@@ -61,6 +68,7 @@ class Walk {
 
  private:
   int rows_ = 0, columns_ = 0, word_ = 1;
+  std::uint64_t reciprocal_ = 0;
   int row_ = 0, column_ = 0;
 };
 

@@ -5,14 +5,22 @@
 #include <systemc>
 #include <vector>
 
-#include "blocks/fabric.hpp"
-#include "blocks/ram_ports.hpp"
-#include "blocks/tasks.hpp"
+#include "ports/ram_ports.hpp"
+#include "ports/setting.hpp"
+#include "ports/tasks.hpp"
 #include "sim/phase.hpp"
+#include "sim/track.hpp"
 
 namespace frodosim {
 
 class Unit;
+
+// After a word's read: its write, and the unit's done flag. So k words take k + 3 cycles at a read
+// latency of one.
+constexpr Cycles kWriteCycles = 2;
+
+// From which cycle each word of the new public key can be read, while it is being made.
+using FinishedWords = std::vector<Cycle>;
 
 struct Step {
   const char* name;
@@ -31,23 +39,26 @@ struct Step {
 
 class Unit : public sc_core::sc_module {
  public:
-  Unit(const sc_core::sc_module_name& name, Fabric& fabric, Stall reason)
-      : sc_module(name), fabric_(fabric), busy_(fabric.tracks.block(basename())), reason_(reason) {}
+  Unit(const sc_core::sc_module_name& name, const Setting& setting, Stall reason)
+      : sc_module(name), setting_(setting), reason_(reason) {}
 
-  void bind(Ram& ram) { rams_.bind(ram); }
-  void assign(Step& step) { steps_.push_back(&step); }
+  RamPorts& rams() { return rams_; }  // for the datapath to bind
+  void assign(Step& step) {
+    steps_.push_back(&step);
+    pending_ = steps_[done_];
+  }
 
   // Drops its steps, and whatever it holds of an operation.
   virtual void reset() {
     steps_.clear();
     at_ = 0;
     done_ = 0;
-    running_ = nullptr;
+    pending_ = running_ = nullptr;
     take_touched();
   }
 
   // The step that it is on or waits to begin, if any.
-  const Step* pending() const { return done_ < steps_.size() ? steps_[done_] : nullptr; }
+  const Step* pending() const { return pending_; }
 
   // Why the multiplier stalls, when it waits for one of this unit's steps.
   Stall reason() const { return reason_; }
@@ -63,7 +74,7 @@ class Unit : public sc_core::sc_module {
 
   void advance(Cycle now, Cycles most) {
     if (running_ != nullptr) return act(now, most);
-    running_ = steps_[done_];
+    running_ = pending_;
     at_ = now + running_->lead;
     start(running_->task);
   }
@@ -85,11 +96,12 @@ class Unit : public sc_core::sc_module {
       --follower->awaited;
     }
     running_ = nullptr;
-    ++done_;
+    pending_ = ++done_ < steps_.size() ? steps_[done_] : nullptr;
   }
 
-  Fabric& fabric_;
-  Track& busy_;
+  bool is_running() const { return running_ != nullptr; }
+
+  const Setting& setting_;
   RamPorts rams_;
   Cycle at_ = 0;  // the earliest that the block's own state lets it act
 
@@ -97,6 +109,7 @@ class Unit : public sc_core::sc_module {
   Stall reason_;
   std::vector<Step*> steps_;
   std::size_t done_ = 0;
+  Step* pending_ = nullptr;
   Step* running_ = nullptr;
 };
 

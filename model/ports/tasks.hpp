@@ -6,15 +6,13 @@
 #include <variant>
 #include <vector>
 
-#include "blocks/region.hpp"
-#include "blocks/registers.hpp"
+#include "ports/cores.hpp"
+#include "ports/region.hpp"
+#include "ports/registers.hpp"
 
 namespace frodosim {
 
-class Core;
-class ShakeCore;
-
-// SHAKE core: absorb these, in order.
+// Hasher: absorb these, in order.
 struct Hash {
   // Either registers, which together are one word, or a matrix, which is packed on its way in.
   struct Input {
@@ -25,10 +23,11 @@ struct Hash {
     Region copy{};             // receives the sum
     bool as_finished = false;  // each word waits for the multiplier to finish it
   };
-  std::vector<Input> inputs;
+  Sponge* core;
+  std::vector<Input> inputs{};
 
   // Registers and their lengths in bytes. With none, the next Hash on this core carries on.
-  std::vector<std::pair<Reg, int>> outputs;
+  std::vector<std::pair<Reg, int>> outputs{};
 };
 
 // Distributor: make the rows first_row, first_row + row_step, ... of A.
@@ -46,7 +45,7 @@ struct Sample {
     int word;
     Region copy{};
   };
-  ShakeCore* core;
+  Sponge* core;
   std::uint8_t domain;
   int stream_elements;  // 0 carries on with the stream of the Sample before
   std::vector<Part> parts;
@@ -62,15 +61,16 @@ struct MultiplyA {
   bool publish;  // AS: the hash follows it, word by word
 };
 
-// Matrix unit: add left x right to the sums in result RAM 0. `right` is B (n x 8) in the public
-// key, or S (as its transpose) in the secret key.
+// Matrix unit: add left x right to the sums in result RAM 0. `right` has a row of 8 for each column
+// of `left`: B, or S as its transpose.
 struct MultiplySmall {
   Region left;
   Mem right;
-  int shares;
+  bool transposed;
+  int shares = 1;
 };
 
-// Mover: into = from + plus. With no `from`, it clears.
+// Mover or DMA: into = from + plus. With no `from`, it clears.
 struct Copy {
   Region from;
   Region into;
