@@ -56,6 +56,8 @@ module absorber #(
     end
   end
 
+  // The word is rotated within its own width and repeated across the block. Masks, a bit for each
+  // byte of the block, then keep the bytes from `position` up to `stop`.
   logic [8*WORD_BYTES-1:0] rotated;
   logic [8*BLOCK_BYTES-1:0] bytes;
   logic [BLOCK_BYTES-1:0] in_block, before_stop, wanted, pad;

@@ -27,7 +27,8 @@ module adder_tree #(
         assign added[16*i+:16] = pairs[32*i+:16] + pairs[32*i+16+:16];
       end
 
-      if (level * (STAGES + 1) / (LEVELS + 1) > (level - 1) * (STAGES + 1) / (LEVELS + 1)) begin : g_cut
+      if (level * (STAGES + 1) / (LEVELS + 1) >
+          (level - 1) * (STAGES + 1) / (LEVELS + 1)) begin : g_cut
         always_ff @(posedge clk) sums <= added;
       end else begin : g_wire
         assign sums = added;

@@ -54,6 +54,8 @@ module banked_memory #(
   assign place = writing ? write_place : read_place;
   wire unused = ^place;
 
+  // Along a row, all banks take the same address. Down a column, each takes that of the row whose
+  // entry it holds.
   for (genvar bank = 0; bank < BANKS; bank++) begin : g_bank
     logic [2:0] row, source;
     logic [BANK_LANES/BANK_GRAIN-1:0] write;
@@ -75,12 +77,14 @@ module banked_memory #(
       end
     end
 
-    ram_single_port #(.WIDTH(16 * BANK_LANES), .DEPTH(DEPTH), .STROBES(BANK_LANES / BANK_GRAIN)) ram (
+    ram_single_port #(.WIDTH(16 * BANK_LANES), .DEPTH(DEPTH),
+        .STROBES(BANK_LANES / BANK_GRAIN)) ram (
         .clk, .read(|reading), .write, .address(ADDRESS_BITS'({place.word, row})),
         .write_data(bank_in), .read_data(bank_out)
     );
   end
 
+  // Undo the skew. Adding the lane to the key moves a column's entries to the octet's start.
   logic [7:0] read_lane;
   logic [2:0] read_skew;
   logic [127:0] stored_octet;

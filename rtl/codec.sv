@@ -66,7 +66,8 @@ module codec #(
   end
 
   assign entry = {row, lane[2:0]};
-  assign encoded = {level[1] ? u_by_4[entry] : level[0] ? u_by_3[entry] : {1'b0, u_by_2[entry], 1'b0}, 12'b0};
+  assign encoded =
+      {level[1] ? u_by_4[entry] : level[0] ? u_by_3[entry] : {1'b0, u_by_2[entry], 1'b0}, 12'b0};
   assign with_message = e_double_prime[16*lane[2:0]+:16] + encoded;
   octet_mux #(.LANES(LANES)) sums_select (.word(result0), .lane, .octet(sums));
 
@@ -93,7 +94,8 @@ module codec #(
   assign decoding = computing && !encodes && !subtracts;
   assign decoded = level[1] ? {8{bits4}} : level[0] ? 256'({8{bits3}}) : 256'({8{bits2}});
   for (genvar i = 0; i < 32; i++) begin : g_strobe
-    assign u_strobes[i] = decoding && 4'(row) == (level[1] ? 4'(i / 4) : level[0] ? 4'(i / 3) : 4'(i / 2));
+    assign u_strobes[i] = decoding &&
+        4'(row) == (level[1] ? 4'(i / 4) : level[0] ? 4'(i / 3) : 4'(i / 2));
   end
 
   // Third stage: write. `done` follows the last write, to the memory or to u.

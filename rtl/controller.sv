@@ -33,7 +33,7 @@ module controller #(
 
   assign follows_product = OVERLAP && keygen && aes;
 
-  // Each line is a step: {in which operations, its block's done}.
+  // The steps: whether this operation needs each, and which block does it.
   always_comb begin
     {needed.clear_sums, block_done.clear_sums} = {decaps, mover_done};
     {needed.multiply_bs, block_done.multiply_bs} = {decaps, matrix_done};
@@ -79,6 +79,7 @@ module controller #(
     ready.hash_ss = over.multiply_sb && over.compare_b_prime && over.hash_b_prime;
   end
 
+  // A step is over from its last cycle on, so that the next is launched in that very cycle.
   assign active = busy ? !operation_done : start_operation;
   assign running = begun & ~ended;
   assign ending = running & block_done;
@@ -101,7 +102,8 @@ module controller #(
   delay #(.WIDTH(2), .CYCLES(2)) set_up_2 (
       .clk, .reset, .in({launch.make_seeds, launch.make_rows}), .out({make_seeds, make_rows})
   );
-  delay #(.WIDTH(1), .CYCLES(4)) set_up_4 (.clk, .reset, .in(launch.hash_b_prime), .out(hash_b_prime));
+  delay #(.WIDTH(1), .CYCLES(4)) set_up_4 (.clk, .reset,
+      .in(launch.hash_b_prime), .out(hash_b_prime));
 
   always_comb begin
     start = launch;

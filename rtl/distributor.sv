@@ -11,7 +11,7 @@ module distributor #(
     input  logic                             clk,
     input  logic                             reset,
     input  logic                             aes,             // A comes from AES.
-    input  logic                             shake128,        // The sampling stream does from this.
+    input  logic                             shake128,        // Sampling uses SHAKE128.
     // The cores.
     input  logic                             shake_offered,
     input  logic [frodo_pkg::BLOCK_BITS-1:0] shake_block,
@@ -35,10 +35,14 @@ module distributor #(
 );
   localparam int SHAKE128 = frodo_pkg::SHAKE128_BYTES / 2, SHAKE256 = frodo_pkg::SHAKE256_BYTES / 2;
   localparam int AES = 8 * AES_CORES, BLOCK = AES > SHAKE128 ? AES : SHAKE128;
-  localparam int WORD_BITS = 16 * LANES, LOW_BIT = $clog2(GRAIN), HIGH_BIT = $clog2(LANES + BLOCK) - 1;
+  localparam int WORD_BITS = 16 * LANES, LOW_BIT = $clog2(GRAIN),
+      HIGH_BIT = $clog2(LANES + BLOCK) - 1;
+  // Masking with this shows synthesis that the counters' low bits are zero. Yosys needs the outer
+  // brackets: without them it applies the ~ to the 9.
   localparam logic [8:0] WHOLE_GRAINS = ~(9'(GRAIN - 1));
 
-  // The newest block, above the last LANES elements that came before it.
+  // `stream` is the newest block, above the last LANES elements that came before it. Of those,
+  // `held` are still to be emitted, from element `next` on.
   logic [16*BLOCK-1:0] block;
   logic [WORD_BITS-1:0] leftovers;
   logic [16*(LANES+BLOCK)-1:0] stream, shifted;
@@ -69,7 +73,8 @@ module distributor #(
       leftovers <= from_aes ? stream[16*AES+:WORD_BITS] :
                    from_shake256 ? stream[16*SHAKE256+:WORD_BITS] : stream[16*SHAKE128+:WORD_BITS];
       next <= (9'(LANES) - kept) & WHOLE_GRAINS;
-      held <= (kept + (from_aes ? 9'(AES) : from_shake256 ? 9'(SHAKE256) : 9'(SHAKE128))) & WHOLE_GRAINS;
+      held <= (kept + (from_aes ? 9'(AES) : from_shake256 ? 9'(SHAKE256) : 9'(SHAKE128))) &
+          WHOLE_GRAINS;
     end else if (emit) begin
       next <= (next + count) & WHOLE_GRAINS;
       held <= kept & WHOLE_GRAINS;

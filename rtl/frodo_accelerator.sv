@@ -55,7 +55,8 @@ module frodo_accelerator #(
   assign shake128 = level == frodo_pkg::N640;
 
   // Each block's accesses, and each memory's output.
-  frodo_pkg::access_t host_writes, host_reads, sampler_write, sampler_key_write, hasher_read, hasher_write;
+  frodo_pkg::access_t host_writes, host_reads, sampler_write, sampler_key_write,
+      hasher_read, hasher_write;
   frodo_pkg::access_t secret_read, key_read, b_read, sums_read, sums_write;
   frodo_pkg::access_t mover_read, mover_write, codec_read, codec_write, comparator_read;
   logic [WORD-1:0] host_data, samples, hasher_data, sums, mover_data;
@@ -76,11 +77,13 @@ module frodo_accelerator #(
   controller #(.REHASH_PK(REHASH_PK), .OVERLAP_HASHING(OVERLAP_HASHING)) controller (
       .clk, .reset, .keygen, .decaps, .aes, .start_operation(start), .busy, .operation_done(done),
       .follows_product, .start(starts), .running, .ending,
-      .hasher_done, .sampler_done, .rows_done, .matrix_done, .mover_done, .codec_done, .comparator_done
+      .hasher_done, .sampler_done, .rows_done, .matrix_done,
+      .mover_done, .codec_done, .comparator_done
   );
 
   host_port #(.LANES(LANES)) host_port (
-      .clk, .reset, .level, .busy, .host_item, .host_write, .host_write_data, .host_read, .host_read_data,
+      .clk, .reset, .level, .busy, .host_item, .host_write,
+      .host_write_data, .host_read, .host_read_data,
       .register_write, .register_piece, .register_data,
       .write(host_writes), .write_data(host_data), .read(host_reads),
       .public_key(public_key_word), .secret_key(secret_key_octet), .ciphertext(ciphertext_octet)
@@ -106,7 +109,8 @@ module frodo_accelerator #(
       .clk, .keygen, .level, .salted,
       .host_write(register_write), .host_item, .host_piece(register_piece), .host_write_data,
       .host_read_data(register_data),
-      .digest(shake_block[767:0]), .digest_is_seeds(ending.make_seeds), .digest_is_ss(ending.hash_ss),
+      .digest(shake_block[767:0]), .digest_is_seeds(ending.make_seeds),
+      .digest_is_ss(ending.hash_ss),
       .digest_is_pkh(ending.hash_new_pk || (ending.hash_pk && encaps)),
       .u, .u_strobes, .decoded, .rejected, .seed_a, .salt, .chosen_key,
       .for_row(running.make_rows), .row, .for_sampling(!hasher_seed), .seed, .seed_bytes
@@ -133,7 +137,8 @@ module frodo_accelerator #(
 
   // The sampling stream runs until the sampler has had enough.
   shake_core #(.UNROLL(UNROLL)) shake_core (
-      .clk, .reset(reset || sampler_done), .ready(shake_ready), .absorb, .fresh, .absorbed, .permute,
+      .clk, .reset(reset || sampler_done), .ready(shake_ready),
+      .absorb, .fresh, .absorbed, .permute,
       .squeeze(finish || running.sample || row_squeeze),
       .offered(shake_offered), .block(shake_block), .take(digest_take || shake_take)
   );
@@ -147,12 +152,14 @@ module frodo_accelerator #(
   logic buffer_free, ends_row, handed_over, row_ready, row_read, release_row;
 
   row_requester #(.AES_CORES(AES_CORES), .CONTINUOUS(CONTINUOUS)) row_requester (
-      .clk, .reset, .n, .aes, .start(starts.make_rows), .handed_over, .buffer_free, .shake_ready, .aes_ready,
+      .clk, .reset, .n, .aes, .start(starts.make_rows),
+      .handed_over, .buffer_free, .shake_ready, .aes_ready,
       .shake_seed(row_seed), .shake_squeeze(row_squeeze), .aes_request, .row, .column
   );
 
   aes_cores #(.CORES(AES_CORES)) aes_cores (
-      .clk, .reset, .new_key(sampler_done && aes), .key(seed_a), .ready(aes_ready), .request(aes_request),
+      .clk, .reset, .new_key(sampler_done && aes),
+      .key(seed_a), .ready(aes_ready), .request(aes_request),
       .row, .column, .offered(aes_offered), .blocks(aes_blocks), .take(aes_take)
   );
 
@@ -162,12 +169,14 @@ module frodo_accelerator #(
       .clk, .reset, .aes, .shake128, .shake_offered, .shake_block, .shake_take,
       .aes_offered, .aes_blocks, .aes_take,
       .sampling(running.sample), .sample_count, .last_sample, .to_sampler,
-      .making_rows(running.make_rows), .buffer_free, .row_count, .next_row_count, .ends_row, .to_rows,
+      .making_rows(running.make_rows), .buffer_free,
+      .row_count, .next_row_count, .ends_row, .to_rows,
       .word(stream_word)
   );
 
   sampler #(.LANES(LANES), .SAMPLER_LANES(SAMPLER_LANES)) sampler (
-      .clk, .reset, .keygen, .level, .sums(follows_product ? frodo_pkg::B_PRIME : frodo_pkg::RESULT0),
+      .clk, .reset, .keygen, .level,
+      .sums(follows_product ? frodo_pkg::B_PRIME : frodo_pkg::RESULT0),
       .count(sample_count), .last(last_sample), .valid(to_sampler),
       .uniform(stream_word[16*SAMPLER_LANES-1:0]), .done(sampler_done),
       .write(sampler_write), .key_write(sampler_key_write), .write_data(samples)
@@ -198,8 +207,10 @@ module frodo_accelerator #(
   );
 
   mover #(.LANES(LANES)) mover (
-      .clk, .reset, .n, .start(starts.clear_sums || starts.copy_b_prime || starts.copy_e_double_prime),
-      .copies_b_prime(running.copy_b_prime), .copies_e(running.copy_e_double_prime), .done(mover_done),
+      .clk, .reset, .n,
+      .start(starts.clear_sums || starts.copy_b_prime || starts.copy_e_double_prime),
+      .copies_b_prime(running.copy_b_prime),
+      .copies_e(running.copy_e_double_prime), .done(mover_done),
       .read(mover_read), .result0(result0_word), .e_double_prime(e_double_prime_word),
       .write(mover_write), .write_data(mover_data)
   );
@@ -207,7 +218,8 @@ module frodo_accelerator #(
   codec #(.LANES(LANES)) codec (
       .clk, .reset, .level, .start(starts.encode || starts.subtract || starts.decode),
       .encodes(running.encode), .subtracts(running.subtract), .done(codec_done),
-      .read(codec_read), .e_double_prime(e_double_prime_word), .c(ciphertext_octet), .result0(result0_word),
+      .read(codec_read), .e_double_prime(e_double_prime_word),
+      .c(ciphertext_octet), .result0(result0_word),
       .write(codec_write), .write_data(codec_data), .u, .u_strobes, .decoded
   );
 
@@ -215,14 +227,16 @@ module frodo_accelerator #(
   comparator #(.LANES(LANES)) comparator (
       .clk, .reset, .level, .forget(!busy), .start(starts.compare_c || starts.compare_b_prime),
       .compares_c(running.compare_c), .pause(hasher_holds_word), .done(comparator_done),
-      .read(comparator_read), .result0(result0_word), .b_prime(b_prime_word), .ciphertext(ciphertext_word),
+      .read(comparator_read), .result0(result0_word),
+      .b_prime(b_prime_word), .ciphertext(ciphertext_word),
       .rejected
   );
 
   // ---- Memories ----
 
   banked_memory #(
-      .MEMORY(frodo_pkg::S), .LANES(LANES), .ROW_WORDS(ROW_WORDS), .BANKS(SMALL_PRODUCT_LANES / 8), .GRAIN(GRAIN)
+      .MEMORY(frodo_pkg::S), .LANES(LANES), .ROW_WORDS(ROW_WORDS),
+      .BANKS(SMALL_PRODUCT_LANES / 8), .GRAIN(GRAIN)
   ) s (
       .clk, .writes(sampler_write), .write_data(samples), .reads(secret_read), .down_column,
       .word(s_word), .octet(s_octet)
@@ -231,22 +245,28 @@ module frodo_accelerator #(
   // As in DLS26, this copy of the errors is never read. It is kept since the design has it.
   (* keep *) logic [WORD-1:0] unused_e_word;
   word_memory #(.MEMORY(frodo_pkg::E), .LANES(LANES), .DEPTH(8 * ROW_WORDS), .GRAIN(GRAIN)) e (
-      .clk, .writes(sampler_write), .write_data(samples), .reads(mover_read), .read_data(unused_e_word)
+      .clk, .writes(sampler_write), .write_data(samples),
+      .reads(mover_read), .read_data(unused_e_word)
   );
 
   word_memory #(
-      .MEMORY(frodo_pkg::E_DOUBLE_PRIME), .LANES(8), .DEPTH(8), .GRAIN(GRAIN), .WRITERS(2), .READERS(2)
+      .MEMORY(frodo_pkg::E_DOUBLE_PRIME), .LANES(8),
+      .DEPTH(8), .GRAIN(GRAIN), .WRITERS(2), .READERS(2)
   ) e_double_prime (
       .clk, .writes({sampler_write, codec_write}), .write_data({samples[127:0], codec_data}),
       .reads({mover_read, codec_read}), .read_data(e_double_prime_word)
   );
 
   word_memory #(
-      .MEMORY(frodo_pkg::RESULT0), .LANES(LANES), .DEPTH(8 * ROW_WORDS), .GRAIN(GRAIN), .WRITERS(3), .READERS(5),
-      .PORTS(RESULT_RAM == frodo_pkg::DUAL_PORT ? frodo_pkg::READ_AND_WRITE_PORTS : frodo_pkg::ONE_PORT)
+      .MEMORY(frodo_pkg::RESULT0), .LANES(LANES),
+      .DEPTH(8 * ROW_WORDS), .GRAIN(GRAIN), .WRITERS(3), .READERS(5),
+      .PORTS(RESULT_RAM == frodo_pkg::DUAL_PORT ?
+          frodo_pkg::READ_AND_WRITE_PORTS : frodo_pkg::ONE_PORT)
   ) result0 (
-      .clk, .writes({sampler_write, mover_write, sums_write}), .write_data({samples, mover_data, sums}),
-      .reads({hasher_read, comparator_read, codec_read, mover_read, sums_read}), .read_data(result0_word)
+      .clk, .writes({sampler_write, mover_write, sums_write}),
+      .write_data({samples, mover_data, sums}),
+      .reads({hasher_read, comparator_read, codec_read, mover_read, sums_read}),
+      .read_data(result0_word)
   );
 
   if (RESULT_RAM == frodo_pkg::TWO_SINGLE_PORT) begin : g_two_results
@@ -259,15 +279,19 @@ module frodo_accelerator #(
 
   if (OVERLAP) begin : g_b_prime
     word_memory #(
-        .MEMORY(frodo_pkg::B_PRIME), .LANES(LANES), .DEPTH(8 * ROW_WORDS), .GRAIN(GRAIN), .WRITERS(3), .READERS(3),
+        .MEMORY(frodo_pkg::B_PRIME), .LANES(LANES),
+        .DEPTH(8 * ROW_WORDS), .GRAIN(GRAIN), .WRITERS(3), .READERS(3),
         .PORTS(frodo_pkg::EXTRA_READ_PORT)
     ) b_prime (
-        .clk, .writes({sampler_write, sums_write, mover_write}), .write_data({samples, sums, mover_data}),
-        .reads({sums_read, comparator_read, hasher_read}), .read_data({b_prime_hash_word, b_prime_word})
+        .clk, .writes({sampler_write, sums_write, mover_write}),
+        .write_data({samples, sums, mover_data}),
+        .reads({sums_read, comparator_read, hasher_read}),
+        .read_data({b_prime_hash_word, b_prime_word})
     );
   end else begin : g_b_prime
     word_memory #(
-        .MEMORY(frodo_pkg::B_PRIME), .LANES(LANES), .DEPTH(8 * ROW_WORDS), .GRAIN(LANES), .READERS(2)
+        .MEMORY(frodo_pkg::B_PRIME), .LANES(LANES),
+        .DEPTH(8 * ROW_WORDS), .GRAIN(LANES), .READERS(2)
     ) b_prime (
         .clk, .writes(mover_write), .write_data(mover_data),
         .reads({comparator_read, hasher_read}), .read_data(b_prime_word)
@@ -276,7 +300,8 @@ module frodo_accelerator #(
   end
 
   word_memory #(
-      .MEMORY(frodo_pkg::PUBLIC_KEY), .LANES(LANES), .DEPTH(frodo_pkg::ceil_div(8 * frodo_pkg::MAX_N, LANES)),
+      .MEMORY(frodo_pkg::PUBLIC_KEY), .LANES(LANES),
+      .DEPTH(frodo_pkg::ceil_div(8 * frodo_pkg::MAX_N, LANES)),
       .WRITERS(2), .READERS(3)
   ) public_key (
       .clk, .writes({host_writes, hasher_write}), .write_data({host_data, hasher_data}),
@@ -285,20 +310,24 @@ module frodo_accelerator #(
 
   logic [WORD-1:0] unused_secret_key_word;
   banked_memory #(
-      .MEMORY(frodo_pkg::SECRET_KEY), .LANES(LANES), .ROW_WORDS(ROW_WORDS), .BANKS(8), .GRAIN(GRAIN),
+      .MEMORY(frodo_pkg::SECRET_KEY), .LANES(LANES),
+      .ROW_WORDS(ROW_WORDS), .BANKS(8), .GRAIN(GRAIN),
       .WRITERS(2), .READERS(2), .WORD_READS(0)
   ) secret_key (
       .clk, .writes({host_writes, sampler_key_write}), .write_data({host_data, samples}),
-      .reads({host_reads, key_read}), .down_column, .word(unused_secret_key_word), .octet(secret_key_octet)
+      .reads({host_reads, key_read}), .down_column,
+      .word(unused_secret_key_word), .octet(secret_key_octet)
   );
 
   // A row of B' is followed by one more word, for the row of C.
   banked_memory #(
-      .MEMORY(frodo_pkg::CIPHERTEXT), .LANES(LANES), .ROW_WORDS(ROW_WORDS + 1), .BANKS(SMALL_PRODUCT_LANES / 8),
+      .MEMORY(frodo_pkg::CIPHERTEXT), .LANES(LANES),
+      .ROW_WORDS(ROW_WORDS + 1), .BANKS(SMALL_PRODUCT_LANES / 8),
       .WRITERS(2), .READERS(5)
   ) ciphertext (
       .clk, .writes({host_writes, hasher_write}), .write_data({host_data, hasher_data}),
       .reads({host_reads, hasher_read, comparator_read, codec_read, secret_read}),
-      .down_column(down_column && running.multiply_bs), .word(ciphertext_word), .octet(ciphertext_octet)
+      .down_column(down_column && running.multiply_bs),
+      .word(ciphertext_word), .octet(ciphertext_octet)
   );
 endmodule

@@ -74,7 +74,8 @@ module hasher #(
   always_comb begin
     {source, copy} = {frodo_pkg::NOWHERE, frodo_pkg::NOWHERE};
     if (part == B && !keygen) source = frodo_pkg::PUBLIC_KEY;
-    else if (part == B && follows_product) {source, copy} = {frodo_pkg::B_PRIME, frodo_pkg::PUBLIC_KEY};
+    else if (part == B && follows_product)
+      {source, copy} = {frodo_pkg::B_PRIME, frodo_pkg::PUBLIC_KEY};
     else if (part == B) {source, copy} = {frodo_pkg::RESULT0, frodo_pkg::PUBLIC_KEY};
     else if (is_matrix && !encaps) source = frodo_pkg::CIPHERTEXT;
     else if (part == B_PRIME) {source, copy} = {frodo_pkg::B_PRIME, frodo_pkg::CIPHERTEXT};
@@ -141,7 +142,8 @@ module hasher #(
       SEED_A: {word[127:0], end_byte} = {seed_a, 9'd16};
       SALT: {word[511:0], end_byte} = {salt, frodo_pkg::secret_bytes(level), 1'b0};
       KEY: {word[255:0], end_byte} = {key, 1'b0, frodo_pkg::secret_bytes(level)};
-      default: {first_byte, end_byte} = {byte_of(held_place.lane, q15), byte_of(held_place.end_lane, q15)};
+      default: {first_byte, end_byte} =
+          {byte_of(held_place.lane, q15), byte_of(held_place.end_lane, q15)};
     endcase
   end
 endmodule

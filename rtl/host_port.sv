@@ -40,7 +40,8 @@ module host_port #(
   always_comb begin
     case (host_item)
       frodo_pkg::ITEM_B: {memory, rows, columns} = {frodo_pkg::PUBLIC_KEY, 11'd1, n, 3'b0};
-      frodo_pkg::ITEM_S_TRANSPOSED: {memory, rows, columns} = {frodo_pkg::SECRET_KEY, 11'd8, 14'(n)};
+      frodo_pkg::ITEM_S_TRANSPOSED:
+          {memory, rows, columns} = {frodo_pkg::SECRET_KEY, 11'd8, 14'(n)};
       frodo_pkg::ITEM_B_PRIME: {memory, rows, columns} = {frodo_pkg::CIPHERTEXT, 11'd8, 14'(n)};
       frodo_pkg::ITEM_C: {memory, rows, columns} = {frodo_pkg::CIPHERTEXT, 11'd8, 14'd8};
       default: {memory, rows, columns} = {frodo_pkg::NOWHERE, 11'd4, 14'd8};
@@ -57,7 +58,8 @@ module host_port #(
   assign write = {writing ? memory : frodo_pkg::NOWHERE, place};
   assign read = {reading ? memory : frodo_pkg::NOWHERE, place};
   assign write_data = {(LANES / 8){
-    host_item == frodo_pkg::ITEM_S_TRANSPOSED ? host_write_data : frodo_pkg::unpack(host_write_data, q15)
+    host_item == frodo_pkg::ITEM_S_TRANSPOSED ? host_write_data :
+        frodo_pkg::unpack(host_write_data, q15)
   }};
 
   // Outside the cycle after a read the port shows zeros, not what the datapath has read.
@@ -73,6 +75,6 @@ module host_port #(
   octet_mux #(.LANES(LANES)) b_select (.word(public_key), .lane(read_lane), .octet(b_row));
 
   assign host_read_data = read_memory == frodo_pkg::NOWHERE ? read_register :
-                          read_memory == frodo_pkg::SECRET_KEY ? secret_key :
-                          frodo_pkg::pack(read_memory == frodo_pkg::PUBLIC_KEY ? b_row : ciphertext, q15);
+      read_memory == frodo_pkg::SECRET_KEY ? secret_key :
+      frodo_pkg::pack(read_memory == frodo_pkg::PUBLIC_KEY ? b_row : ciphertext, q15);
 endmodule

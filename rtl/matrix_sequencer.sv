@@ -12,17 +12,17 @@ module matrix_sequencer #(
     input  logic              [10:0] n,
     input  logic                     start,
     input  logic                     large_product,  // AS or S'A.
-    input  logic                     takes_turns,    // Each beat is followed by a cycle for its write.
+    input  logic                     takes_turns,    // A cycle for its write follows each beat.
     input  logic                     row_ready,
     output logic                     release_row,
     output logic                     beat,
     output logic                     starts_row,
-    output logic                     ends_word_run,  // The beat ends a row of S.
+    output logic                     ends_word_run,  // The beat is the last for its row of S.
     output logic                     first_row,
     output logic                     odd_row,
     output logic                     last_row,
-    output frodo_pkg::place_t        sums,           // The beat's place in an 8 x n or 8 x 8 matrix.
-    output frodo_pkg::place_t        column,         // Column i of an 8 x n matrix, from the beat's row.
+    output frodo_pkg::place_t        sums,           // The beat, in an 8 x n or 8 x 8 matrix.
+    output frodo_pkg::place_t        column,         // Column i of an 8 x n matrix, at its row.
     output frodo_pkg::place_t        octet,          // Row i of an n x 8 matrix.
     output logic                     finished
 );
@@ -31,6 +31,7 @@ module matrix_sequencer #(
   logic [6:0] gap;
   logic [2:0] unused;
 
+  // A beat retires in its own cycle, or in the next if that is spent on its write.
   assign beat = active && !writing && gap == '0 && (row_ready || !large_product);
   assign retire = takes_turns ? writing : beat;
   assign next_row = retire && ends_row;
@@ -48,19 +49,22 @@ module matrix_sequencer #(
     else if (retire) {starts_row, first_row} <= {ends_row, first_row && !ends_row};
   end
 
+  // The inner loop, over the beats of a row; and the outer, over the rows, in both layouts.
   walker #(.LANES(LANES)) beats (
       .clk, .reset,
       .rows(large_product ? 11'd8 : 11'(64 / SMALL_LANES)),
       .columns(large_product ? 14'(n) : 14'(SMALL_LANES)),
       .step(large_product ? 8'(LANES) : 8'(SMALL_LANES)),
-      .square(!large_product), .advance(retire), .place(sums), .ends_row(ends_word_run), .last(ends_row)
+      .square(!large_product), .advance(retire),
+      .place(sums), .ends_row(ends_word_run), .last(ends_row)
   );
   walker #(.LANES(LANES)) entries (
       .clk, .reset, .rows(11'd1), .columns(14'(n)), .step(8'd1), .square(1'b0), .advance(next_row),
       .place(entry), .ends_row(unused[0]), .last(last_row)
   );
   walker #(.LANES(LANES)) octets (
-      .clk, .reset, .rows(11'd1), .columns({n, 3'b0}), .step(8'd8), .square(1'b0), .advance(next_row),
+      .clk, .reset, .rows(11'd1), .columns({n, 3'b0}),
+      .step(8'd8), .square(1'b0), .advance(next_row),
       .place(octet), .ends_row(unused[1]), .last(unused[2])
   );
 

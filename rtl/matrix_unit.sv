@@ -8,8 +8,9 @@
 //   c + 3  add each product to its lane's sum, and write the sums
 //
 // AS sums across the lanes instead. Its products enter the adder tree in c + 3, and join the dot
-// product ADDER_STAGES later. Finished entries of B are gathered, and a cycle after that a full word
-// is added to its errors and written. `done` comes from the end of this longer path in any product.
+// product ADDER_STAGES later. Finished entries of B are gathered, and a cycle after that a full
+// word is added to its errors and written. `done` comes from the end of this longer path in every
+// product.
 module matrix_unit #(
     parameter int LANES           = 16,
     parameter int SMALL_LANES     = 8,
@@ -26,7 +27,7 @@ module matrix_unit #(
     input  logic                                is_as,            // The product, until `done`.
     input  logic                                is_sa,
     input  logic                                is_sb,            // With none of these, it is B'S.
-    input  logic                                follows_product,  // A hash does, so AS sums in b_prime.
+    input  logic                                follows_product,  // Then AS sums in b_prime.
     output logic                                done,
     // Rows of A.
     input  logic                                row_ready,
@@ -34,7 +35,7 @@ module matrix_unit #(
     output logic                 [         7:0] row_word,
     input  logic                 [16*LANES-1:0] a,
     output logic                                release_row,
-    // S, S' or B', down a column unless it is AS; and a row of B.
+    // The other operands: a word of S for AS, or else columns of S', S and B', and a row of B.
     output frodo_pkg::access_t                  secret_read,
     output frodo_pkg::access_t                  key_read,
     output logic                                down_column,
@@ -60,7 +61,8 @@ module matrix_unit #(
   // have just traded places then, so the port is busy; and a row of one beat would read the very
   // sums that are being written. In those cases the first beat's sums come from a bypass register.
   localparam bit BYPASS_LARGE = TWO_RAMS && ROW_GAP_CYCLES == 0;
-  localparam bit BYPASS_SMALL = TWO_RAMS || (RESULT_RAM == frodo_pkg::DUAL_PORT && SMALL_LANES == 64);
+  localparam bit BYPASS_SMALL =
+      TWO_RAMS || (RESULT_RAM == frodo_pkg::DUAL_PORT && SMALL_LANES == 64);
   localparam int BYPASS_LANES = BYPASS_LARGE ? LANES : BYPASS_SMALL ? SMALL_LANES : 0;
 
   // Cycle c.
@@ -69,8 +71,10 @@ module matrix_unit #(
   logic ends_b_word;
 
   assign large_product = is_as || is_sa;
-  matrix_sequencer #(.LANES(LANES), .SMALL_LANES(SMALL_LANES), .ROW_GAP_CYCLES(ROW_GAP_CYCLES)) sequencer (
-      .clk, .reset, .n, .start, .large_product, .takes_turns(RESULT_RAM == frodo_pkg::SINGLE_PORT && !is_as),
+  matrix_sequencer #(.LANES(LANES), .SMALL_LANES(SMALL_LANES),
+      .ROW_GAP_CYCLES(ROW_GAP_CYCLES)) sequencer (
+      .clk, .reset, .n, .start, .large_product,
+      .takes_turns(RESULT_RAM == frodo_pkg::SINGLE_PORT && !is_as),
       .row_ready, .release_row, .beat, .starts_row, .ends_word_run(ends_dot), .first_row, .odd_row,
       .last_row, .sums(place), .column, .octet, .finished
   );
@@ -83,7 +87,8 @@ module matrix_unit #(
     large_product || is_sb ? frodo_pkg::S : frodo_pkg::CIPHERTEXT,
     is_as ? place : column
   };
-  assign key_read = {beat && !large_product && !is_sb ? frodo_pkg::SECRET_KEY : frodo_pkg::NOWHERE, whole_column};
+  assign key_read =
+      {beat && !large_product && !is_sb ? frodo_pkg::SECRET_KEY : frodo_pkg::NOWHERE, whole_column};
   assign b_read = {beat && is_sb ? frodo_pkg::PUBLIC_KEY : frodo_pkg::NOWHERE, octet};
 
   assign bypass = starts_row && !first_row && (large_product ? BYPASS_LARGE : BYPASS_SMALL);
@@ -148,7 +153,7 @@ module matrix_unit #(
   );
   delay #(.CYCLES(4 + ADDER_STAGES)) drain (.clk, .reset, .in(finished), .out(done));
 
-  // The lanes' adders, and the result memories.
+  // The lanes' adders, and the result memories. Two of those trade places after each row.
   frodo_pkg::memories_t b_memory;
   logic [16*LANES-1:0] stored, old_sums, addends;
   logic b_in_b_prime;
@@ -156,15 +161,18 @@ module matrix_unit #(
   assign b_in_b_prime = OVERLAP_HASHING != 0 && follows_product;
   assign b_memory = b_in_b_prime ? frodo_pkg::B_PRIME : frodo_pkg::RESULT0;
   assign sums_read = reading_e ? {b_memory, e_place} : {
-    !reading || read_bypass ? frodo_pkg::NOWHERE : read_odd ? frodo_pkg::RESULT1 : frodo_pkg::RESULT0,
+    !reading || read_bypass ? frodo_pkg::NOWHERE :
+    read_odd ? frodo_pkg::RESULT1 : frodo_pkg::RESULT0,
     read_place
   };
   assign sums_write = word_finished ? {b_memory, b_place} : {
-    !writing ? frodo_pkg::NOWHERE : TWO_RAMS && !write_odd ? frodo_pkg::RESULT1 : frodo_pkg::RESULT0,
+    !writing ? frodo_pkg::NOWHERE :
+    TWO_RAMS && !write_odd ? frodo_pkg::RESULT1 : frodo_pkg::RESULT0,
     write_place
   };
 
-  assign stored = is_as && b_in_b_prime ? b_prime : TWO_RAMS && writing && write_odd ? result1 : result0;
+  assign stored = is_as && b_in_b_prime ? b_prime :
+      TWO_RAMS && writing && write_odd ? result1 : result0;
   assign addends = is_as ? gathered : products;
 
   for (genvar i = 0; i < LANES; i++) begin : g_sum

@@ -38,15 +38,18 @@ module mover #(
     source
   };
   assign write = {
-    !writing ? frodo_pkg::NOWHERE : copies_b_prime ? frodo_pkg::B_PRIME : frodo_pkg::RESULT0, write_place
+    !writing ? frodo_pkg::NOWHERE : copies_b_prime ? frodo_pkg::B_PRIME : frodo_pkg::RESULT0,
+    write_place
   };
 
   always_ff @(posedge clk) begin
     active <= !reset && (start || (active && !last));
     {loading, writing} <= reset ? '0 : {active, loading};
-    if (loading) write_data <= copies_b_prime ? result0 : copies_e ? {(LANES / 8){e_double_prime}} : '0;
+    if (loading)
+      write_data <= copies_b_prime ? result0 : copies_e ? {(LANES / 8){e_double_prime}} : '0;
   end
 
-  delay #(.WIDTH(frodo_pkg::PLACE_BITS), .CYCLES(2)) to_write (.clk, .reset, .in(target), .out(write_place));
+  delay #(.WIDTH(frodo_pkg::PLACE_BITS), .CYCLES(2)) to_write (.clk, .reset,
+      .in(target), .out(write_place));
   delay #(.CYCLES(3)) drain (.clk, .reset, .in(active && last), .out(done));
 endmodule

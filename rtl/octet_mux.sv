@@ -13,6 +13,7 @@ module octet_mux #(
 
   always_comb begin
     octet = word[127:0];
-    for (int i = 1; i < OCTETS; i++) if ((lane[7:3] & INDEX_MASK) == 5'(i)) octet = word[128*i+:128];
+    for (int i = 1; i < OCTETS; i++)
+      if ((lane[7:3] & INDEX_MASK) == 5'(i)) octet = word[128*i+:128];
   end
 endmodule

@@ -70,7 +70,7 @@ module registers (
     end
   end
 
-  // Only results can be read. Whether a ciphertext was rejected shows in neither ports nor time.
+  // Only results can be read, so the host cannot see whether a ciphertext was rejected.
   always_comb begin
     case (host_item)
       frodo_pkg::ITEM_SEED_A: host_read_data = seed_a;

@@ -23,7 +23,7 @@ module row_store #(
     input  logic                release_row
 );
   localparam int DEPTH = frodo_pkg::ceil_div(frodo_pkg::MAX_N, LANES), ADDRESS_BITS = $clog2(DEPTH);
-  // DLS26's handshake between its distributor and its multiplier. A continuous distributor has none.
+  // The latency of DLS26's handshake with the multiplier. A continuous distributor has none.
   localparam int HAND_OVER_CYCLES = CONTINUOUS != 0 ? 0 : 3;
 
   logic [1:0] full;

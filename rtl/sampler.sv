@@ -57,7 +57,8 @@ module sampler #(
   assign target = matrix == SECRET ? frodo_pkg::S :
                   matrix == ERRORS ? frodo_pkg::E | sums : frodo_pkg::E_DOUBLE_PRIME;
   assign write = {valid ? target : frodo_pkg::NOWHERE, padded};
-  assign key_write = {valid && keygen && matrix == SECRET ? frodo_pkg::SECRET_KEY : frodo_pkg::NOWHERE, place};
+  assign key_write =
+      {valid && keygen && matrix == SECRET ? frodo_pkg::SECRET_KEY : frodo_pkg::NOWHERE, place};
 
   logic [SAMPLER_LANES-1:0][4:0] errors;
   for (genvar i = 0; i < SAMPLER_LANES; i++) begin : g_lane

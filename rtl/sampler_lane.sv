@@ -2,6 +2,7 @@
 //
 // The magnitude is the number of entries of the set's table that lie below the upper 15 bits, and
 // the lowest bit is the sign. Every entry is compared, so the time does not depend on the value.
+// Keeping the hierarchy lets synthesis map a lane once.
 (* keep_hierarchy *)
 module sampler_lane (
     input  logic [ 1:0] level,

@@ -8,11 +8,11 @@ module shake_core #(
     input  logic                             clk,
     input  logic                             reset,    // Drops the work in hand, and the offer.
     output logic                             ready,
-    input  logic                             absorb,   // XOR `absorbed` into the state,
-    input  logic                             fresh,    // which first becomes zero,
+    input  logic                             absorb,   // XOR `absorbed` into the state.
+    input  logic                             fresh,    // Take the state as zero for that.
     input  logic [frodo_pkg::BLOCK_BITS-1:0] absorbed,
-    input  logic                             permute,  // and permute it.
-    input  logic                             squeeze,  // Permute the state, and offer the result.
+    input  logic                             permute,  // Then permute the state.
+    input  logic                             squeeze,  // Permute it, and offer the result.
     output logic                             offered,
     output logic [frodo_pkg::BLOCK_BITS-1:0] block,
     input  logic                             take

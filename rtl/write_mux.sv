@@ -21,7 +21,8 @@ module write_mux #(
     strobes = '0;
     if (chosen != '0) begin
       for (int i = 0; i < LANES / GRAIN; i++) begin
-        strobes[i] = GRAIN == LANES || (8'(GRAIN * i) >= place.lane && 8'(GRAIN * i) < place.end_lane);
+        strobes[i] = GRAIN == LANES ||
+            (8'(GRAIN * i) >= place.lane && 8'(GRAIN * i) < place.end_lane);
       end
     end
   end

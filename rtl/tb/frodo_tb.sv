@@ -1,9 +1,10 @@
-// Runs one operation on frodo_accelerator, and checks its results. For simulation only.
+// Runs an operation on frodo_accelerator, and checks its results. For simulation only.
 //
-//   +parameter_set=FrodoKEM-640-AES +operation=encaps +vectors=DIR [+write_log=FILE]
+//   +parameter_set=FrodoKEM-640-AES +operation=encaps +vectors=DIR [+write_log=FILE] [+then=FILE]
 //
 // DIR/inputs and DIR/outputs hold the standard's byte strings, a byte a line in hex, as
 // `frodosim run --dump DIR` writes them. It prints `PASS cycles=N`, or `FAIL` and the reason.
+// Each line `SET OPERATION DIR` of +then is a further operation, run with no reset and no log.
 module frodo_tb #(
     parameter int LANES               = 16,
     parameter int UNROLL              = 1,
@@ -26,21 +27,22 @@ module frodo_tb #(
   logic [3:0] host_item = '0;
   logic host_write = 0, host_read = 0;
   logic [127:0] host_write_data = '0, host_read_data;
+  int n, stride;
 
   initial forever #1 clk = !clk;
 
   frodo_accelerator #(
       .LANES(LANES), .UNROLL(UNROLL), .AES_CORES(AES_CORES), .ADDER_STAGES(ADDER_STAGES),
       .MULTIPLIER_BITS(MULTIPLIER_BITS), .ROW_GAP_CYCLES(ROW_GAP_CYCLES),
-      .SMALL_PRODUCT_LANES(SMALL_PRODUCT_LANES), .SAMPLER_LANES(SAMPLER_LANES), .REHASH_PK(REHASH_PK),
-      .CONTINUOUS(CONTINUOUS), .RESULT_RAM(RESULT_RAM), .OVERLAP_HASHING(OVERLAP_HASHING)
+      .SMALL_PRODUCT_LANES(SMALL_PRODUCT_LANES), .SAMPLER_LANES(SAMPLER_LANES),
+      .REHASH_PK(REHASH_PK), .CONTINUOUS(CONTINUOUS), .RESULT_RAM(RESULT_RAM),
+      .OVERLAP_HASHING(OVERLAP_HASHING)
   ) dut (.*);
 
   // ---- The write log ----
 
   logic [31:0] file;
   logic [63:0] cycle;
-  int n, stride;
 
   write_log log (.clk, .running(busy && !reset), .file, .cycle);
 
@@ -54,6 +56,8 @@ module frodo_tb #(
     (STRIDE * int'(MEMORY.write_place.row) + LANES * int'(MEMORY.write_place.word))
 
   localparam int GRAIN = SAMPLER_LANES % 8 == 0 ? 8 : SAMPLER_LANES & -SAMPLER_LANES;
+
+  // The ciphertext memory keeps each row of C after that of B'. The model has C after all of B'.
   int ciphertext_offset;
   assign ciphertext_offset = LANES * int'(dut.ciphertext.write_place.word) < frodo_pkg::MAX_N ?
       `BY_ROW(dut.ciphertext, n) :
@@ -71,19 +75,20 @@ module frodo_tb #(
     `BY_ADDRESS(result1, dut.g_two_results.result1, LANES, 8);
   end
   for (genvar i = 0; i < 2; i++) begin : g_buffer
-    write_monitor #(.NAME(i == 0 ? "row_buffer0" : "row_buffer1"), .LANES(LANES), .ADDRESS_BITS(32)) monitor (
+    write_monitor #(
+        .NAME(i == 0 ? "row_buffer0" : "row_buffer1"), .LANES(LANES), .ADDRESS_BITS(32)
+    ) monitor (
         .clk, .file, .cycle, .write({LANES{dut.row_store.g_buffer[i].ram.write}}),
-        .address(32'(dut.row_store.g_buffer[i].ram.address)), .data(dut.row_store.g_buffer[i].ram.write_data)
+        .address(32'(dut.row_store.g_buffer[i].ram.address)),
+        .data(dut.row_store.g_buffer[i].ram.write_data)
     );
   end
-
-  always @(posedge clk) if (cycle > 64'(MOST_CYCLES)) fail($sformatf("not done after %0d cycles", MOST_CYCLES));
 
   // ---- The host ----
 
   string vectors, path;
   logic [7:0] bytes[$];  // What is left of the byte string that is being written or checked.
-  int position, secret_bytes, salt_bytes, packed_bytes;
+  int cycles, position, secret_bytes, salt_bytes, packed_bytes;
 
   function automatic void fail(input string reason);
     $display("FAIL %s", reason);
@@ -127,12 +132,13 @@ module frodo_tb #(
       int count = length - t * each < each ? length - t * each : each;
       data = '1;
       for (int i = 0; i < count; i++) data[8*i+:8] = next_byte();
-      {host_item, host_write, host_read, host_write_data} = {item, write, !write, write ? data : 128'b0};
+      {host_item, host_write, host_read} = {item, write, !write};
+      host_write_data = write ? data : '0;
       @(negedge clk);
       for (int i = 0; i < count; i++) begin
         if (!write && host_read_data[8*i+:8] !== data[8*i+:8]) begin
-          fail($sformatf("byte %0d of %s is %h, not %h, after %0d cycles", position - count + i, path,
-                         host_read_data[8*i+:8], data[8*i+:8], cycle));
+          fail($sformatf("byte %0d of %s is %h, but the RTL gave %h", position - count + i, path,
+                         data[8*i+:8], host_read_data[8*i+:8]));
         end
       end
     end
@@ -162,25 +168,25 @@ module frodo_tb #(
     else skip(salt_bytes);
   endtask
 
-  function automatic void read_plusargs();
-    string set, name;
-    if (!$value$plusargs("vectors=%s", vectors)) fail("give +vectors=DIR");
-    if (!$value$plusargs("parameter_set=%s", set)) fail("give +parameter_set=NAME");
-    if (!$value$plusargs("operation=%s", name)) fail("give +operation=NAME");
-
+  function automatic void choose(input string set, input string name);
+    string known;
     if (name == "keygen") operation = frodo_pkg::KEYGEN;
     else if (name == "encaps") operation = frodo_pkg::ENCAPS;
     else if (name == "decaps") operation = frodo_pkg::DECAPS;
     else fail($sformatf("unknown operation %s: use keygen, encaps or decaps", name));
 
+    n = 0;
     for (int i = 0; i < 12; i++) begin
-      name = $sformatf("FrodoKEM-%0d-", frodo_pkg::n_of(i[3:2]));
-      if (i[1]) name = {name, "AES"};
-      else name = {name, "SHAKE"};
-      if (!i[0]) name = {"e", name};
-      if (name == set) {set_level, set_aes, set_salted, n} = {i[3:0], 32'(frodo_pkg::n_of(i[3:2]))};
+      known = $sformatf("FrodoKEM-%0d-", frodo_pkg::n_of(i[3:2]));
+      if (i[1]) known = {known, "AES"};
+      else known = {known, "SHAKE"};
+      if (!i[0]) known = {"e", known};
+      if (known == set) begin
+        {set_level, set_aes, set_salted} = i[3:0];
+        n = int'(frodo_pkg::n_of(set_level));
+      end
     end
-    if (n == 0) fail($sformatf("unknown parameter set %s: use a name such as FrodoKEM-640-AES", set));
+    if (n == 0) fail($sformatf("unknown parameter set %s: name it like FrodoKEM-640-AES", set));
 
     stride = LANES * frodo_pkg::ceil_div(n, LANES);
     secret_bytes = int'(frodo_pkg::secret_bytes(set_level));
@@ -226,18 +232,42 @@ module frodo_tb #(
     close();
   endtask
 
-  initial begin
-    n = 0;
-    read_plusargs();
-    repeat (2) @(negedge clk);
-    reset = 0;
-    write_inputs();
+  task automatic run();
     start = 1;
     @(negedge clk) start = 0;
-    @(posedge done);
+    for (cycles = 1; done !== 1'b1; cycles++) begin
+      if (cycles == MOST_CYCLES) fail($sformatf("not done after %0d cycles", cycles));
+      @(negedge clk);
+    end
     repeat (3) @(negedge clk);  // The log ends before any check can fail.
-    check_outputs();
-    $display("PASS cycles=%0d", cycle);
+  endtask
+
+  initial begin
+    string set, name, list;
+    int further, fields;
+
+    if (!$value$plusargs("parameter_set=%s", set)) fail("give +parameter_set=NAME");
+    if (!$value$plusargs("operation=%s", name)) fail("give +operation=NAME");
+    if (!$value$plusargs("vectors=%s", vectors)) fail("give +vectors=DIR");
+    further = 0;
+    if ($value$plusargs("then=%s", list)) begin
+      further = $fopen(list, "r");
+      if (further == 0) fail($sformatf("cannot read %s", list));
+    end
+
+    repeat (2) @(negedge clk);
+    reset = 0;
+    do begin
+      choose(set, name);
+      @(negedge clk);
+      write_inputs();
+      run();
+      check_outputs();
+      $display("PASS cycles=%0d", cycles);
+      fields = 0;
+      if (further != 0) fields = $fscanf(further, "%s %s %s", set, name, vectors);
+    end while (fields == 3);
+    if (fields > 0) fail($sformatf("each line of %s must be SET OPERATION DIR", list));
     $finish;
   end
 endmodule
