@@ -1,5 +1,6 @@
 """Designs: their knobs, their files and their notes."""
 
-from frodosim.design.design import ASSUMPTIONS, DEFAULT_SET, Design, Note, load_design
+from frodosim._core import ASSUMPTIONS
+from frodosim.design.design import DEFAULT_SET, Design, Note, load_design
 
 __all__ = ["ASSUMPTIONS", "DEFAULT_SET", "Design", "Note", "load_design"]

@@ -9,14 +9,13 @@ from frodosim import _core
 from frodosim.design import names
 from frodosim.design.design_files import FORMAT, read_design
 from frodosim.design.knobs import find_knob, normalise, toml_value
-from frodosim.errors import DesignError, InputError
+from frodosim.errors import DesignError, InputError, located
 from frodosim.files import StrPath
 
 if TYPE_CHECKING:
     from frodosim._core import KnobValue
 
 DEFAULT_SET = "FrodoKEM-640-SHAKE"
-ASSUMPTIONS = {"nonstandard": "Not standard", "idealised": "Idealised", "calibrated": "Calibrated"}
 
 
 class Note(NamedTuple):
@@ -91,7 +90,7 @@ class Design:
 
     def assumptions(self, parameter_set: str | _core.ParameterSet | None = None) -> list[Note]:
         """The notes that qualify its counts, which a report must show."""
-        return [note for note in self.notes(parameter_set) if note.kind in ASSUMPTIONS]
+        return [note for note in self.notes(parameter_set) if note.kind in _core.ASSUMPTIONS]
 
     def choose_set(self, asked: str | _core.ParameterSet | None = None) -> _core.ParameterSet:
         """The set asked for, or else the usual one. Raises InputError if it is not supported."""
@@ -158,7 +157,8 @@ def load_design(source: StrPath | Design, overrides: Mapping[str, object] | None
     try:
         return Design(written.name, written.description, written.knobs, changes, written.calibrated)
     except DesignError as error:
-        named = [knob for knob in [*changes, *written.origins] if knob in str(error)]
-        if named and named[0] in changes:
+        at_fault = [knob for knob in [*changes, *written.origins] if knob in error.knobs]
+        if at_fault and at_fault[0] in changes:
             raise
-        raise DesignError(f"{written.origins[named[0]] if named else source}: {error}") from None
+        with located(written.origins[at_fault[0]] if at_fault else source):
+            raise
