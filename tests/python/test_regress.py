@@ -63,8 +63,7 @@ def test_the_grid_varies_every_knob_that_has_a_say_in_the_cycles():
         "matrix.adder",
         "matrix.multiplier_bits",
         "supports.parameter_sets",
-        "bus.width_bits",
-        "bus.latency_cycles",
+        "supports.operations",
         "clock.mhz",
         "clock.gating",
     }

@@ -20,6 +20,7 @@ def speed() -> list[Figure]:
         ("burst", "FrodoKEM-640-SHAKE", 1.0, 200),
         ("burst", "FrodoKEM-640-AES", 0.5, 200),
         ("cycle", "FrodoKEM-640-SHAKE", 15.0, 25),
+        ("clocked", "FrodoKEM-640-SHAKE", 60.0, 7),
     )
     figures = []
     for resolution, name, at_most, repeats in cases:

@@ -9,6 +9,7 @@ from frodosim.costs import Technology, load_technology
 from frodosim.design import ASSUMPTIONS, DEFAULT_SET, Design, load_design, names
 from frodosim.design.design_files import preset_names
 from frodosim.design.knobs import toml_value
+from frodosim.errors import InputError
 from frodosim.explorer.comparison import Row, compare
 from frodosim.papers.published import as_published
 
@@ -23,7 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{DESIGN_HELP}; the others are compared with the first (default: every preset)",
     )
     parser.add_argument("--parameter-set", metavar="SET", default=DEFAULT_SET)
-    parser.add_argument("--operation", metavar="OP", help="keygen, encaps or decaps (default: all)")
+    parser.add_argument(
+        "--operation", metavar="OP", help="keygen, encaps or decaps (default: all that they share)"
+    )
     parser.add_argument(
         "--technology", metavar="T", default="zynq-ultrascale", help="a name or a TOML file"
     )
@@ -41,7 +44,9 @@ def execute(args: argparse.Namespace) -> int:
         designs.insert(0, load_design(sources[0]))
     chosen = names.parameter_set(args.parameter_set)
     set_name = chosen.name
-    operations = [names.operation(args.operation)] if args.operation else list(_core.OPERATIONS)
+    offered = [design.choose_operations(args.operation) for design in designs]
+    if not (operations := [op for op in offered[0] if all(op in each for each in offered)]):
+        raise InputError("these designs have no operation in common: see supports.operations.")
     technology = load_technology(args.technology)
     rows = compare(designs, set_name, operations, technology)
     for row, design in zip(rows, designs, strict=True):

@@ -5,19 +5,19 @@ import argparse
 from frodosim import _core, equations
 from frodosim.cli.options import add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
-from frodosim.design import DEFAULT_SET, Design, names
+from frodosim.design import DEFAULT_SET, Design
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_design(parser)
     parser.add_argument("--parameter-set", metavar="SET", help=f"default: {DEFAULT_SET}")
-    parser.add_argument("--operation", metavar="OP", help="default: all three")
+    parser.add_argument("--operation", metavar="OP", help="default: all that it supports")
 
 
 def execute(args: argparse.Namespace) -> int:
     design = design_from(args)
     set_name = design.choose_set(args.parameter_set).name
-    operations = [names.operation(args.operation)] if args.operation else _core.OPERATIONS
+    operations = design.choose_operations(args.operation)
     sheets, declined = {}, {}
     for operation in operations:
         try:

@@ -2,6 +2,7 @@
 
 import argparse
 
+from frodosim import _core
 from frodosim.cli.options import add_design, add_resolution, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.design import Design
@@ -47,7 +48,10 @@ def _make(design: Design, args: argparse.Namespace) -> int:
         ["parameter set", "records", "rejections", "SHA-256", ""],
         [(m.parameter_set, m.records, m.rejections, f"{m.sha256[:16]}…", verdict) for m in made],
     )
-    print_text("\nEach damaged ciphertext gave its rejection secret, in a valid one's cycles.")
+    print()
+    if made[0].rejections:
+        print_text("Each damaged ciphertext gave its rejection secret, in a valid one's cycles.")
+    _print_operations(design)
     if args.out is not None:
         print_text(f"Wrote {made[0].path if len(made) == 1 else f'the files in {args.out}'}.")
     return 0
@@ -71,7 +75,13 @@ def _check(design: Design, args: argparse.Namespace) -> int:
         print_text(f"and {more:,} more, which --json lists", indent="  ")
     for note in checked.notes:
         print_text(f"Note: {note}")
+    _print_operations(design)
     return 0 if checked.passed else 1
+
+
+def _print_operations(design: Design) -> None:
+    if len(own := design.choose_operations()) < len(_core.OPERATIONS):
+        print_text(f"It has only {' and '.join(own)}. The rest ran on a copy with every operation.")
 
 
 def _describe(mismatch: Mismatch, with_set: bool) -> str:

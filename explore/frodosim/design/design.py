@@ -1,6 +1,6 @@
 """A design: one checked value for every knob, with a name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -98,6 +98,14 @@ class Design:
         usual = DEFAULT_SET if DEFAULT_SET in supported else supported[0]
         chosen = names.parameter_set(usual if asked is None else asked)
         self._require("supports.parameter_sets", chosen.name)
+        return chosen
+
+    def choose_operations(self, asked: str | Iterable[str] | None = None) -> list[str]:
+        """Those asked for, or else all that it has. Raises InputError if one is not supported."""
+        listed = self["supports.operations"] if asked is None else names.one_or_many(asked)
+        chosen = [names.operation(each) for each in listed]
+        for operation in chosen:
+            self._require("supports.operations", operation)
         return chosen
 
     def _require(self, knob: str, name: str) -> None:

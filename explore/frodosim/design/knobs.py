@@ -85,7 +85,13 @@ def _typed(knob: _core.Knob, value: Any) -> "KnobValue":
     elif isinstance(value, list | tuple) and knob.kind in _LISTS:
         return _names(knob, list(value))
     shown = str(value).lower() if isinstance(value, bool) else quoted(value)
-    raise DesignError(f"{knob.name} = {shown} is not allowed. Use {knob.values}.")
+    raise _refusal(knob, f"{knob.name} = {shown} is not allowed. Use {knob.values}.")
+
+
+def _refusal(knob: _core.Knob, message: str) -> DesignError:
+    error = DesignError(message)
+    error.knobs = (knob.name,)
+    return error
 
 
 def _names(knob: _core.Knob, given: list[Any]) -> list[str]:
@@ -93,5 +99,5 @@ def _names(knob: _core.Knob, given: list[Any]) -> list[str]:
         is_sets = knob.kind == "sets"
         wanted = {names.parameter_set(n).name if is_sets else names.operation(n) for n in given}
     except InputError as error:
-        raise DesignError(f"{knob.name}: {error}") from None
+        raise _refusal(knob, f"{knob.name}: {error}") from None
     return [name for name in _LISTS[knob.kind] if name in wanted]

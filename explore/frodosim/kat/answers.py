@@ -1,6 +1,5 @@
 """One record of a known-answer file, computed on the model."""
 
-
 from frodosim.design import Design, load_design
 from frodosim.errors import DesignError
 from frodosim.files import StrPath
@@ -26,6 +25,7 @@ def standard_design(source: Design | StrPath) -> Design:
 
 def answer(accelerator: Accelerator, seed: bytes) -> dict[str, Result]:
     """All three operations, on the randomness that NIST's generator draws from the seed."""
-    results = exchange(accelerator, seeded_randomness(accelerator.parameter_set, seed))
+    randomness = seeded_randomness(accelerator.parameter_set, seed)
+    results = exchange(accelerator, randomness, accelerator.design.choose_operations())
     check_secrets(results["encaps"], results["decaps"], f" The seed is {seed.hex()}.")
     return results

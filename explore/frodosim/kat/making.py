@@ -66,7 +66,8 @@ def make_file(
 
 def _check_rejections(accelerator: Accelerator, valid: dict[str, Result]) -> int:
     name = accelerator.parameter_set.name
-    cases = known_rows("rejection", name)
+    decapsulates = "decaps" in accelerator.design.choose_operations()
+    cases = known_rows("rejection", name) if decapsulates else []
     for case in cases:
         damaged = bytearray(valid["encaps"].ct)
         damaged[int(case["byte_offset"])] ^= int(case["xor_mask"])

@@ -37,8 +37,8 @@ def points(
     """Each design, with as much of the selection as it supports."""
     selected = selection(parameter_sets, operations)
     for design in designs:
-        supported = design["supports.parameter_sets"]
-        yield from ((design, name, operation) for name, operation in selected if name in supported)
+        supported = {*design["supports.parameter_sets"], *design["supports.operations"]}
+        yield from ((design, *pair) for pair in selected if supported.issuperset(pair))
 
 
 def from_equations(

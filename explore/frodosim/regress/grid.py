@@ -29,6 +29,9 @@ _VARIATIONS: tuple[dict[str, object], ...] = (
     {"memory.result_ram": "single-port"},
     {"memory.result_ram": "dual-port", "schedule.s_rows_per_pass": 4},
     {"schedule.overlap_hashing": True},
+    {"shake.unroll": 1, "shake.fold": 4, "shake.hash_core": "separate", "shake.hash_unroll": 2},
+    {"aes.feed": "streaming", "aes.unroll": 2, "memory.sample_bits": 5},
+    {"memory.io": "external", "bus.width_bits": 64, "bus.latency_cycles": 9},
 )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from frodosim.design import Design, load_design, names
+from frodosim.design import Design, load_design
 from frodosim.design.knobs import KNOBS, find_knob, parse_knob
 from frodosim.errors import InputError, line_note, located, quoted, suggest
 from frodosim.files import StrPath
@@ -95,7 +95,7 @@ def _case(row: Row, design: Design) -> Case:
     }
     design = load_design(design, knobs)
     set_name = design.choose_set(row.cells["parameter_set"]).name
-    operation = names.operation(row.cells["operation"])
+    [operation] = design.choose_operations(row.cells["operation"])
     counts = {}
     for quantity in filter(cells.__contains__, QUANTITIES):
         with located(f"under {quantity}"):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from frodosim import _core
-from frodosim.design import Design, names
+from frodosim.design import Design
 from frodosim.errors import CheckError
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_whole
@@ -27,7 +27,7 @@ def is_standard(design: Design) -> bool:
 def run_checked(
     design: Design | StrPath,
     parameter_set: str | _core.ParameterSet,
-    operations: Iterable[str] = _core.OPERATIONS,
+    operations: Iterable[str] | None = None,
     resolution: str = "burst",
     *,
     count: int = 0,
@@ -36,11 +36,12 @@ def run_checked(
 ) -> dict[str, Result]:
     """Runs the operations on known answer number `count`; raises CheckError if a byte is wrong.
 
+    They default to all that the design supports.
     A design outside the standard has no known answer, so its two parties' secrets are compared.
     """
-    wanted = [names.operation(each) for each in names.one_or_many(operations)]
     count = as_whole(count, "count", 0, RECORDS - 1)
     asked = Accelerator(design, parameter_set, resolution, mask_seed=count)
+    wanted = asked.design.choose_operations(operations)
     standard = is_standard(asked.design)
     randomness, recording = known_randomness(parameter_set, count), recording or record
     if standard and {*wanted} != {*_core.OPERATIONS}:
@@ -59,7 +60,7 @@ def run_checked(
 def exchange(
     accelerator: Accelerator,
     randomness: Randomness,
-    wanted: Sequence[str] = _core.OPERATIONS,
+    wanted: Sequence[str],
     recording: Recording | None = None,
 ) -> dict[str, Result]:
     """All three operations in turn, unchecked. The other party runs those that are not wanted."""
@@ -75,10 +76,11 @@ def outputs(*results: Result) -> dict[str, bytes]:
 
 
 def other_party(accelerator: Accelerator) -> Accelerator:
-    """One that makes the same bytes, quickly, to supply inputs or the other secret."""
-    if accelerator.resolution == "burst":
+    """One that is fast and has every operation, to supply inputs or the other secret."""
+    design = accelerator.design
+    if accelerator.resolution == "burst" and design["supports.operations"] == [*_core.OPERATIONS]:
         return accelerator
-    return Accelerator(accelerator.design, accelerator.parameter_set)
+    return Accelerator(design.replace({"supports.operations": "all"}), accelerator.parameter_set)
 
 
 @lru_cache(maxsize=24)

@@ -28,8 +28,10 @@ def read_request(
     operation: str | None = None,
 ) -> Request:
     """`paths` are the files of any of "pk", "sk", "ct" and "randomness"."""
-    usual = "decaps" if "ct" in paths else "encaps"
-    operation = names.operation(usual if operation is None else operation)
+    if operation is None:
+        own = design.choose_operations()
+        operation = "decaps" if "ct" in paths else "encaps" if "encaps" in own else own[-1]
+    [operation] = design.choose_operations(operation)
     for name in paths.keys() - _ACCEPTED[operation]:
         raise InputError(f"{operation} takes no --{name}. Change --operation, or leave it out.")
     files = {name: open_key(path, name) for name, path in paths.items()}
