@@ -1,9 +1,14 @@
 """What one operation gave, and what it cost."""
 
+from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
 
 from frodosim import _core
+
+
+def _of_outcome(field: str, meaning: str | None = None) -> Any:
+    return property(attrgetter(f"outcome.{field}"), doc=meaning)
 
 
 class Result:
@@ -16,44 +21,14 @@ class Result:
         self.operation = operation
         self.outcome = outcome
 
-    @property
-    def pk(self) -> bytes:
-        return self.outcome.pk
-
-    @property
-    def sk(self) -> bytes:
-        return self.outcome.sk
-
-    @property
-    def ct(self) -> bytes:
-        return self.outcome.ct
-
-    @property
-    def ss(self) -> bytes:
-        return self.outcome.ss
-
-    @property
-    def cycles(self) -> int:
-        """From start to done, with the inputs already in the accelerator's memories."""
-        return self.outcome.cycles
-
-    @property
-    def phases(self) -> dict[str, int]:
-        """Sums to `cycles`. A cycle in which two overlap goes to the one that ends later.
-
-        Work that only feeds or trails the product with A takes no cycle from another phase.
-        """
-        return self.outcome.phases
-
-    @property
-    def mac_cycles(self) -> int:
-        """The cycles in which the multiplier works."""
-        return self.outcome.mac_cycles
-
-    @property
-    def stalls(self) -> dict[str, int]:
-        """Every other cycle, each under exactly one reason."""
-        return self.outcome.stalls
+    pk: bytes = _of_outcome("pk")
+    sk: bytes = _of_outcome("sk")
+    ct: bytes = _of_outcome("ct")
+    ss: bytes = _of_outcome("ss")
+    cycles: int = _of_outcome("cycles", "From start to done, with the inputs already loaded.")
+    phases: dict[str, int] = _of_outcome("phases", "Cycles by phase, which sum to `cycles`.")
+    mac_cycles: int = _of_outcome("mac_cycles", "The cycles in which the multiplier works.")
+    stalls: dict[str, int] = _of_outcome("stalls", "Every other cycle, each under one reason.")
 
     @property
     def utilization(self) -> float:
@@ -70,7 +45,7 @@ class Result:
 
 def _picklable(value: Any) -> Any:
     """The extension's records as plain objects with the same fields."""
-    if isinstance(value, _core.Outcome | _core.Step | _core.Snapshot):
+    if type(value).__module__ == _core.__name__:
         fields = (name for name in dir(value) if not name.startswith("_"))
         return SimpleNamespace(**{name: _picklable(getattr(value, name)) for name in fields})
     return [_picklable(each) for each in value] if isinstance(value, list) else value
