@@ -5,14 +5,14 @@ from dataclasses import asdict
 
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_note, print_table, print_text
-from frodosim.design import names
+from frodosim.design import DEFAULT_SET
 from frodosim.rtl.checking import check_trial
 from frodosim.rtl.verdict import Difference, Verdict, Write
 from frodosim.simulation.drbg import RECORDS
-from frodosim.simulation.trial import Trial, read_inputs, run_trial
+from frodosim.simulation.inputs import read_request
+from frodosim.simulation.trial import Trial, run_trial
 
 _FILES = ("pk", "sk", "ct", "randomness")
-_DEFAULT_SET = "FrodoKEM-640-SHAKE"
 _LANES_SHOWN = 8
 
 
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rtl", metavar="DIR", help="run your edited copy from `frodosim rtl`")
 
     run = parser.add_argument_group("the run", "It must be the one that made the log.")
-    run.add_argument("--parameter-set", metavar="SET", help=f"default: {_DEFAULT_SET}")
+    run.add_argument("--parameter-set", metavar="SET", help=f"default: {DEFAULT_SET}")
     run.add_argument("--operation", metavar="OP", help="default: encaps, or decaps with --ct")
     run.add_argument(
         "--record",
@@ -81,13 +81,9 @@ def execute(args: argparse.Namespace) -> int:
 
 def _trial(args: argparse.Namespace) -> Trial:
     design = design_from(args)
-    supported = design["supports.parameter_sets"]
-    usual_set = _DEFAULT_SET if _DEFAULT_SET in supported else supported[0]
-    parameter_set = names.parameter_set(args.parameter_set or usual_set)
-    operation = names.operation(args.operation or ("decaps" if args.ct else "encaps"))
     paths = {name: path for name in _FILES if (path := getattr(args, name))}
-    given = read_inputs(paths, parameter_set, operation)
-    return run_trial(design, parameter_set, operation, given, args.record)
+    request = read_request(design, paths, args.parameter_set, args.operation)
+    return run_trial(design, *request, args.record)
 
 
 def _print_agreement(verdict: Verdict) -> None:

@@ -5,6 +5,7 @@ import shlex
 
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text, printable
+from frodosim.design import DEFAULT_SET
 from frodosim.rtl.sources import FILE_LIST, TESTBENCH_LIST, write_rtl
 from frodosim.simulation.drbg import RECORDS
 
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "the testbench's vectors", "The RTL itself runs every parameter set and operation."
     )
     vectors.add_argument(
-        "--parameter-set", metavar="SET", default="FrodoKEM-640-SHAKE", help="default: %(default)s"
+        "--parameter-set", metavar="SET", default=DEFAULT_SET, help="default: %(default)s"
     )
     vectors.add_argument("--operation", metavar="OP", default="encaps", help="default: encaps")
     vectors.add_argument(

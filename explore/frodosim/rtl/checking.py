@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from frodosim.design import Design
+from frodosim.design import DEFAULT_SET, Design
 from frodosim.design.names import one_or_many
 from frodosim.errors import InputError
 from frodosim.files import StrPath
@@ -17,7 +17,7 @@ from frodosim.simulation.trial import Trial
 def lockstep(
     design: Design | StrPath,
     log: StrPath | None = None,
-    parameter_set: str = "FrodoKEM-640-SHAKE",
+    parameter_set: str = DEFAULT_SET,
     operation: str = "encaps",
     record: int = 0,
     *,

@@ -34,7 +34,6 @@ class Comparison:
         }
         self._start: int | None = None
         self._done: int | None = None
-        self._last_cycle: int | None = None  # of the log's writes
         self.lanes = {m: w.data.shape[1] for m, w in self._model.items()} | dict.fromkeys(ignore, 0)
         self.notes = [f"Not compared: {', '.join(ignore)}."] if ignore else []
 
@@ -85,7 +84,6 @@ class Comparison:
                 self._done = int(rows.cycle[0])
             elif memory in self._matchers:
                 self._matchers[memory].add(rows)
-                self._last_cycle = max(self._last_cycle or 0, int(rows.cycle.max()))
 
     def _first_write(self) -> Difference | None:
         found = [(memory, m.mismatch) for memory, m in self._matchers.items() if m.mismatch]
@@ -132,11 +130,20 @@ class Comparison:
         return f"The write of {word} is {apart:,} cycle{'s' * (apart != 1)} {mismatch.kind}."
 
     def _why_missing(self, write: Write) -> str:
-        if self._last_cycle is None:
-            return " The log has no writes at all."
-        if not self._order_only and self._last_cycle <= write.cycle:
-            return f" The log's writes end in cycle {self._last_cycle:,}: was it cut short?"
-        if self._matchers[write.memory].matched == 0:
+        matcher = self._matchers[write.memory]
+        if not matcher.ran_out:
+            return ""
+        agreed = [
+            self._model[m].cycle[own.matched - 1]
+            for m, own in self._matchers.items()
+            if own.matched
+        ]
+        if all(own.ran_out or not own.mismatch for own in self._matchers.values()):
+            if not agreed:
+                return " The log has no writes at all."
+            if max(agreed) <= write.cycle:
+                return " The log has no later write: was it cut short?"
+        if matcher.matched == 0:
             return f" If your RTL has no {write.memory}, use --ignore {write.memory}."
         return ""
 

@@ -27,6 +27,7 @@ class Matcher:
     def __init__(self, model: Words, *, order_only: bool, mask: int) -> None:
         self.matched = 0
         self.mismatch: Mismatch | None = None
+        self.ran_out = False  # of the log's rows, before the model's
         self._model, self._order_only, self._mask = model, order_only, np.uint16(mask)
         self._held: Rows | None = None
 
@@ -43,7 +44,7 @@ class Matcher:
             self._match(self._held, len(self._held.line))
         if whole and not self.mismatch and self.matched < len(self._model.cycle):
             cycle = int(self._model.cycle[self.matched])
-            self.mismatch = Mismatch("missing", cycle, self.matched, None)
+            self.mismatch, self.ran_out = Mismatch("missing", cycle, self.matched, None), True
 
     def _match(self, rows: Rows, count: int) -> None:
         """Judges the first `count` rows, and holds the others back."""
@@ -89,6 +90,9 @@ class Matcher:
         found = np.flatnonzero(self._same(rows, at))[:1]
         is_next = at + 1 < len(model.cycle) and self._same(first, at + 1)[0]
 
+        in_its_place = not is_next if self._order_only else logged == cycle
+        if in_its_place and first.address[0] == model.address[at]:
+            return Mismatch("data", cycle, at, first, int(self._wrong_lanes(first, at).argmax()))
         if not self._order_only and logged < cycle:
             is_early = self._same(first, at)[0]
             return Mismatch(
@@ -100,6 +104,4 @@ class Matcher:
             return Mismatch("missing", cycle, at, None)
         if len(found):
             return Mismatch("extra", cycle, None, first)
-        if first.address[0] != model.address[at]:
-            return Mismatch("address", cycle, at, first)
-        return Mismatch("data", cycle, at, first, int(self._wrong_lanes(first, at).argmax()))
+        return Mismatch("address", cycle, at, first)

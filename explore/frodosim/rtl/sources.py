@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frodosim import __version__
-from frodosim.design import Design, load_design, names
+from frodosim.design import DEFAULT_SET, Design, load_design, names
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_bytes, read_text, write_atomic
 from frodosim.files.arguments import as_path, as_whole
 from frodosim.files.configs import CONFIGS
 from frodosim.rtl.buildable import parameters
+from frodosim.simulation.accelerator import INPUTS
 from frodosim.simulation.drbg import RECORDS
-from frodosim.simulation.trial import INPUTS, Trial, run_trial
+from frodosim.simulation.trial import Trial, run_trial
 
 TOP, TESTBENCH = "frodo_accelerator", "frodo_tb"
 FILE_LIST, TESTBENCH_LIST = "files.f", "testbench.f"
@@ -108,7 +109,7 @@ def write_texts(folder: Path, texts: Mapping[str, str]) -> None:
 def write_rtl(
     design: Design | StrPath,
     folder: StrPath,
-    parameter_set: str = "FrodoKEM-640-SHAKE",
+    parameter_set: str = DEFAULT_SET,
     operation: str = "encaps",
     record: int = 0,
     *,

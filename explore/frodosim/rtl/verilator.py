@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,13 @@ from frodosim.rtl.tools import cache_path, find_program, first_errors, version_o
 from frodosim.simulation.trial import Trial
 
 _OPTIONS = ("--binary", "--top-module", TESTBENCH, "-Wno-fatal", "-o", "testbench")
+# Loops and wide operations stay rolled up. The build is four times as fast, the run half as fast.
+_QUICK_BUILD = (
+    *("--unroll-count", "15", "--expand-limit", "4"),
+    *("--output-split", "0", "--output-split-cfuncs", "400"),
+    *("-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O1"),
+)
+_QUICK_RUN = ("-O3", "-MAKEFLAGS", "OPT_FAST=-O2")
 # Registers and memories start with random bits, so that RTL which relies on zeros is caught.
 _RANDOM_START = ("+verilator+rand+reset+2", "+verilator+seed+1")
 
@@ -23,16 +31,21 @@ def version() -> str:
     return version_of(find_program("verilator", "verilator"), "--version")
 
 
-def build(sources: Texts, announce: Callable[[str], object] = len) -> Path:
+def build(
+    sources: Texts, announce: Callable[[str], object] = len, *, optimised: bool = False
+) -> Path:
     """The testbench as a program. `announce` is told when that is not already in the cache."""
-    program = cache_path("verilator", version(), _OPTIONS, list(sources.items()))
+    options = *_OPTIONS, *(_QUICK_RUN if optimised else _QUICK_BUILD)
+    program = cache_path("verilator", version(), options, list(sources.items()))
     if program.exists():
         return program
     announce("Building the RTL with Verilator. The build is kept for next time.")
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or "0"  # 0 is one for each core
     with TemporaryDirectory(prefix="frodosim-") as folder:  # make takes no path with a space
         write_texts(Path(folder), sources)
-        command = ["verilator", *_OPTIONS, "-j", jobs, *sources]
+        command = ["verilator", *options, "-j", jobs, *sources]
+        if shutil.which("ccache"):  # Verilator's own library is the same in every build
+            command += ["-MAKEFLAGS", "OBJCACHE=ccache"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode:
             raise InputError(f"Verilator cannot build the RTL:\n{first_errors(done.stderr)}")

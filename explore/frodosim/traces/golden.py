@@ -12,8 +12,8 @@ from frodosim import __version__, _core
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_bytes, write_atomic
 from frodosim.files.arguments import as_path
-from frodosim.simulation.accelerator import Recording
-from frodosim.simulation.trial import INPUTS, Trial
+from frodosim.simulation.accelerator import INPUTS, Recording
+from frodosim.simulation.trial import Trial
 
 FORMAT = "frodosim-golden-1"
 
