@@ -6,13 +6,29 @@ from typing import TYPE_CHECKING
 from frodosim.rtl.buildable import is_buildable, nearest_buildable, obstacles, refusal
 
 if TYPE_CHECKING:
+    from frodosim.rtl.characterisation import characterize
     from frodosim.rtl.checking import lockstep
     from frodosim.rtl.sources import write_rtl
+    from frodosim.rtl.synthesis import synthesise
 
-__all__ = ["is_buildable", "lockstep", "nearest_buildable", "obstacles", "refusal", "write_rtl"]
+__all__ = [
+    "characterize",
+    "is_buildable",
+    "lockstep",
+    "nearest_buildable",
+    "obstacles",
+    "refusal",
+    "synthesise",
+    "write_rtl",
+]
 
 # Imported on first use: every `frodosim run` asks what is buildable, and needs none of these.
-_MODULES = {"lockstep": "checking", "write_rtl": "sources"}
+_MODULES = {
+    "characterize": "characterisation",
+    "lockstep": "checking",
+    "synthesise": "synthesis",
+    "write_rtl": "sources",
+}
 
 
 def __getattr__(name: str) -> object:

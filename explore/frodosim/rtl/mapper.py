@@ -1,8 +1,9 @@
 """Maps modules with Yosys, each in a run of its own, and keeps every result.
 
-A module is mapped flat, but for the children that it keeps: all of the top's, and elsewhere those
-marked `keep_hierarchy`. A result depends only on the module, its parameters and the target. So a
-block that two designs share is mapped once, and an interrupted run loses one block at most.
+A module is mapped flat, but for the children that it keeps: all of the top's, and elsewhere the
+RAMs and those marked `keep_hierarchy`. A result depends only on the module, its parameters and the
+target. So a block that two designs share is mapped once, and an interrupted run loses one block at
+most.
 """
 
 import gzip
@@ -45,20 +46,21 @@ class Mapper:
         self._target = target
 
     def map(self, module: Module) -> Mapped:
-        texts = self._needed(module.name)
+        texts = self.sources_of(module)
         script = self._script(module, texts)
         kept = cache_path("yosys", self._target.key, self._target.tools, script, texts)
-        record, netlist = kept.with_suffix(".json"), kept.with_suffix(".il.gz")
+        record, netlist = kept.with_suffix(".cells.json"), kept.with_suffix(".il.gz")
         if not (record.exists() and netlist.exists()):
-            with self._yosys(module, script, texts) as folder:
+            with self.run_yosys(module, script, texts) as folder:
                 write_atomic(netlist, gzip.compress((folder / "mapped.il").read_bytes(), 1))
                 write_atomic(record, json.dumps(self._read(module, folder)))
-        figures, children = json.loads(record.read_text())
-        return Mapped(figures, {name: Module(*child) for name, child in children.items()}, netlist)
+        cells, children = json.loads(record.read_text())
+        modules = {instance: Module(*child) for instance, child in children.items()}
+        return Mapped(self._target.figures(cells), modules, netlist)
 
     def total(self, module: Module) -> Figures:
         """With all that is inside it."""
-        if self.is_left_out(module):
+        if module.name.startswith(_RAM) and not self._target.maps_memories:
             return {}
         mapped = self.map(module)
         figures = Counter(mapped.figures)
@@ -67,9 +69,7 @@ class Mapper:
         return dict(figures)
 
     def delays(self, module: Module) -> Figures:
-        """Of the module on its own: from its inputs or registers to its registers or outputs."""
-        if self.is_left_out(module):
-            return {}
+        """Of the module on its own, without its RAMs: from an input or a register to the next."""
         netlists = {each.name: each for each in self._netlists(module)}
         script = [*self._target.library(), *(f"read_rtlil {name}" for name in netlists)]
         script += ["setattr -mod -unset keep_hierarchy", "flatten", f"hierarchy -top {module.name}"]
@@ -77,39 +77,34 @@ class Mapper:
         record = cache_path("yosys", script).with_suffix(".json")
         if not record.exists():
             texts = {name: gzip.decompress(p.read_bytes()).decode() for name, p in netlists.items()}
-            with self._yosys(module, script, texts) as folder:
+            with self.run_yosys(module, script, texts) as folder:
                 write_atomic(record, json.dumps(self._target.delays(module.name, folder)))
         return dict(json.loads(record.read_text()))
-
-    def is_left_out(self, module: Module) -> bool:
-        return module.name.startswith(_RAM) and not self._target.maps_memories
 
     def _netlists(self, module: Module) -> Iterator[Path]:
         mapped = self.map(module)
         yield mapped.netlist
         for child, _ in _counted(mapped.children):
-            if not self.is_left_out(child):
+            if not child.name.startswith(_RAM):
                 yield from self._netlists(child)
 
-    def _needed(self, name: str) -> Texts:
-        """The module's source and all that it names, directly or not, in the order of reading."""
-        found, unread = {name}, [name]
+    def sources_of(self, module: Module) -> Texts:
+        """Its source and all that this names, in the order of reading, and an instance of it."""
+        found, unread = {module.name}, [module.name]
         while unread:
             named = self._sources.keys() & re.findall(r"\w+", self._sources[unread.pop()])
             unread += named - found
             found |= named
-        return {f"{stem}.sv": text for stem, text in self._sources.items() if stem in found}
+        values = ", ".join(f".{name}({value})" for name, value in module.parameters.items())
+        instance = f"module instance_of; {module.name} #({values}) it (); endmodule\n"
+        texts = {f"{stem}.sv": text for stem, text in self._sources.items() if stem in found}
+        return texts | {"instance_of.sv": instance}
 
     def _script(self, module: Module, texts: Texts) -> list[str]:
         top = module.name
-        values = "".join(f" -chparam {name} {value}" for name, value in module.parameters.items())
-        kept = "*" if top == TOP else "A:keep_hierarchy"
-        if not self._target.maps_memories:
-            kept += f" *{_RAM}* %u"
+        kept = "*" if top == TOP else f"A:keep_hierarchy A:src={_RAM}* %u"
         return [
-            f"read_verilog -sv -defer {' '.join(texts)}",
-            f"hierarchy -check -top {top}{values}",
-            f"rename -top {top}",
+            *elaboration(module, texts),
             f"blackbox {kept} {top} %d",
             "proc",
             "write_json -compat-int elaborated.json",
@@ -121,7 +116,7 @@ class Mapper:
             "write_rtlil -selected mapped.il",
         ]
 
-    def _read(self, module: Module, folder: Path) -> tuple[Figures, dict[str, Module]]:
+    def _read(self, module: Module, folder: Path) -> tuple[Counter[str], dict[str, Module]]:
         modules, mapped = (
             json.loads((folder / f"{stage}.json").read_text())["modules"]
             for stage in ("elaborated", "mapped")
@@ -133,7 +128,7 @@ class Mapper:
                 children[instance] = child
             elif cell["type"] != "$scopeinfo":
                 cells[cell["type"]] += 1
-        return self._target.figures(cells, folder), children
+        return cells, children
 
     def _as_ours(self, module: Mapping[str, Any] | None) -> Module | None:
         name = Path(module["attributes"].get("src", "").partition(":")[0]).stem if module else ""
@@ -143,7 +138,7 @@ class Mapper:
         return Module(name, {k: v if isinstance(v, int) else int(v, 2) for k, v in values.items()})
 
     @contextmanager
-    def _yosys(self, module: Module, script: Sequence[str], texts: Texts) -> Iterator[Path]:
+    def run_yosys(self, module: Module, script: Sequence[str], texts: Texts) -> Iterator[Path]:
         """Runs the script among those files, and gives the folder with what it wrote."""
         with TemporaryDirectory(prefix="frodosim-") as name:
             folder = Path(name)
@@ -155,6 +150,17 @@ class Mapper:
                     log.seek(0)
                     raise InputError(f"Yosys failed on {module.name}:\n{first_errors(log.read())}")
             yield folder
+
+
+def elaboration(module: Module, texts: Texts) -> list[str]:
+    """Through an instance, since `hierarchy -chparam` fails on some modules in Yosys 0.70."""
+    return [
+        f"read_verilog -sv -defer {' '.join(texts)}",
+        "hierarchy -check -top instance_of",
+        "delete instance_of",
+        "hierarchy -auto-top",
+        f"rename -top {module.name}",
+    ]
 
 
 def _counted(children: Mapping[str, Module]) -> list[tuple[Module, int]]:

@@ -47,7 +47,7 @@ class Target(Protocol):
     def mapping(self, top: str) -> list[str]:
         """Those that turn the elaborated module into cells."""
 
-    def figures(self, cells: Mapping[str, int], folder: Path) -> Figures:
+    def figures(self, cells: Mapping[str, int]) -> Figures:
         """What the mapped module takes."""
 
     def timing(self) -> list[str]:
@@ -96,7 +96,7 @@ class Fpga:
             f"{synth} -run map_luts:check",
         ]
 
-    def figures(self, cells: Mapping[str, int], folder: Path) -> Figures:
+    def figures(self, cells: Mapping[str, int]) -> Figures:
         total: Figures = dict.fromkeys(("lut", "ff", "dsp", "bram", "latches"), 0)
         for cell, count in cells.items():
             takes = next((t for name, t in _FPGA_CELLS.items() if re.fullmatch(name, cell)), None)
@@ -123,8 +123,9 @@ class Liberty:
         text = read_text(path, 1024 * MIB)
         if not re.search(r"\blibrary\s*\(", text) or not re.search(r"\bcell\s*\(", text):
             raise InputError(f"{path} is not a Liberty file: it has no library of cells.")
-        self.name = as_path(path).stem
+        self.name = as_path(path).stem.removesuffix("_stdcells")
         self.files: Mapping[str, str] = {"cells.lib": text}
+        self._cells = _liberty_cells(text)
         self._sta = find_program("sta", "opensta")
         self.tools = f"{yosys_version()}; OpenSTA {version_of(self._sta, '-version')}"
         self.key = hashlib.sha256(text.encode()).hexdigest()
@@ -141,21 +142,18 @@ class Liberty:
             "dfflibmap -liberty cells.lib",
             f"abc -liberty cells.lib -script +{abc}",
             "opt_clean -purge",
-            f"tee -q -o area stat -liberty cells.lib {top}",
         ]
 
-    def figures(self, cells: Mapping[str, int], folder: Path) -> Figures:
-        area = re.search(r"Chip area for module .*: ([\d.]+)", (folder / "area").read_text())
-        groups = re.split(r"\bcell\s*\(\s*\"?(\w+)\"?\s*\)", self.files["cells.lib"])
-        bodies = dict(zip(groups[1::2], groups[2::2], strict=True))
-        flip_flops = (
-            n for cell, n in cells.items() if re.search(r"\bff\s*\(", bodies.get(cell, ""))
-        )
-        return {
-            "area_um2": float(area[1]) if area else 0,
-            "ff": sum(flip_flops),
-            "latches": sum(n for cell, n in cells.items() if "DLATCH" in cell),
-        }
+    def figures(self, cells: Mapping[str, int]) -> Figures:
+        total: Figures = dict.fromkeys(("area_um2", "ff", "leakage_w", "latches"), 0)
+        for cell, count in cells.items():
+            if "DLATCH" in cell:  # which dfflibmap leaves as it is
+                total["latches"] += count
+            elif cell not in self._cells:
+                raise InputError(f"{self.name} has no cell for Yosys's {cell}.")
+            for figure, amount in self._cells.get(cell, {}).items():
+                total[figure] += count * amount
+        return total
 
     def timing(self) -> list[str]:
         return ["opt_clean -purge", "splitnets", "write_verilog -noattr -simple-lhs netlist.v"]
@@ -168,13 +166,34 @@ class Liberty:
             f"create_clock -name clk -period {_PERIOD_NS} [get_ports -quiet clk]\n"
             "set_input_delay 0 -clock clk [all_inputs]\n"
             "set_output_delay 0 -clock clk [all_outputs]\n"
-            "report_checks -digits 3\nreport_power -digits 5\nexit\n"
+            "report_checks -digits 3\nexit\n"
         )
         command = [self._sta, "-no_splash", "-exit", "timing.tcl"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         slack = re.search(r"(-?[\d.]+)\s+slack", done.stdout)
-        power = re.search(r"^Total\s+\S+\s+\S+\s+(\S+)", done.stdout, re.MULTILINE)
-        if not power or not (slack or "No paths found" in done.stdout):
+        if not slack and "No paths found" not in done.stdout:
             raise InputError(f"OpenSTA failed on {top}:\n{first_errors(done.stdout + done.stderr)}")
-        delay = {"delay_ns": round(_PERIOD_NS - float(slack[1]), 3)} if slack else {}
-        return delay | {"leakage_w": float(power[1])}
+        return {"delay_ns": round(_PERIOD_NS - float(slack[1]), 3)} if slack else {}
+
+
+def _liberty_cells(text: str) -> dict[str, Figures]:
+    """Each cell's area and leakage, and whether it is a flip-flop."""
+
+    def attribute(name: str, group: str, default: float = 0) -> float:
+        found = re.search(rf'\b{name}\s*:\s*"?([-+\d.eE]+)', group)
+        return float(found[1]) if found else default
+
+    library, *groups = re.split(r'\bcell\s*\(\s*"?([^\s")]+)"?\s*\)', text)
+    prefix = re.search(r'leakage_power_unit\s*:\s*"?\d+([munpf])W', library)
+    watts = attribute("leakage_power_unit", library) / 1e3 ** (
+        "munpf".index(prefix[1]) + 1 if prefix else 0
+    )
+    usual_leakage = attribute("default_cell_leakage_power", library)
+    return {
+        name: {
+            "area_um2": attribute("area", group),
+            "ff": int(bool(re.search(r"\bff\s*\(", group))),
+            "leakage_w": attribute("cell_leakage_power", group, usual_leakage) * watts,
+        }
+        for name, group in zip(groups[::2], groups[1::2], strict=True)
+    }

@@ -1,0 +1,103 @@
+"""Makes a technology file: synthesises the blocks of chosen designs, and fits prices to them."""
+
+import sys
+from collections.abc import Iterable, Mapping
+
+from frodosim.design import Design, load_design
+from frodosim.design.knobs import parse_knob
+from frodosim.errors import InputError
+from frodosim.files import StrPath, check_output, write_atomic
+from frodosim.files.arguments import as_whole
+from frodosim.files.configs import CONFIGS
+from frodosim.files.tables import read_table, write_table
+from frodosim.rtl.buildable import built_knobs
+from frodosim.rtl.synthesis import Synthesis, choose_target, synthesise_for
+from frodosim.rtl.targets import Fpga, Target
+
+DATA = CONFIGS / "synthesis"
+FEWEST_DESIGNS = 5  # which has two with a pipelined adder
+
+Measurement = dict[str, object]
+
+
+def points() -> dict[str, Design]:
+    """The designs that are characterised, the most useful first."""
+    designs = {}
+    for _, cells in read_table(DATA / "points.csv").rows:
+        name = cells.pop("point")
+        designs[name] = load_design("ref-t16", {k: parse_knob(k, v) for k, v in cells.items()})
+    return designs
+
+
+def characterize(
+    out: StrPath,
+    family: str | None = None,
+    *,
+    liberty: StrPath | None = None,
+    measurements: StrPath | None = None,
+    designs: int | None = None,
+    jobs: int = 1,
+    progress: bool = False,
+) -> list[Measurement]:
+    """Writes a technology file for an FPGA family or a Liberty file, and gives its measurements.
+
+    `designs` takes only the first few of the points. A run that was interrupted resumes.
+    """
+    from frodosim.costs.fitting import technology_text
+
+    if (family is None) == (liberty is None):
+        raise InputError("give either a family, such as xcup, or a Liberty file.")
+    check_output(out, liberty, measurements)
+    if measurements is not None:
+        check_output(measurements, liberty)
+    chosen = list(points().items())
+    if designs is not None:
+        chosen = chosen[: as_whole(designs, "designs", FEWEST_DESIGNS, len(chosen))]
+    target, rows = choose_target(family, liberty), []
+    for number, (point, design) in enumerate(chosen, 1):
+        if progress:
+            print(f"Design {number} of {len(chosen)}: {point}", file=sys.stderr)
+        rows += measure(point, design, target, jobs, progress)
+    if measurements is not None:
+        write_measurements(measurements, rows)
+    write_atomic(out, technology_text(rows, target.name))
+    return rows
+
+
+def measure(
+    point: str, design: Design, target: Target, jobs: int, progress: bool
+) -> list[Measurement]:
+    # These set the clock. Yosys has no timing for a DSP block, so an FPGA's multipliers have none.
+    timed = ["shake_core"] if isinstance(target, Fpga) else ["shake_core", "matrix_unit"]
+    return as_rows(point, synthesise_for(design, target, timed=timed, jobs=jobs, progress=progress))
+
+
+def as_rows(point: str, synthesis: Synthesis) -> list[Measurement]:
+    """A row for each block."""
+    knobs = built_knobs(synthesis.design)
+    return [
+        {
+            "point": point,
+            **knobs,
+            "block": block.name,
+            "module": block.module,
+            "parameters": spelled(block.parameters),
+            **block.figures,
+            "tools": synthesis.tools,
+        }
+        for block in synthesis.blocks
+    ]
+
+
+def write_measurements(path: StrPath, rows: Iterable[Measurement]) -> None:
+    write_table(path, [{name: _cell(value) for name, value in row.items()} for row in rows])
+
+
+def spelled(parameters: Mapping[str, int]) -> str:
+    return " ".join(f"{name}={value}" for name, value in parameters.items())
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else float(f"{value:.7g}")
+    return str(value).lower() if isinstance(value, bool) else value

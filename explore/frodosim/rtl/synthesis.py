@@ -1,0 +1,107 @@
+"""Open synthesis of a design's reference RTL, block by block."""
+
+from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from frodosim.design import Design, load_design
+from frodosim.files import StrPath
+from frodosim.files.progress import Progress
+from frodosim.rtl.buildable import parameters
+from frodosim.rtl.mapper import Mapper, Module
+from frodosim.rtl.sources import TOP, bundled
+from frodosim.rtl.targets import Figures, Fpga, Liberty, Target
+
+GLUE = "top"  # the name of the block that is the top module's own logic
+
+_IO_BLOCKS = ("public_key", "secret_key", "ciphertext")
+_GENERATORS = ("shake_core", "aes_cores")
+
+
+class Block(NamedTuple):
+    """An instance in the top module, and what it takes."""
+
+    name: str
+    module: str
+    parameters: Mapping[str, int]
+    figures: Figures  # lut, ff, dsp and bram, or area_um2 and ff; latches; if timed, delay_ns
+
+
+class Synthesis(NamedTuple):
+    design: Design
+    target: str
+    tools: str
+    blocks: list[Block]
+
+    @property
+    def latches(self) -> int:
+        return round(_sum(self.blocks, "latches"))
+
+    @property
+    def total(self) -> dict[str, float]:
+        """Under the names of the cost columns. A cell library has no RAMs to count."""
+        core = [block for block in self.blocks if block.name not in _GENERATORS]
+        if "area_um2" in self.blocks[0].figures:
+            areas = {"logic_mm2": self.blocks, "core_logic_mm2": core}
+            return {name: round(_sum(own, "area_um2") / 1e6, 6) for name, own in areas.items()}
+        io_bram = _sum((block for block in self.blocks if block.name in _IO_BLOCKS), "bram")
+        return {
+            **{resource: round(_sum(self.blocks, resource)) for resource in ("lut", "ff", "dsp")},
+            "bram": _sum(self.blocks, "bram") - io_bram,
+            **{f"core_{resource}": round(_sum(core, resource)) for resource in ("lut", "ff")},
+            "io_bram": io_bram,
+        }
+
+
+def choose_target(family: str | None, liberty: StrPath | None) -> Target:
+    return Fpga(family or "xcup") if liberty is None else Liberty(liberty)
+
+
+def synthesise(
+    design: Design | StrPath,
+    family: str = "xcup",
+    *,
+    liberty: StrPath | None = None,
+    timing: bool = False,
+    jobs: int = 1,
+    progress: bool = False,
+) -> Synthesis:
+    """Maps the design to an FPGA family, "xcup" or "xc7", or else to a Liberty file's cells.
+
+    With `timing`, each block's longest path is measured too. Every block's result is cached.
+    """
+    design = load_design(design)
+    parameters(design)  # refuses a design that cannot be built, whether or not the tools are there
+    target = choose_target(family, liberty)
+    timed = None if timing else ()
+    return synthesise_for(design, target, timed=timed, jobs=jobs, progress=progress)
+
+
+def synthesise_for(
+    design: Design, target: Target, *, timed: Collection[str] | None, jobs: int, progress: bool
+) -> Synthesis:
+    """`timed` names the blocks whose longest paths are wanted. None is all."""
+    mapper, top = Mapper(bundled(testbench=False), target), Module(TOP, parameters(design))
+    glue = mapper.map(top)
+
+    def measure(instance: str) -> Block:
+        module = glue.children[instance]
+        name = instance.rpartition(".")[2]  # without a generate block's label
+        delays = mapper.delays(module) if timed is None or name in timed else {}
+        return Block(name, *module, mapper.total(module) | delays)
+
+    blocks = []
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        with Progress("blocks", len(glue.children), enabled=progress) as bar:
+            for block in pool.map(measure, sorted(glue.children)):
+                blocks.append(block)
+                bar.advance()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    blocks.append(Block(GLUE, *top, glue.figures))
+    return Synthesis(design, target.name, target.tools, blocks)
+
+
+def _sum(blocks: Iterable[Block], figure: str) -> float:
+    return float(sum(block.figures.get(figure, 0) for block in blocks))

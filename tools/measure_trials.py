@@ -1,0 +1,41 @@
+"""Remakes configs/synthesis/trials.csv: small blocks that price what the reference RTL lacks.
+
+python tools/measure_trials.py /usr/share/qflow/tech/osu018/osu018_stdcells.lib
+"""
+
+import sys
+
+from frodosim.rtl.characterisation import DATA, spelled, write_measurements
+from frodosim.rtl.mapper import Mapper, Module
+from frodosim.rtl.sources import bundled
+from frodosim.rtl.targets import Fpga, Liberty, Target
+
+TRIALS = [
+    Module("trial_register", {"BITS": 64}),
+    *(Module("trial_mux", {"BITS": 64, "INPUTS": inputs}) for inputs in (2, 8)),
+    Module("trial_adder", {"BITS": 16}),
+    Module("trial_trivium", {"BITS": 32}),
+    Module("aes_sbox", {}),
+    Module("aes_key_schedule", {}),
+    Module("aes_pipeline", {}),
+    *(Module("keccak_rounds", {"UNROLL": unroll}) for unroll in (1, 2, 3, 4, 6, 8)),
+]
+
+
+def main(liberty: str) -> None:
+    sources = bundled(testbench=False)
+    sources |= {path.name: path.read_text() for path in sorted(DATA.glob("trials/*.sv"))}
+    targets: list[Target] = [Fpga("xcup"), Liberty(liberty)]
+    rows = []
+    for target in targets:
+        mapper = Mapper(sources, target)
+        for trial in TRIALS:
+            named = {"target": target.name, "trial": trial.name}
+            figures = mapper.total(trial) | mapper.delays(trial)
+            rows.append(named | {"parameters": spelled(trial.parameters)} | figures)
+            rows[-1]["tools"] = target.tools
+    write_measurements(DATA / "trials.csv", rows)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
