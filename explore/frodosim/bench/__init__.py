@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from frodosim.bench import firmware, operations, processes, sweeping
+from frodosim.bench import firmware, operations, processes, rtl, serving, sweeping
 from frodosim.bench.yardstick import Figure
 
 __all__ = ["BENCHMARKS", "Figure"]
@@ -13,4 +13,6 @@ BENCHMARKS: dict[str, Callable[[], list[Figure]]] = {
     "memory": operations.memory,
     "vp": firmware.kem,
     "sweep": sweeping.sweep,
+    "serve": serving.serve,
+    "rtl": rtl.speed_up,
 }
