@@ -25,7 +25,9 @@ endif()
 if(FRODOSIM_TESTS)
   enable_testing()
   add_subdirectory(tests/model)
-  # Known here for the linter. A Python test builds it as a user would, outside the tree.
-  add_executable(example_platform EXCLUDE_FROM_ALL examples/platform/main.cpp)
-  target_link_libraries(example_platform PRIVATE frodosim)
+  # Known here for the linter. Python tests build them as a user would, outside the tree.
+  foreach(example platform own_core)
+    add_executable(example_${example} EXCLUDE_FROM_ALL examples/${example}/main.cpp)
+    target_link_libraries(example_${example} PRIVATE frodosim)
+  endforeach()
 endif()
