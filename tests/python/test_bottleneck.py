@@ -126,6 +126,7 @@ FAST_ROWS = {
     "aes.feed": "streaming",
     "aes.latency_cycles": 1,
     "aes.cores": 16,
+    "aes.unroll": 10,
     "rows.buffers": 32,
     "distributor.mode": "continuous",
 }

@@ -14,6 +14,8 @@ Changes = dict[str, bool | int | str]
 
 _KNOBS = {knob.name: knob for knob in _core.knobs()}
 _SHAKE_BLOCK_ELEMENTS, _AES_BLOCK_ELEMENTS, _KECCAK_ROUNDS, _S_ROWS = 84, 8, 24, 8
+_AES_ROUNDS = 10
+_UNROLLS = [int(each) for each in _KNOBS["shake.unroll"].choices]
 _GENERATOR_KNOBS = [k for k in _KNOBS if k.startswith(("shake", "aes", "generator", "distributor"))]
 _CORE_ROW_CYCLES: dict[tuple[object, ...], int] = {}  # a sweep asks for the same few many times
 
@@ -108,7 +110,9 @@ class Remedies:
             case "hashing" if self.operation != "keygen" and not design["schedule.overlap_hashing"]:
                 return {"schedule.overlap_hashing": True}
             case "hashing":
-                return self._faster_keccak(self.block_cycles // 2)
+                return self._faster_hash_core()
+            case "copying" if design["memory.io"] == "external":
+                return self._doubled("bus.width_bits")
             case "pipeline":
                 stages = self._unless_set("matrix.adder_stages", 0)
                 return stages | self._unless_set("memory.read_latency", 1)
@@ -153,6 +157,8 @@ class Remedies:
         design, words = self.design, ceil(self.n / self.lanes)
         blocks = ceil(self.n / _AES_BLOCK_ELEMENTS / design["aes.cores"])
         latency: int = design["aes.latency_cycles"]
+        if design["aes.unroll"] < _AES_ROUNDS and design["aes.feed"] != "blocking":
+            return {"aes.unroll": _AES_ROUNDS}
         if design["aes.feed"] == "chunked":
             if latency + max(blocks, words) + 3 < self.make:
                 return {"aes.feed": "streaming"}
@@ -165,16 +171,25 @@ class Remedies:
 
     def _faster_sampling(self) -> Changes:
         lanes = min(self.design.hardware.sampler_lanes, self.lanes)
-        if self._keccak_is_slower_than(lanes):
-            return self._faster_keccak(self.block_cycles // 2)
+        if self._is_slower_than(self.design.hardware.hash_block_cycles, lanes):
+            return self._faster_hash_core()
         return {"sampler.lanes": "auto"} if lanes < self.lanes else self._more_lanes()
 
-    def _keccak_is_slower_than(self, lanes: int) -> bool:
+    def _faster_hash_core(self) -> Changes:
+        unroll = self.design["shake.hash_unroll"]
+        if self.design["shake.hash_core"] == "shared" or unroll == "auto":
+            return self._faster_keccak(self.block_cycles // 2)
+        return self._unless_set(
+            "shake.hash_unroll", min((u for u in _UNROLLS if u >= 2 * unroll), default=unroll)
+        )
+
+    @staticmethod
+    def _is_slower_than(block_cycles: int, lanes: int) -> bool:
         """Than a distributor, which takes a cycle to load a block and one for each word."""
-        return self.block_cycles > 1 + ceil(_SHAKE_BLOCK_ELEMENTS / lanes)
+        return block_cycles > 1 + ceil(_SHAKE_BLOCK_ELEMENTS / lanes)
 
     def _faster_shake(self, period: int) -> Changes:
-        if self._keccak_is_slower_than(self.lanes):
+        if self._is_slower_than(self.block_cycles, self.lanes):
             wanted = self.block_cycles * period * self.makers // self.make
             return self._faster_keccak(wanted) or self._more_shake_cores()
         return self._more_shake_cores()
@@ -185,7 +200,7 @@ class Remedies:
         return more | ({"rows.buffers": 2 * cores} if self.buffers < 2 * cores else {})
 
     def _faster_keccak(self, block_cycles: int) -> Changes:
-        """The least unroll that reaches this block period, or else the most.
+        """The smallest core that reaches this block period, or else the fastest.
 
         A period that is set outright would cost nothing, so it gives way to that of the unroll.
         """
@@ -193,7 +208,10 @@ class Remedies:
         wanted = max(min(block_cycles, now - 1), _KNOBS["shake.block_cycles"].minimum)
         if wanted == now:
             return {}
-        unrolls = map(int, _KNOBS["shake.unroll"].choices)
-        least = min(u for u in unrolls if _KECCAK_ROUNDS // u + 1 <= wanted)
+        least = min(u for u in _UNROLLS if _KECCAK_ROUNDS // u + 1 <= wanted)
+        fold = self.design["shake.fold"]
+        while fold > 1 and _KECCAK_ROUNDS * fold + 1 > wanted:
+            fold //= 2
         unroll = self._unless_set("shake.unroll", max(least, self.design["shake.unroll"]))
-        return unroll | self._unless_set("shake.block_cycles", "auto")
+        unfolded = self._unless_set("shake.fold", fold)
+        return unroll | unfolded | self._unless_set("shake.block_cycles", "auto")
