@@ -1,8 +1,10 @@
 """The closed forms equal the simulation to the cycle, or say that there are none."""
 
+import pickle
+
 import pytest
 
-from frodosim import InputError, equations, load_design
+from frodosim import DesignError, InputError, equations, load_design
 from frodosim.design.design_files import preset_names
 from frodosim.simulation.checked import run_checked
 from random_designs import random_design, seeds
@@ -33,8 +35,23 @@ def test_two_buffers_one_core_and_no_overlap_always_have_a_closed_form(seed):
 
 
 @pytest.mark.parametrize("seed", seeds(40, 600))
-def test_so_does_any_other_design(seed):
-    assert_exact(*random_design(10**6 + seed))
+def test_so_does_any_other_design_that_has_its_keys_in_buffers(seed):
+    assert_exact(*random_design(10**6 + seed, {"memory.io": "buffered"}))
+
+
+def test_overlap_with_keys_at_the_host_is_declined_with_the_reason(cli):
+    knobs = {"memory.io": "external", "schedule.overlap_hashing": True}
+    with pytest.raises(DesignError, match="no closed form for overlap with memory") as raised:
+        equations.cycles(load_design("dls26-t16", knobs), SET, "decaps")
+    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+    flags = [f"--set={knob}={str(value).lower()}" for knob, value in knobs.items()]
+    document = cli("equations", "dls26-t16", *flags, "--json").json
+    assert (list(document["operations"]), list(document["declined"])) == (
+        ["keygen"],
+        ["encaps", "decaps"],
+    )
+    ran = cli("equations", "dls26-t16", *flags, "--operation", "encaps")
+    assert (ran.status, ran.out, "no closed form" in ran.err) == (2, "", True)
 
 
 @pytest.mark.parametrize(

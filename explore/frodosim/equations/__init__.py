@@ -19,7 +19,8 @@ _Set = str | _core.ParameterSet
 
 def terms(design: Design | StrPath, parameter_set: _Set, operation: str) -> list[Term]:
     """The derivation, in order: the symbols, the operation's phases, and lastly `cycles`."""
-    sheet = _sheet(design, parameter_set, operation)
+    loaded = load_design(design)
+    sheet = _sheet(loaded, parameter_set, loaded.choose_operations(operation)[0])
     write_schedule(sheet)
     return sheet.terms
 

@@ -113,7 +113,7 @@ class Overlap:
             lasts = f"Mb + R + 3{steps.permutations(s, steps.B_PRIME_BYTES)}"
             hashed = [self._line.step("Hb", "hash_ss", begin, lasts, "absorbing B′")]
             left = f"{steps.B_PRIME_BYTES} % rate_bytes + {steps.AFTER_B_PRIME_BYTES}"
-            rest = f"8 * V + (salt_bytes > 0) + R + P + 1{steps.permutations(s, left)}"
+            rest = f"8 * V + (salt_bytes > 0) + R + Ph + 1{steps.permutations(s, left)}"
         if s["operation"] == "decaps":
             self._in_turn("compare", "compare", steps.COMPARE, "comparing C, then B′", *hashed)
             hashed = []
@@ -127,7 +127,7 @@ class Overlap:
             return
         lanes, bits, rate_bits = s["T"], s["log_q"], s["8 * rate_bytes"]
         words, blocks = s["ceil(8 * n / T)"], s[f"({steps.PK_BYTES}) // rate_bytes"]
-        wait = s["P"] if s["shake.absorb"] == "blocking" else 0
+        wait = s["Ph"] if s["shake.absorb"] == "blocking" else 0
 
         def tail(row: int) -> int:
             done = 8 * row // lanes
@@ -137,5 +137,5 @@ class Overlap:
         s.found("k_b", "argmax of end(k) + tail(k)", row, "which row of B binds")
         s.found("end_b", "end(k_b)", last.ends[row], "after that row's last beat")
         s.found("tail_b", "tail(k_b)", tail(row), "hashing left at that row")
-        end = f"max({self._core} + {steps.pk_hash(s)}, end_b + drain + tail_b + R + P)"
+        end = f"max({self._core} + {steps.pk_hash(s)}, end_b + drain + tail_b + R + Ph)"
         self._line.until("pk", "hash_pk", self._core, end, "pk's hash", trails=True)

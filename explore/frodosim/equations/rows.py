@@ -6,11 +6,13 @@ from frodosim.equations.steps import write_periods
 from frodosim.equations.streams import Run, block_costs, write_stream
 
 # Elements in a block, cycles from the request to the first offer, and cycles between offers.
+_CHUNK = "max(aes.chunk_cycles, ceil(105 / aes.unroll) * (aes.unroll < 10))"
+_AES_DEPTH = "max(aes.latency_cycles, 10 / aes.unroll)"
 _SOURCES = {
     "shake": ("84", "P", "P"),
-    "chunked": ("84 * aes.cores", "aes.chunk_cycles", "aes.chunk_cycles"),
-    "streaming": ("8 * aes.cores", "aes.latency_cycles", "1"),
-    "blocking": ("8 * aes.cores", "aes.latency_cycles - 1", "aes.latency_cycles + 2"),
+    "chunked": ("84 * aes.cores", _CHUNK, _CHUNK),
+    "streaming": ("8 * aes.cores", _AES_DEPTH, "10 / aes.unroll"),
+    "blocking": ("8 * aes.cores", f"{_AES_DEPTH} - 1", f"{_AES_DEPTH} + 2"),
     "trivium": ("2 * ceil(matrix.lanes / 2)", "36", "1"),
 }
 

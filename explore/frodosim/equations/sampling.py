@@ -30,4 +30,4 @@ def _skipped(s: Sheet, count: int) -> list[Run]:
 
 def _stream(s: Sheet, name: str, runs: list[Run]) -> str:
     costs = block_costs(runs, s["rate_bytes"] // 2, loads_take_turns=True)
-    return f"P - 1 + {write_stream(s, name, costs, 'P')}"
+    return f"Ph - 1 + {write_stream(s, name, costs, 'Ph')}"

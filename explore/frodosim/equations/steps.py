@@ -9,6 +9,8 @@ AFTER_B_PRIME_BYTES = "8 * log_q + salt_bytes + secret_bytes"
 
 def write_periods(s: Sheet) -> None:
     s.let("P", "shake.block_cycles", "Keccak's block period")
+    own = s["shake.hash_core"] == "separate" and s["shake.hash_unroll"] != "auto"
+    s.let("Ph", "24 / shake.hash_unroll + 1" if own else "P", "the same, to hash and to sample")
 
 
 def write_sizes(s: Sheet) -> None:
@@ -40,27 +42,27 @@ def write_decrypt(s: Sheet) -> list[str]:
     return ["clear", "Qs", "subtract", "decode"]
 
 
-def write_small_product(s: Sheet) -> None:
+def write_small_product(s: Sheet, product: str | None = None) -> None:
     s.let("copy_b", "M + R + 2", "B′ out of the result memory")
     s.let("copy_e", "r * V + R + 2", "E″ + Encode(u) into it")
-    s.let("Q", "beat * ceil(8 * r * n / L) + drain", "S′B")
+    s.let("Q", product or "beat * ceil(8 * r * n / L) + drain", "S′B")
 
 
-SEEDS = "P + 4"
+SEEDS = "Ph + 4"
 COMPARE = "8 * V + Mb + 2 * (R + 2)"
 
 
 def pk_hash(s: Sheet) -> str:
     """Key generation hashes B in words, and the other operations in rows."""
-    words = "ceil(8 * n / T) + R + P + 1" if s["operation"] == "keygen" else "n + R + P + 2"
+    words = "ceil(8 * n / T) + R + Ph + 1" if s["operation"] == "keygen" else "n + R + Ph + 2"
     return words + permutations(s, PK_BYTES)
 
 
 def ss_hash(s: Sheet) -> str:
     waits = permutations(s, f"{B_PRIME_BYTES} + {AFTER_B_PRIME_BYTES}")
-    return f"Mb + 8 * V + (salt_bytes > 0) + R + P + 5{waits}"
+    return f"Mb + 8 * V + (salt_bytes > 0) + R + Ph + 5{waits}"
 
 
 def permutations(s: Sheet, input_bytes: str) -> str:
     """What waiting for each full block adds to a hash."""
-    return f" + P * (({input_bytes}) // rate_bytes)" if s["shake.absorb"] == "blocking" else ""
+    return f" + Ph * (({input_bytes}) // rate_bytes)" if s["shake.absorb"] == "blocking" else ""

@@ -3,8 +3,7 @@
 from typing import Any
 
 from frodosim import _core
-from frodosim.design import Design, names
-from frodosim.errors import InputError
+from frodosim.design import Design
 
 # From the FrodoKEM specification, by n: D, and the bytes of a secret and of the hash's rate.
 _LEVELS = {640: (15, 16, 168), 976: (16, 24, 136), 1344: (16, 32, 136)}
@@ -14,12 +13,10 @@ def given(
     design: Design, parameter_set: str | _core.ParameterSet, operation: str
 ) -> dict[str, Any]:
     """The values by name. A knob set to `auto` has the number that this stands for."""
-    chosen = names.parameter_set(parameter_set)
-    knobs: dict[str, Any] = dict(design.knobs)
-    if chosen.name not in knobs.pop("supports.parameter_sets"):
-        raise InputError(f"{chosen.name} is not among {design.name}'s supports.parameter_sets.")
+    chosen = design.choose_set(parameter_set)
+    knobs: dict[str, Any] = {k: v for k, v in design.knobs.items() if not isinstance(v, list)}
     if knobs["shake.block_cycles"] == "auto":
-        knobs["shake.block_cycles"] = 24 // knobs["shake.unroll"] + 1
+        knobs["shake.block_cycles"] = 24 * knobs["shake.fold"] // knobs["shake.unroll"] + 1
     for name, value in knobs.items():
         if value == "auto" and name.endswith("lanes"):
             knobs[name] = knobs["matrix.lanes"]
