@@ -26,6 +26,6 @@ def standard_design(source: Design | StrPath) -> Design:
 def answer(accelerator: Accelerator, seed: bytes) -> dict[str, Result]:
     """All three operations, on the randomness that NIST's generator draws from the seed."""
     randomness = seeded_randomness(accelerator.parameter_set, seed)
-    results = exchange(accelerator, randomness, accelerator.design.choose_operations())
+    results = exchange(accelerator, accelerator.design.choose_operations(), randomness, {})
     check_secrets(results["encaps"], results["decaps"], f" The seed is {seed.hex()}.")
     return results

@@ -1,7 +1,7 @@
 """The one place that checks a simulation's bytes: by a known answer, or by the other party."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from frodosim import _core
@@ -10,7 +10,7 @@ from frodosim.errors import CheckError
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_whole
 from frodosim.files.configs import CONFIGS
-from frodosim.simulation.accelerator import Accelerator, Recording
+from frodosim.simulation.accelerator import INPUTS, Accelerator, Recording
 from frodosim.simulation.drbg import RECORDS, Randomness, known_randomness
 from frodosim.simulation.result import Result
 
@@ -43,12 +43,11 @@ def run_checked(
     asked = Accelerator(design, parameter_set, resolution, mask_seed=count)
     wanted = asked.design.choose_operations(operations)
     standard = is_standard(asked.design)
-    randomness, recording = known_randomness(parameter_set, count), recording or record
-    if standard and {*wanted} != {*_core.OPERATIONS}:
-        known = {} if wanted == ["keygen"] else _known_answer(asked.parameter_set.name, count)
-        results = {op: asked.perform(op, known | randomness.of(op), recording) for op in wanted}
-    else:
-        results = exchange(asked, randomness, wanted, recording)
+    partial = standard and {*wanted} != {*_core.OPERATIONS}
+    given = _known_answer(asked.parameter_set.name, count) if partial else {}
+    results = exchange(
+        asked, wanted, known_randomness(parameter_set, count), given, recording or record
+    )
     if standard:
         for result in results.values():
             check_known(result, count)
@@ -59,15 +58,22 @@ def run_checked(
 
 def exchange(
     accelerator: Accelerator,
-    randomness: Randomness,
     wanted: Sequence[str],
+    randomness: Randomness,
+    given: Mapping[str, bytes],
     recording: Recording | None = None,
 ) -> dict[str, Result]:
-    """All three operations in turn, unchecked. The other party runs those that are not wanted."""
+    """The three operations in turn, unchecked, each on what is `given` or was made before it.
+
+    The other party runs one that is not wanted, unless its output is given or an input is missing.
+    """
     results: dict[str, Result] = {}
-    for op in _core.OPERATIONS:
-        party, kept = (accelerator, recording) if op in wanted else (other_party(accelerator), None)
-        results[op] = party.perform(op, outputs(*results.values()) | randomness.of(op), kept)
+    for operation in _core.OPERATIONS:
+        inputs = {**given, **outputs(*results.values()), **randomness.of(operation)}
+        if operation in wanted:
+            results[operation] = accelerator.perform(operation, inputs, recording)
+        elif OUTPUTS[operation][0] not in given and inputs.keys() >= {*INPUTS[operation]}:
+            results[operation] = _other_party(accelerator).perform(operation, inputs)
     return results
 
 
@@ -75,7 +81,7 @@ def outputs(*results: Result) -> dict[str, bytes]:
     return {field: getattr(each, field) for each in results for field in OUTPUTS[each.operation]}
 
 
-def other_party(accelerator: Accelerator) -> Accelerator:
+def _other_party(accelerator: Accelerator) -> Accelerator:
     """One that is fast and has every operation, to supply inputs or the other secret."""
     design = accelerator.design
     if accelerator.resolution == "burst" and design["supports.operations"] == [*_core.OPERATIONS]:

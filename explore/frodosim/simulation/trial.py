@@ -93,58 +93,30 @@ def run_trial(
     resolution: str = "burst",
 ) -> Trial:
     """What is not given comes from known answer `record`, or if that is None, from fresh keys."""
-    given = given or {}
-    asked = Accelerator(design, parameter_set, resolution, record)
-    helper = checked.other_party(asked)
-    inputs, sender = _complete(helper, operation, given, record)
-    result = asked.perform(operation, inputs)
-    check: Check = "known_answer"
-    if record is not None and not given and checked.is_standard(design):
-        checked.check_known(result, record)
-    else:
-        check = _check_other_party(helper, result, inputs, sender)
-    return Trial(design, parameter_set, result, inputs, frozenset(given), record, check)
-
-
-def _complete(
-    helper: Accelerator, operation: str, given: Mapping[str, bytes], record: int | None
-) -> tuple[dict[str, bytes], Result | None]:
-    """All the inputs, and the encapsulation that made the ciphertext, if one had to."""
-    sizes, inputs = helper.parameter_set, dict(given)
+    given, sizes = given or {}, parameter_set
     fresh = Randomness(os.urandom(sizes.keygen_random_bytes), os.urandom(sizes.encaps_random_bytes))
     randomness = fresh if record is None else known_randomness(sizes, record)
-    if operation == "keygen":
-        return randomness.of(operation) | inputs, None
-
+    if "randomness" in given:
+        randomness = randomness._replace(**{operation: given["randomness"]})
+    inputs = dict(given)
     if "sk" in inputs:
         within = inputs["sk"][sizes.secret_bytes :][: sizes.pk_bytes]
         if inputs.setdefault("pk", within) != within:
             raise InputError("--pk and --sk are not a pair: the secret key holds another pk.")
     elif operation == "decaps" and ("pk" in inputs or ("ct" in inputs and record is None)):
         raise InputError("decaps needs the secret key: add --sk.")
-    elif "pk" not in inputs:
-        inputs |= checked.outputs(helper.keygen(randomness.keygen))
 
-    if operation == "encaps":
-        return randomness.of(operation) | inputs, None
-    if "ct" in inputs:
-        return inputs, None
-    sender = helper.encaps(inputs["pk"], randomness.encaps)
-    return inputs | {"ct": sender.ct}, sender
-
-
-def _check_other_party(
-    helper: Accelerator, result: Result, inputs: Mapping[str, bytes], sender: Result | None
-) -> Check:
-    if result.operation == "keygen":
-        sender = helper.encaps(result.pk)
-        receiver = helper.decaps(result.sk, sender.ct)
-    elif result.operation == "encaps" and "sk" in inputs:
-        sender, receiver = result, helper.decaps(inputs["sk"], result.ct)
-    elif sender:
-        receiver = result
-    else:
-        return "none"
-    hint = " A key from a file may be damaged, or made for another parameter set or generator."
-    checked.check_secrets(sender, receiver, hint)
-    return "other_party"
+    asked = Accelerator(design, sizes, resolution, record)
+    results = checked.exchange(asked, [operation], randomness, inputs)
+    check: Check = "none"
+    if record is not None and not given and checked.is_standard(design):
+        checked.check_known(results[operation], record)
+        check = "known_answer"
+    elif "encaps" in results and "decaps" in results:
+        hint = " A key from a file may be damaged, or made for another parameter set or generator."
+        checked.check_secrets(results["encaps"], results["decaps"], hint)
+        check = "other_party"
+    earlier = list(results.values())[: list(results).index(operation)]
+    inputs |= checked.outputs(*earlier) | randomness.of(operation)
+    inputs.pop("ss", None)
+    return Trial(design, sizes, results[operation], inputs, frozenset(given), record, check)
