@@ -168,6 +168,13 @@ def test_a_grown_spec_simulates_only_what_is_new(rerun):
     assert rerun(operations=["encaps", "keygen"]) == 4
 
 
+def test_a_sweep_that_grew_has_the_tables_of_one_that_ran_at_once(rerun, tmp_path):
+    keys = {"operations": ["keygen", "decaps"], "axes": {"matrix.lanes": [8, 16]}}
+    grown = frodosim.explore(TINY | keys, tmp_path, jobs=1)
+    assert grown.reused == 4
+    assert grown.designs.equals(frodosim.explore(TINY | keys, jobs=1).designs)
+
+
 def test_nothing_is_reused_from_another_base_or_model(rerun, tmp_path):
     assert rerun(base=frodosim.load_design("dls26-t16", {"matrix.row_gap_cycles": 2})) == 2
     manifest = json.loads((tmp_path / "sweep.json").read_text())

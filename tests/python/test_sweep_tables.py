@@ -123,6 +123,12 @@ def test_a_design_that_lacks_one_set_of_the_workload_is_invalid():
     assert found.designs["status"].tolist() == ["invalid", "ok"]
 
 
+def test_an_operation_that_a_design_lacks_spoils_only_its_own_point():
+    found = explored(operations=["keygen", "encaps"], axes={"supports.operations": "encaps"})
+    assert found.points["status"].tolist() == ["invalid", "ok"]
+    assert "supports.operations" in found.designs["reason"][0]
+
+
 @pytest.mark.parametrize(
     "axis",
     [

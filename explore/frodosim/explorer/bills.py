@@ -1,14 +1,16 @@
-"""Each valid design's cost and the activity of its workload, for whatever follows the tables."""
+"""Each valid design's cost, activity and blocks, for whatever follows the tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from frodosim.costs import Cost, estimate, system_cost
+from frodosim.costs import Cost, Energy, estimate, system_cost
 from frodosim.design import Design
 from frodosim.explorer.spec import Spec
 
 _COSTS_KEPT = 4096  # each is tens of kilobytes, so a larger sweep prices the others again
+
+_Names = tuple[str, ...]
 
 
 class Bills:
@@ -17,21 +19,23 @@ class Bills:
     def __init__(self, spec: Spec, design: Callable[[int], Design]) -> None:
         self._spec, self.design = spec, design
         self.engines: dict[int, int] = {}  # of the designs that are sized for [service]
+        # The blocks' names, and a row for each: its area, its BRAMs and its energy in µJ.
+        self.blocks: dict[int, tuple[_Names, np.ndarray]] = {}
         self._costs: dict[int, Cost] = {}
-        self._activities: dict[int, tuple[tuple[str, ...], np.ndarray]] = {}
-        self._names: dict[tuple[str, ...], tuple[str, ...]] = {}  # so that designs share them
+        self._activities: dict[int, tuple[_Names, np.ndarray]] = {}
+        self._names: dict[_Names, _Names] = {}  # so that designs share them
 
-    def add(
-        self, index: int, cost: Cost, points: Sequence[Mapping[str, int]], shares: Sequence[float]
-    ) -> None:
-        names = tuple(sorted(set[str]().union(*points)))
-        counts = np.array([[point.get(name, 0) for name in names] for point in points])
-        self._activities[index] = self._names.setdefault(names, names), np.array(shares) @ counts
+    def add(self, index: int, cost: Cost, counted: Sequence[str], counts: np.ndarray) -> Energy:
+        """Keeps a design's mean activity, and returns the energy of it."""
+        self._activities[index] = self._shared(counted), counts
         if len(self._costs) < _COSTS_KEPT:
             self._costs[index] = cost
-
-    def __contains__(self, index: int) -> bool:
-        return index in self._activities
+        energy, size = cost.energy(self.activity(index)), cost.technology.size
+        rows = [
+            (size(b.area), b.area.get("bram", 0), energy.blocks[b.name].uj) for b in cost.blocks
+        ]
+        self.blocks[index] = self._shared([block.name for block in cost.blocks]), np.array(rows)
+        return energy
 
     def cost(self, index: int) -> Cost:
         return self._costs.get(index) or estimate(self.design(index), self._spec.technology)
@@ -47,3 +51,6 @@ class Bills:
         """The weighted mean for one operation."""
         names, counts = self._activities[index]
         return dict(zip(names, counts.tolist(), strict=True))
+
+    def _shared(self, names: Sequence[str]) -> _Names:
+        return self._names.setdefault(tuple(names), tuple(names))

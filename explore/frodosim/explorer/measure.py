@@ -13,7 +13,7 @@ from frodosim import _core
 from frodosim.costs import activity
 from frodosim.design import Design, names
 from frodosim.errors import CheckError, DesignError, InputError, SimulationError
-from frodosim.explain import bottleneck
+from frodosim.explain import bottleneck_reason
 from frodosim.simulation.checked import run_checked
 from frodosim.simulation.result import Result
 from frodosim.simulation.transfer import transfer_cycles
@@ -54,9 +54,15 @@ def sizing_name(mix: Sequence[tuple[str, str, float]], *arguments: float | str) 
     return json.dumps([mix, *arguments], separators=(",", ":"))
 
 
-def activity_at(points: Points, point: str) -> dict[str, int]:
-    measurement: Sequence[Any] = points[point]
-    return dict(zip(points[measurement[-2]], measurement[-1], strict=True))
+def activities(points: Points, wanted: Sequence[str]) -> tuple[list[str], list[list[int]]]:
+    """The names of what was counted at those points, and each point's counts."""
+    found: list[Sequence[Any]] = [points[point] for point in wanted]
+    names = {key: list(points[key]) for key in {each[-2] for each in found}}
+    if len(names) == 1:
+        return names.popitem()[1], [each[-1] for each in found]
+    counted = sorted(set[str]().union(*names.values()))  # a sweep that grew has several lists
+    by_name = (dict(zip(names[each[-2]], each[-1], strict=True)) for each in found)
+    return counted, [[counts.get(name, 0) for name in counted] for counts in by_name]
 
 
 @cache
@@ -70,9 +76,16 @@ def fingerprint() -> str:
 
 def measure(task: Task) -> Finished:
     _core.keep_matrices(True)  # every design of a sweep expands the same few A
-    design = Design("point", "", task.knobs)
+    design = Design("the design", "", task.knobs)
     finished, ran = Finished(task.key, {}, {}), dict[str, Result]()
-    for head, group in groupby(task.points, lambda point: point.partition(" ")[0]):
+    supported = design["supports.operations"]
+
+    def batch(point: str) -> tuple[str, str]:
+        """A set's operations run together, but one that the design lacks is refused alone."""
+        head, _, operation = point.partition(" ")
+        return head, "" if operation in supported else operation
+
+    for (head, _), group in groupby(task.points, batch):
         points = list(group)
         try:
             if head.startswith("["):
@@ -97,11 +110,11 @@ def _size(design: Design, mix: list[tuple[str, str, float]], *arguments: Any) ->
 
 
 def _measurements(design: Design, ran: dict[str, Result]) -> Points:
-    activities = {point: activity(result) for point, result in ran.items()}
-    counted = sorted(set[str]().union(*activities.values()))
+    busy = {point: activity(result) for point, result in ran.items()}
+    counted = sorted(set[str]().union(*busy.values()))
     key = f"activity {hashlib.sha256(' '.join(counted).encode()).hexdigest()[:12]}"
     points: Points = {key: counted}
-    for point, counts in activities.items():
+    for point, counts in busy.items():
         points[point] = [*_counts(design, ran[point]), key, [counts.get(n, 0) for n in counted]]
     return points
 
@@ -109,7 +122,7 @@ def _measurements(design: Design, ran: dict[str, Result]) -> Points:
 def _counts(design: Design, result: Result) -> list[Any]:
     parameter_set, stalls = names.parameter_set(result.parameter_set), result.stalls
     return [
-        bottleneck(design, parameter_set, result).reason,
+        bottleneck_reason(design, parameter_set, result),
         result.cycles,
         transfer_cycles(design, parameter_set, result.operation),
         result.mac_cycles,

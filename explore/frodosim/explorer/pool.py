@@ -19,7 +19,7 @@ from frodosim.explorer.measure import Finished, Task
 from frodosim.explorer.worker import read_answer, request
 
 MAX_JOBS = 1024
-_TASKS_IN_HAND = 2  # so that a worker never waits for this process
+_TASKS_IN_HAND = 3  # so that a worker never waits for this process
 _ATTEMPTS = 3  # a design that ends this many workers is a failed row
 _DEATHS_IN_A_ROW = 12  # for each job, with no answer in between: then no worker can run at all
 _START = (

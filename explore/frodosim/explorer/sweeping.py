@@ -12,11 +12,11 @@ from frodosim.design.knobs import KNOBS
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer import folder
 from frodosim.explorer.axes import cell
-from frodosim.explorer.columns import DIGITS, OF_SERVICE
-from frodosim.explorer.journal import Journal, design_key
-from frodosim.explorer.measure import Points, point_name
+from frodosim.explorer.columns import DIGITS
+from frodosim.explorer.journal import Journal
+from frodosim.explorer.measure import point_name
 from frodosim.explorer.pool import MAX_JOBS, default_jobs
-from frodosim.explorer.simulation import Runner, simulate
+from frodosim.explorer.simulation import Runner, simulating
 from frodosim.explorer.spec import MAX_POINTS, Spec, load_spec
 from frodosim.files import StrPath, is_same_file, write_atomic
 from frodosim.files.arguments import as_path, as_whole
@@ -108,14 +108,6 @@ def _conduct(spec: Spec, journal: Journal, runner: Runner) -> "Exploration":
         ours = (design for _, design in _designs(spec) if isinstance(design, Design))
         return ((design, workload) for design in chain(ours, published))
 
-    work = simulate(wanted, journal, runner)
-
-    def points(design: Design | str) -> Points:
-        if isinstance(design, str):
-            return {}
-        key = design_key(design)
-        return journal.points(key) | work.failures.get(key, {})
-
     # Imported here, so that a bad spec is refused without waiting for pandas.
     from frodosim.explorer import judging, service
     from frodosim.explorer.bills import Bills
@@ -123,29 +115,23 @@ def _conduct(spec: Spec, journal: Journal, runner: Runner) -> "Exploration":
     from frodosim.explorer.ranking import rank
     from frodosim.explorer.tabulation import Entry, tabulate
 
-    entries = (Entry(setting, design, points(design)) for setting, design in _designs(spec))
-    ours = tabulate(spec, entries, Bills(spec, spec.design))
-    entries = (Entry({}, design, points(design)) for design in published)
-    theirs = tabulate(spec, entries, Bills(spec, published.__getitem__))
+    with simulating(wanted, journal, runner) as work:
+        entries = (
+            Entry(setting, design, {} if isinstance(design, str) else work.points(design))
+            for setting, design in _designs(spec)
+        )
+        ours = tabulate(spec, entries, Bills(spec, spec.design))
+        entries = (Entry({}, design, work.points(design)) for design in published)
+        theirs = tabulate(spec, entries, Bills(spec, published.__getitem__))
+    failures = list(work.failures.values())
     # They are no settings of the axes, so each has its own value of every knob.
     knobs = {name: [cell(design[name]) for design in published] for name in KNOBS}
     marks = theirs.designs.assign(**knobs, name=[design.name for design in published])
     tables = [(ours.designs, ours.bills), (marks, theirs.bills)]
 
-    if spec.service:  # sizing is slow, so only for what the other constraints leave
-        early = [
-            each for each in spec.constraints if not each.names & {*OF_SERVICE, "system_error"}
-        ]
-        judging.apply_constraints(spec, ours.designs, early)
-
-        def unsized() -> Iterator[tuple[Design, list[str]]]:
-            found = (each for table in tables for each in service.to_size(spec, *table))
-            return ((design, [name]) for _, design, name in found)
-
-        work.failures.update(simulate(unsized, journal, runner, "sizing").failures)
-    for designs, bills in tables:
-        if spec.service:
-            service.add_systems(spec, designs, bills, points)
+    if spec.service:
+        failures += service.size(spec, tables, journal, runner)
+    for designs, _ in tables:
         judging.apply_constraints(spec, designs, spec.constraints)
         judging.add_formulas(spec, designs)
     return Exploration(
@@ -157,7 +143,7 @@ def _conduct(spec: Spec, journal: Journal, runner: Runner) -> "Exploration":
         simulated=work.simulated,
         reused=work.reused,
         outdated=journal.outdated,
-        failures=sorted(reason for each in work.failures.values() for reason in each.values()),
+        failures=sorted(reason for each in failures for reason in each.values()),
     )
 
 

@@ -13,7 +13,7 @@ from frodosim.errors import DesignError, InputError
 from frodosim.explorer.axes import cell
 from frodosim.explorer.bills import Bills
 from frodosim.explorer.columns import cost_columns, design_columns, rounded
-from frodosim.explorer.measure import FIELDS, STALL_COLUMNS, Points, activity_at, point_name
+from frodosim.explorer.measure import FIELDS, STALL_COLUMNS, Points, activities, point_name
 from frodosim.explorer.spec import Spec
 from frodosim.rtl import is_buildable
 
@@ -40,7 +40,7 @@ class Tables(NamedTuple):
 
 def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
     """Every design is `ok` or `invalid`: none is yet judged or ranked. Fills in `bills`."""
-    wanted, shares = [point_name(*point) for point in spec.workload], spec.shares()
+    wanted, shares = [point_name(*point) for point in spec.workload], np.array(spec.shares())
     rows, counts, words, energies = [], [], [], []
     for index, (setting, design, points) in enumerate(entries):
         row = {name: cell(value) for name, value in setting.items()}
@@ -53,11 +53,15 @@ def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
         except (DesignError, InputError) as error:
             found = [str(error)] * len(wanted)
         ran = [name for name, each in zip(wanted, found, strict=True) if not isinstance(each, str)]
-        activities = {name: activity_at(points, name) for name in ran}
-        energies += [cost.energy_uj(activities[name]) if name in ran else np.nan for name in wanted]
+        energy = {}
+        if ran:
+            counted, activity = activities(points, ran)
+            rates = [cost._uj_a_count.get(name, 0.0) for name in counted]
+            matrix = np.array(activity, float)
+            energy = dict(zip(ran, (matrix @ rates).tolist(), strict=True))
         if ran == wanted:
-            bills.add(index, cost, list(activities.values()), shares)
-            row["energy_error"] = cost.energy(bills.activity(index)).error
+            row["energy_error"] = bills.add(index, cost, counted, shares @ matrix).error
+        energies += [energy.get(name, np.nan) for name in wanted]
         rows.append(row)
         words += [("", each) if isinstance(each, str) else (each[0], "") for each in found]
         numbers = [_NO_COUNTS if isinstance(e, str) else e[1 : len(FIELDS)] for e in found]

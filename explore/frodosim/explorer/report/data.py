@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from frodosim import _core
 from frodosim.design.knobs import KNOBS, toml_value
-from frodosim.explorer.bills import Bills
 from frodosim.explorer.columns import FIGURES, figure
 from frodosim.explorer.exploration import Exploration
 
@@ -30,7 +30,7 @@ def page_data(found: Exploration) -> dict[str, Any]:
     wanted += ["chance_best", "bottleneck", memory, "utilization", "buildable", "cost_basis"]
     return {
         "count": len(designs),
-        "columns": [_column(found, name, rows[name].tolist()) for name in names],
+        "columns": [_column(found, name, rows[name]) for name in names],
         "published": published["name"].tolist(),
         "objectives": spec.objectives,
         "headline": found.headline_columns(),
@@ -63,7 +63,7 @@ def _kept(designs: pd.DataFrame) -> pd.DataFrame:
     return designs.loc[standing.sort_values(kind="stable").index[:MAX_ROWS]].sort_index()
 
 
-def _column(found: Exploration, name: str, values: list[Any]) -> dict[str, Any]:
+def _column(found: Exploration, name: str, values: "pd.Series[Any]") -> dict[str, Any]:
     is_figure = name in FIGURES or name in found.spec.formulas
     described = figure(name)._asdict() if is_figure else {}
     return {"name": name, **described, **_packed(values, _FIGURE_DIGITS)}
@@ -71,30 +71,21 @@ def _column(found: Exploration, name: str, values: list[Any]) -> dict[str, Any]:
 
 def _parts(found: Exploration, designs: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Each design's area and energy by block."""
-    technology = found.spec.technology
-    titles = {"area": figure(technology.area_column).title, "bram": "BRAMs", "uj": "energy (µJ)"}
-    bills: list[tuple[Bills, int]] = [(found.bills, index) for index in designs.index]
-    bills += [(found.published_bills, index) for index in found.published.index]
-    parts: dict[str, dict[str, list[float]]] = {name: {} for name in titles}
-    for row, (source, index) in enumerate(bills):
-        if index not in source:
-            continue
-        cost = source.cost(index)
-        energy = cost.energy(source.activity(index)).blocks
-        for block in cost.blocks:
-            amounts = technology.size(block.area), block.area.get("bram", 0), energy[block.name].uj
-            for blocks, amount in zip(parts.values(), amounts, strict=True):
-                if amount and block.name not in blocks:
-                    blocks[block.name] = [0.0] * len(bills)
-                if amount:
-                    blocks[block.name][row] += amount
-    for name, blocks in parts.items():
-        if blocks:
-            packed = [{"name": key, **_packed(each, _PART_DIGITS)} for key, each in blocks.items()]
-            yield {"title": titles[name], "blocks": packed}
+    sources = [found.bills.blocks.get(index) for index in designs.index]
+    sources += [found.published_bills.blocks.get(index) for index in found.published.index]
+    names = list(dict.fromkeys(name for each in sources if each for name in each[0]))
+    places = {name: place for place, name in enumerate(names)}
+    amounts = np.zeros((len(sources), len(names), 3))
+    for row, (blocks, values) in ((row, each) for row, each in enumerate(sources) if each):
+        amounts[row, [places[name] for name in blocks]] = values
+    titles = figure(found.spec.technology.area_column).title, "BRAMs", "energy (µJ)"
+    for title, part in zip(titles, amounts.T, strict=True):
+        used = ((name, each) for name, each in zip(names, part, strict=True) if each.any())
+        if packed := [{"name": name, **_packed(each, _PART_DIGITS)} for name, each in used]:
+            yield {"title": title, "blocks": packed}
 
 
-def _packed(values: list[Any], digits: int) -> dict[str, Any]:
+def _packed(values: "pd.Series[Any] | np.ndarray", digits: int) -> dict[str, Any]:
     """The values; or, where they repeat, each once, with `codes` that index them."""
 
     def plain(value: Any) -> Any:
@@ -105,10 +96,10 @@ def _packed(values: list[Any], digits: int) -> dict[str, Any]:
         short = value if value.is_integer() else float(f"{value:.{digits}g}")
         return round(value) if short.is_integer() and 1 <= abs(value) < 1e15 else short or 0
 
-    codes, distinct = pd.factorize(pd.Series(values, dtype=object), use_na_sentinel=False)
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
     levels = [*map(plain, distinct.tolist())]
     if len(levels) == 1:
         return {"values": levels, "codes": []}
     if len(levels) <= len(values) // 2:
         return {"values": levels, "codes": codes.tolist()}
-    return {"values": [levels[code] for code in codes]}
+    return {"values": [levels[code] for code in codes.tolist()]}
