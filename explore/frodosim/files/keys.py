@@ -9,7 +9,7 @@ from frodosim.files.reading import MIB, decode, read_bytes
 
 MAX_KEY_FILE_BYTES = 1 * MIB
 
-_LABEL = re.compile(r"\b(\w{1,40})\s*(?:\[\w*\]\s*)?=")  # as in `pk =` and `pk[32] =`
+_LABEL = r"\b(\w{1,40})\s*(?:\[\w*\]\s*)?="  # as in `pk =` and `pk[32] =`
 
 
 class KeyFile(NamedTuple):
@@ -57,7 +57,7 @@ def read_key(path: StrPath, size: int, what: str) -> bytes:
 
 def _hex_values(text: str, name: str) -> list[str]:
     """The digits of a hex dump, or of each `pk = ...` line or C array."""
-    unlabelled, *parts = _LABEL.split(re.sub(r"(?m)(#|//).*$", "", text))
+    unlabelled, *parts = re.split(_LABEL, re.sub(r"(?m)(#|//).*$", "", text))
     labelled = list(zip(parts[::2], parts[1::2], strict=True))
     own = [value for label, value in labelled if label.lower() == name]
     values = own or parts[1::2] or [unlabelled.split("=", 1)[-1]]

@@ -2,22 +2,23 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from typing import Any
 
 from frodosim.errors import InputError
 from frodosim.files.arguments import StrPath, as_path
 from frodosim.files.configs import CONFIGS
-from frodosim.files.reading import MIB, decode, read_bytes
+from frodosim.files.reading import MIB, read_bytes, read_text
 
 MAX_TOML_BYTES = 1 * MIB
 MAX_TOML_KEY_PARTS = 16
 
 
 def read_toml(path: StrPath) -> dict[str, Any]:
-    # Bundled files are UTF-8, so a command on a preset need not wait for the detector's import.
-    is_bundled = CONFIGS in as_path(path).parents
-    data = read_bytes(path, MAX_TOML_BYTES)
-    text = data.decode("utf-8-sig", "replace") if is_bundled else decode(data, path)
+    if CONFIGS in as_path(path).parents:  # bundled and clean, so a command starts without the rest
+        with suppress(ValueError):
+            return tomllib.loads(read_bytes(path, MAX_TOML_BYTES).decode())
+    text = read_text(path, MAX_TOML_BYTES)
     # tomllib needs memory in the square of a dotted key's length.
     part = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
     if re.search(rf"(?m)(?:^|[\[{{,])(?:{part}){{{MAX_TOML_KEY_PARTS}}}", text):
