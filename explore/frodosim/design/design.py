@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from frodosim import _core
 from frodosim.design import names
 from frodosim.design.design_files import FORMAT, read_design
-from frodosim.design.knobs import find_knob, normalise, toml_value
+from frodosim.design.knobs import LIST_KNOBS, find_knob, normalise, toml_value
 from frodosim.errors import DesignError, InputError, located
 from frodosim.files import StrPath
 
@@ -27,7 +27,15 @@ class Note(NamedTuple):
 class Design:
     """Immutable. Two designs are equal when their knobs are, whatever they are called."""
 
-    __slots__ = ("_calibrated", "_core", "_description", "_knobs", "_name", "_overrides")
+    __slots__ = (
+        "_calibrated",
+        "_core",
+        "_description",
+        "_hardware",
+        "_knobs",
+        "_name",
+        "_overrides",
+    )
     __iter__ = None  # or `for` and `in` would ask for the knob 0; `knobs` is the mapping
 
     def __init__(
@@ -41,6 +49,7 @@ class Design:
         self._name, self._description, self._overrides = name, description, dict(overrides or {})
         self._core = _core.Design({**knobs, **self._overrides})
         self._knobs = self._core.values()
+        self._hardware: _core.Hardware | None = None
         # A source vouches for one value, so it lapses when an override changes that.
         self._calibrated = {
             knob: source
@@ -67,12 +76,13 @@ class Design:
     @property
     def knobs(self) -> "Mapping[str, KnobValue]":
         """Every knob by its dotted name, as set: `auto` stays "auto"."""
-        return MappingProxyType(self._core.values())
+        return MappingProxyType(self._knobs | {name: self[name] for name in LIST_KNOBS})
 
     @property
     def hardware(self) -> _core.Hardware:
         """What the design builds, once its caps and its supported sets are applied."""
-        return self._core.hardware()
+        self._hardware = self._hardware or self._core.hardware()
+        return self._hardware
 
     @property
     def core(self) -> _core.Design:

@@ -17,6 +17,7 @@ SECTIONS = {name.partition(".")[0] for name in KNOBS}
 
 # For each kind of knob that is a list, all that it may hold, in order.
 _LISTS = {"sets": [each.name for each in _core.parameter_sets()], "operations": [*_core.OPERATIONS]}
+LIST_KNOBS = [name for name, knob in KNOBS.items() if knob.kind in _LISTS]
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
 
