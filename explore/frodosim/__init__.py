@@ -40,8 +40,11 @@ _EXPORTS: dict[str, str | None] = {
     "costs": None,
     "equations": None,
     "explore": "explorer.sweeping",
+    "kat": None,
     "load_design": "design",
     "regress": None,
+    "rtl": None,
+    "serve": None,
     "vp": None,
     "sweep": "explorer.sweeping",
 }
