@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from frodosim.design.knobs import KNOBS, find_knob, normalise
+from frodosim.design.knobs import KNOBS, find_knob, flatten, normalise
 from frodosim.errors import DesignError, InputError, located, quoted, suggest
 from frodosim.files import StrPath, read_toml
 from frodosim.files.configs import CONFIGS
@@ -86,16 +86,13 @@ def read_design(source: StrPath) -> WrittenDesign:
         chain.append(following)
 
 
-def _calibrations(table: object, own: "dict[str, KnobValue]", section: str = "") -> dict[str, str]:
+def _calibrations(table: object, own: "dict[str, KnobValue]") -> dict[str, str]:
     """The sources under [calibrated], by knob. A knob's name may be in quotes or not."""
     if not isinstance(table, dict):
         raise DesignError("calibrated must be a table of knobs, each with its source.")
     sources: dict[str, str] = {}
-    for key, source in table.items():
-        if isinstance(source, dict) and not section:
-            sources |= _calibrations(source, own, f"{key}.")
-            continue
-        knob = find_knob(section + key).name
+    for key, source in flatten(table):
+        knob = find_knob(key).name
         if not isinstance(source, str):
             raise DesignError(f"[calibrated] {knob} must be its source, as text in quotes.")
         if knob not in own:

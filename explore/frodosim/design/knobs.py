@@ -34,7 +34,8 @@ def find_knob(name: str) -> _core.Knob:
 def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """The dotted names and the values in nested tables."""
     for key, value in table.items():
-        if isinstance(value, Mapping) and not prefix and (value or str(key).lower() in SECTIONS):
+        is_section = not prefix and "." not in str(key) and isinstance(value, Mapping)
+        if is_section and (value or str(key).lower() in SECTIONS):
             yield from flatten(value, f"{key}.")
         else:
             yield f"{prefix}{key}", value
