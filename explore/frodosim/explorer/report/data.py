@@ -78,7 +78,8 @@ def _parts(found: Exploration, designs: pd.DataFrame) -> Iterator[dict[str, Any]
     amounts = np.zeros((len(sources), len(names), 3))
     for row, (blocks, values) in ((row, each) for row, each in enumerate(sources) if each):
         amounts[row, [places[name] for name in blocks]] = values
-    titles = figure(found.spec.technology.area_column).title, "BRAMs", "energy (µJ)"
+    area = figure(found.spec.technology.area_column).title
+    titles = f"{area} by block", "BRAMs, with the I/O buffers", "energy (µJ) by block"
     for title, part in zip(titles, amounts.T, strict=True):
         used = ((name, each) for name, each in zip(names, part, strict=True) if each.any())
         if packed := [{"name": name, **_packed(each, _PART_DIGITS)} for name, each in used]:

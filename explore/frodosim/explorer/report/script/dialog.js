@@ -15,7 +15,7 @@ const breakdowns = [
     ],
   },
   ...data.parts.map(({ title, blocks }) => ({
-    title: `${title} by block`,
+    title,
     blocks: blocks.map(({ name, values }) => ({ name, about: "", amount: (row) => values[row] })),
   })),
 ];
@@ -87,13 +87,13 @@ function drawDesign(body, row) {
       add(add(tile, "dd", `${text(at(name, row))} `), "span", errorOf(name, row) ? `± ${percent(errorOf(name, row))}` : "", { className: "range" });
     }
     const bottleneck = at("bottleneck", row);
-    const facts = add(body, "p", `Its bottleneck is ${bottleneck}${data.stalls[bottleneck] ? `: ${data.stalls[bottleneck]}` : ""}. `);
+    const facts = add(body, "p", `Bottleneck: ${bottleneck}${data.stalls[bottleneck] ? ` (${data.stalls[bottleneck]})` : ""}. `);
     if (!isPublished(row) && !isOut(row)) facts.append(`It is the best of its group at ${percent(at("chance_best", row))} of plausible prices. `);
-    facts.append(`Its costs are ${at("cost_basis", row)}. frodosim rtl ${at("buildable", row) ? "can" : "cannot"} write it. `);
+    facts.append(`Its costs are ${at("cost_basis", row)}. The reference RTL ${at("buildable", row) ? "can" : "cannot"} build it. `);
     if (recommended !== undefined && row !== recommended) {
       add(facts, "a", "Compare with the recommendation", { href: `#compare-${keyOf(recommended)},${keyOf(row)}` });
     }
-    add(add(body, "p", "It assumes ", { className: "quiet" }), "code", at("assumptions", row));
+    add(add(body, "p", "Assumptions: ", { className: "quiet" }), "code", at("assumptions", row));
     const panels = add(body, "div", "", { className: "breakdowns" });
     breakdowns.forEach((breakdown) => drawBreakdown(panels, breakdown, row));
   }

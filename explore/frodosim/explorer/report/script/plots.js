@@ -77,7 +77,7 @@ class Panel {
     });
     this.plot = plot;
     this.axes.forEach((axis, index) => this.dress([plot.xaxes, plot.yaxes][index][0], axis));
-    const source = () => new Bokeh.ColumnDataSource({ data: { x: [], y: [], x1: [], y1: [], text: [] } });
+    const source = () => new Bokeh.ColumnDataSource({ data: { x: [], y: [], x1: [], y1: [], text: [], below: [] } });
     const place = { x: { field: "x" }, y: { field: "y" } };
     this.sources = { steps: source(), ranges: source(), selected: source(), labels: source(), layers: KINDS.map(source) };
     plot.line({ ...place, source: this.sources.steps, line_color: "#0072b2", line_alpha: 0.6 });
@@ -87,7 +87,7 @@ class Panel {
     });
     plot.segment({ x0: place.x, y0: place.y, x1: { field: "x1" }, y1: { field: "y1" }, source: this.sources.ranges, line_color: "#c98a00", line_alpha: 0.5 });
     plot.scatter({ ...place, source: this.sources.selected, size: 15, fill_color: null, line_color: "#c98a00", line_width: 2 });
-    plot.text({ ...place, text: { field: "text" }, source: this.sources.labels, x_offset: 9, y_offset: -5, text_font_size: "11px", text_color: "#1c2430" });
+    plot.text({ ...place, text: { field: "text" }, source: this.sources.labels, text_align: "center", y_offset: { field: "below" }, text_font_size: "11px", text_color: "#1c2430" });
 
     this.tools = { zoom: new Bokeh.BoxZoomTool({ dimensions: "both" }), select: new Bokeh.BoxSelectTool({ renderers: [] }), pan: new Bokeh.PanTool() };
     const wheel = new Bokeh.WheelZoomTool({ modifiers: { ctrl: true }, maintain_focus: false });
@@ -136,7 +136,7 @@ class Panel {
 
     const published = layers[layerNamed.get("published")];
     const named = [...(published.length <= MOST_LABELS ? published : []), ...this.leaders.filter((row) => winners.has(row))];
-    this.sources.labels.data = { ...this.points(named), text: named.map(nameOf) };
+    this.sources.labels.data = { ...this.points(named), text: named.map(nameOf), below: named.map((row) => (isPublished(row) ? -7 : 23)) };
     this.sources.steps.data = this.steps();
     this.mark();
   }
@@ -166,7 +166,7 @@ class Panel {
   }
 
   frame(atFront) {
-    const [rows, share] = atFront && this.leaders.length > 1 ? [this.leaders, 0.2] : [this.rows, 0.07];
+    const [rows, share] = atFront && this.leaders.length > 1 ? [this.leaders, 0.2] : [this.rows, 0.09];
     this.plot.x_range.setv(padded(this.axes[0], rows, share));
     this.plot.y_range.setv(padded(this.axes[1], rows, share));
   }
