@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "frodo/errors.hpp"
 #include "peripheral/register_map.hpp"
 
 namespace frodosim {
@@ -10,15 +11,22 @@ namespace {
 
 constexpr std::size_t kStackBytes = 1 << 20;
 
+Accelerator datapath_for(const Design& design, const Timebase& timebase) {
+  if (timebase.clock == nullptr) return {"datapath", design, timebase.resolution, timebase.period};
+  if (design.io == Io::External && (timebase.cores.shake || timebase.cores.aes)) {
+    throw DesignError("a peripheral with memory.io = external cannot have cores of your own.");
+  }
+  return {"datapath", design, *timebase.clock, timebase.cores};
+}
+
 }  // namespace
 
 Controller::Controller(const sc_core::sc_module_name& name, const Design& design,
-                       const sc_core::sc_time& clock_period, Resolution resolution,
-                       std::function<void(Transaction)> on_end)
+                       const Timebase& timebase, std::function<void(Transaction)> on_end)
     : sc_module(name),
       design_(design),
-      period_(clock_period),
-      datapath_("datapath", design, resolution, clock_period),
+      period_(timebase.period),
+      datapath_(datapath_for(design, timebase)),
       on_end_(std::move(on_end)) {
   SC_THREAD(work);  // a thread, because the memory's b_transport may wait
   set_stack_size(kStackBytes);

@@ -20,12 +20,23 @@ namespace frodosim {
 // The operations that a design's peripheral can have under way.
 inline int buffer_sets(const Design& design) { return design.io == Io::Double ? 2 : 1; }
 
+// What times a peripheral: a period, at any resolution, or the user's clock and cores.
+struct Timebase {
+  sc_core::sc_time period;
+  Resolution resolution = Resolution::Clocked;
+  const sc_core::sc_clock* clock = nullptr;
+  OwnCores cores{};
+};
+
 class Controller : public sc_core::sc_module {
  public:
   tlm_utils::simple_initiator_socket<Controller> bus{"bus"};
 
   Controller(const sc_core::sc_module_name& name, const Design& design,
              const sc_core::sc_time& clock_period, Resolution resolution,
+             std::function<void(Transaction)> on_end)
+      : Controller(name, design, {clock_period, resolution}, std::move(on_end)) {}
+  Controller(const sc_core::sc_module_name& name, const Design& design, const Timebase& timebase,
              std::function<void(Transaction)> on_end);
 
   void record(const Recording& recording) { recording_ = recording; }
@@ -43,6 +54,7 @@ class Controller : public sc_core::sc_module {
   void power_off();  // resets, and ends the threads
 
   const Design& design() const { return design_; }
+  const Accelerator& datapath() const { return datapath_; }
   bool busy() const { return !queue_.empty(); }
   int under_way() const { return static_cast<int>(queue_.size()); }
   std::vector<Loan> loans() const;
@@ -63,13 +75,17 @@ class Controller : public sc_core::sc_module {
   Cycle now() const;
   Cycles spent(Stage stage) const;
 
-  // All of these but the first wait, and return false if the operation has ended meanwhile.
   Job job_for(Work& work) const;
+  const Outcome& timing_of(Work& work);
+
+  // These return false if the operation has ended. All but the first wait.
+  bool compute_at_once(Work& work);
   bool carry_out(Work& work);
   bool enter(Work& work, Stage stage);
   bool transfer(Work& work, Stage stage);
   bool move(Work& work, const Burst& burst, bool write);
   bool compute(Work& work);
+  bool stream(Work& work);
   bool pause(const Work& work, Cycles cycles);
 
   Design design_;
@@ -78,6 +94,7 @@ class Controller : public sc_core::sc_module {
   std::function<void(Transaction)> on_end_;
   Recording recording_;
   const Timings* timings_ = nullptr;
+  Timings rehearsed_;
   bool times_bursts_ = true;
 
   std::deque<std::shared_ptr<Work>> queue_;  // oldest first; a thread keeps an aborted one alive

@@ -92,9 +92,9 @@ tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload, const Se
 }  // namespace
 
 PeripheralBase::PeripheralBase(const sc_core::sc_module_name& name, const Design& design,
-                               const sc_core::sc_time& clock_period, Resolution resolution)
+                               const Timebase& timebase)
     : sc_module(name),
-      controller_("controller", design, clock_period, resolution,
+      controller_("controller", design, timebase,
                   [this](Transaction transaction) { end(std::move(transaction)); }),
       capabilities_(capabilities(design)),
       stored_(reg::table().size()) {

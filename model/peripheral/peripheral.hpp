@@ -33,6 +33,10 @@ class PeripheralBase : public sc_core::sc_module {
   // The memory that firmware must leave alone until the device is idle.
   std::vector<Loan> loans() const { return controller_.loans(); }
 
+  // At Resolution::Clocked, the datapath has wires, and trace() records them all.
+  const Accelerator& datapath() const { return controller_.datapath(); }
+  void trace(sc_core::sc_trace_file* file) const override { datapath().trace(file); }
+
   // For a bus that arbitrates: each burst is sent as it begins, and the bus takes all of its time.
   void leave_timing_to_the_bus() { controller_.leave_timing_to_the_bus(); }
 
@@ -45,7 +49,7 @@ class PeripheralBase : public sc_core::sc_module {
 
  protected:
   PeripheralBase(const sc_core::sc_module_name& name, const Design& design,
-                 const sc_core::sc_time& clock_period, Resolution resolution);
+                 const Timebase& timebase);
 
   template <class Owner, unsigned RegisterBits, unsigned DmaBits>
   void attach(Owner* owner, tlm_utils::simple_target_socket<Owner, RegisterBits>& registers,
@@ -100,7 +104,14 @@ class Peripheral : public PeripheralBase {
   // Throws DesignError for knobs that describe no hardware, and InputError for a period of zero.
   Peripheral(const sc_core::sc_module_name& name, const Design& design,
              const sc_core::sc_time& clock_period, Resolution resolution = Resolution::Burst)
-      : PeripheralBase(name, design, clock_period, resolution) {
+      : PeripheralBase(name, design, {clock_period, resolution}) {
+    attach(this, registers, dma);
+  }
+
+  // At Resolution::Clocked, on your clock, and with any cores of your own.
+  Peripheral(const sc_core::sc_module_name& name, const Design& design,
+             const sc_core::sc_clock& clock, const OwnCores& cores = {})
+      : PeripheralBase(name, design, {clock.period(), Resolution::Clocked, &clock, cores}) {
     attach(this, registers, dma);
   }
 };
@@ -114,7 +125,13 @@ class WidePeripheral : public PeripheralBase {
 
   WidePeripheral(const sc_core::sc_module_name& name, const Design& design,
                  const sc_core::sc_time& clock_period, Resolution resolution = Resolution::Burst)
-      : PeripheralBase(name, with_bus_width(design, DmaBits), clock_period, resolution) {
+      : PeripheralBase(name, with_bus_width(design, DmaBits), {clock_period, resolution}) {
+    attach(this, registers, dma);
+  }
+  WidePeripheral(const sc_core::sc_module_name& name, const Design& design,
+                 const sc_core::sc_clock& clock, const OwnCores& cores = {})
+      : PeripheralBase(name, with_bus_width(design, DmaBits),
+                       {clock.period(), Resolution::Clocked, &clock, cores}) {
     attach(this, registers, dma);
   }
 };

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "control/outcome.hpp"
 #include "peripheral/transfers.hpp"
@@ -20,7 +21,8 @@ struct Request {
 };
 
 // An operation that has ended. Its three stages follow one another from `begin`, with gaps only
-// where it waited for an operation ahead of it.
+// where it waited for an operation ahead of it. With memory.io = external, the cycles for which the
+// bus stalled the datapath count among store_cycles.
 struct Transaction {
   Command command{};
   Cycle begin = 0;
@@ -33,9 +35,9 @@ struct Transaction {
   Outcome outcome;        // the datapath's counts and recordings, without keys or secrets
   bool by_reset = false;  // reset ended it, so no register tells of it
   bool queued = false;
-  std::array<Cycle, 3> stage_begins{};  // of fetch, compute and store
-  Cycles bus_cycles = 0;                // for which its bursts held the bus
-  Cycles bus_wait_cycles = 0;           // that the bus and the memory added to them
+  std::array<std::pair<Cycle, Cycle>, 3> stages{};  // when fetch, compute and store began and ended
+  Cycles bus_cycles = 0;                            // for which its bursts held the bus
+  Cycles bus_wait_cycles = 0;                       // that the bus and the memory added to them
 };
 
 // What the datapath's timing depends on, for one design. The data are no part of it.

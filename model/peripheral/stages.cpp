@@ -11,6 +11,10 @@
 namespace frodosim {
 namespace {
 
+std::pair<Cycle, Cycle>& span_of(Work& work) {
+  return work.transaction.stages.at(static_cast<std::size_t>(work.stage));
+}
+
 // Moves an outcome's bytes into the buffers, so that it keeps no secret.
 void keep_outputs(Work& work, Outcome& outcome) {
   for (const auto& [buffer, bytes] : {std::pair{Buffer::Pk, &outcome.pk},
@@ -39,7 +43,10 @@ bool Controller::carry_out(Work& work) {
     return false;
   }
   if (request.command.operation == reg::kConfigOperationLoadKey) return true;
-  return compute(work) && transfer(work, Stage::Store);
+  if (!enter(work, Stage::Compute)) return false;
+  if (!(design_.io == Io::External ? stream(work) : compute(work))) return false;
+  span_of(work).second = now();
+  return transfer(work, Stage::Store);
 }
 
 bool Controller::enter(Work& work, Stage stage) {
@@ -52,7 +59,7 @@ bool Controller::enter(Work& work, Stage stage) {
   if (work.ended) return false;
   work.stage = stage;
   work.watch.switch_to(stage, now());
-  work.transaction.stage_begins.at(static_cast<std::size_t>(stage)) = now();
+  span_of(work).first = now();
   if (under_way() > 1) changed_.notify(sc_core::SC_ZERO_TIME);
   return true;
 }
@@ -64,6 +71,7 @@ bool Controller::transfer(Work& work, Stage stage) {
   for (const Burst& burst : bursts(design_, work.request.command, work.request.addresses)) {
     if (!move(work, burst, storing)) return false;
   }
+  span_of(work).second = now();
   return true;
 }
 
@@ -111,7 +119,6 @@ Job Controller::job_for(Work& work) const {
 }
 
 bool Controller::compute(Work& work) {
-  if (!enter(work, Stage::Compute)) return false;
   if (timings_ != nullptr)
     return pause(work, timings_->at(timing_key(work.request.command)).cycles);
   try {
@@ -123,7 +130,58 @@ bool Controller::compute(Work& work) {
   while (!work.ended && datapath_.busy()) wait(datapath_.finished() | changed_);
   if (work.ended) return false;
   keep_outputs(work, work.transaction.outcome = datapath_.take());
+  // On the user's clock, the datapath may have had to wait for an edge.
+  const Cycles computed = work.transaction.outcome.cycles;
+  work.watch.recount(work.watch.spent(Stage::Compute, now()) - computed, Stage::Fetch);
   return true;
+}
+
+// With memory.io = external. The datapath runs ahead of the kernel, and so cannot wait for a bus.
+// But when it makes each access does not depend on data, so a rehearsal tells. Each access then
+// crosses the real bus in its cycle, and the whole engine stalls if it is late. The outputs are
+// made from the bytes that were read, which have all come before the first write.
+bool Controller::stream(Work& work) {
+  const Outcome& timing = timing_of(work);
+  const Request& request = work.request;
+  Cycles& bus_wait = work.transaction.bus_wait_cycles;
+  bool computed = timings_ != nullptr;
+  Cycle reached = 0;  // in the datapath's own time
+  for (const HostAccess& access : timing.traffic) {
+    if (!pause(work, access.begin - reached)) return false;
+    if (access.write && !std::exchange(computed, true) && !compute_at_once(work)) return false;
+    const Cycle begin = now();
+    const Cycles waited = bus_wait;
+    for (const Burst& burst : bursts_for(design_, request.command, request.addresses, access)) {
+      if (!move(work, burst, access.write)) return false;
+    }
+    const Cycle arrived = access.begin + now() - begin;
+    reached = std::min(arrived, access.end);
+    work.watch.recount(arrived - reached, Stage::Store);
+    bus_wait =
+        std::min(bus_wait, waited + arrived - reached);  // a wait that stalls nothing is free
+  }
+  return pause(work, timing.cycles - reached) && (computed || compute_at_once(work));
+}
+
+const Outcome& Controller::timing_of(Work& work) {
+  const TimingKey key = timing_key(work.request.command);
+  if (timings_ != nullptr) return timings_->at(key);
+  if (rehearsed_.count(key) == 0) {
+    Job job = job_for(work);
+    job.recording = {};
+    for (Bytes* bytes : {&job.randomness, &job.sk}) std::fill(bytes->begin(), bytes->end(), 0);
+    rehearsed_[key] = datapath_.run_at_once(job);
+  }
+  return rehearsed_.at(key);
+}
+
+bool Controller::compute_at_once(Work& work) {
+  try {
+    keep_outputs(work, work.transaction.outcome = datapath_.run_at_once(job_for(work)));
+  } catch (const InputError&) {
+    end(work, reg::kErrorCodeBadKey);
+  }
+  return !work.ended;
 }
 
 bool Controller::pause(const Work& work, Cycles cycles) {

@@ -7,7 +7,13 @@
 namespace frodosim {
 namespace {
 
-using Sizes = std::vector<std::pair<Buffer, int>>;
+// Consecutive bytes of a buffer.
+struct Part {
+  Buffer buffer;
+  int bytes;
+  int offset = 0;
+};
+using Parts = std::vector<Part>;
 
 // The bytes of a bus word that lie before an address. Only a power of two has fixed byte lanes.
 int skew(int width_bits, std::uint64_t address) {
@@ -15,15 +21,16 @@ int skew(int width_bits, std::uint64_t address) {
   return has_lanes ? static_cast<int>(address % (width_bits / 8)) : 0;
 }
 
-std::vector<Burst> cut(const Design& design, const Addresses& addresses, const Sizes& sizes) {
+std::vector<Burst> cut(const Design& design, const Addresses& addresses, const Parts& parts) {
   const int width = design.bus_width_bits;
   std::vector<Burst> bursts;
-  for (const auto& [buffer, size] : sizes) {
+  for (const auto& [buffer, size, first] : parts) {
     const std::uint64_t base = addresses.at(static_cast<std::size_t>(buffer));
-    for (int offset = 0; offset < size; offset += bursts.back().bytes) {
+    for (int offset = first; offset < first + size; offset += bursts.back().bytes) {
       const std::uint64_t address = base + offset;
-      const int bytes = std::min({size - offset, kBurstBeats * width / 8 - skew(width, address),
-                                  kPageBytes - static_cast<int>(address % kPageBytes)});
+      const int bytes =
+          std::min({first + size - offset, kBurstBeats * width / 8 - skew(width, address),
+                    kPageBytes - static_cast<int>(address % kPageBytes)});
       const Cycles cycles = design.bus_latency_cycles + beats(width, address, bytes);
       bursts.push_back({buffer, offset, bytes, cycles, address});
     }
@@ -35,7 +42,7 @@ int key_bytes_on_bus(const Command& command) {
   return command.held_key ? 0 : command.set->sk_bytes();
 }
 
-Sizes inputs(const Command& command) {
+Parts inputs(const Command& command) {
   const ParameterSet& set = *command.set;
   switch (command.operation) {
     case reg::kConfigOperationKeygen:
@@ -50,7 +57,7 @@ Sizes inputs(const Command& command) {
   }
 }
 
-Sizes outputs(const Command& command) {
+Parts outputs(const Command& command) {
   const ParameterSet& set = *command.set;
   switch (command.operation) {
     case reg::kConfigOperationKeygen:
@@ -64,14 +71,52 @@ Sizes outputs(const Command& command) {
   }
 }
 
+// With memory.io = external the datapath moves the matrices itself, which leaves the seeds, the
+// salt and the hash. Key generation stores B once, so its copy in the secret key is left too.
+Parts beside_matrices(const Design& design, const ParameterSet& set, Parts whole, bool written) {
+  if (design.io != Io::External) return whole;
+  Parts parts;
+  for (const Part& part : whole) {
+    if (part.buffer == Buffer::Pk) {
+      parts.push_back({Buffer::Pk, kSeedABytes});
+    } else if (part.buffer == Buffer::Ct) {
+      parts.push_back({Buffer::Ct, set.salt_bytes(), set.ct_bytes() - set.salt_bytes()});
+    } else if (part.buffer == Buffer::Sk) {
+      parts.push_back({Buffer::Sk, set.secret_bytes + (written ? set.pk_bytes() : kSeedABytes)});
+      parts.push_back({Buffer::Sk, set.secret_bytes, set.sk_bytes() - set.secret_bytes});
+    } else {
+      parts.push_back(part);
+    }
+  }
+  return parts;
+}
+
+// The bytes that hold an access's elements. A secret key is s, the public key, S and the hash.
+Part part_for(const Command& command, const HostAccess& access) {
+  const ParameterSet& set = *command.set;
+  const auto within = [&](Buffer buffer, int matrix_offset, int bits) {
+    const int first = access.first * bits / 8;
+    const int end = ceil_div((access.first + access.count) * bits, 8);
+    return Part{buffer, end - first, matrix_offset + first};
+  };
+  if (access.memory == Mem::Ciphertext) return within(Buffer::Ct, 0, set.log_q);
+  if (access.memory == Mem::SecretKey) {
+    return within(Buffer::Sk, set.secret_bytes + set.pk_bytes(), kElementBits);
+  }
+  if (command.operation == reg::kConfigOperationDecaps) {
+    return within(Buffer::Sk, set.secret_bytes + kSeedABytes, set.log_q);
+  }
+  return within(Buffer::Pk, kSeedABytes, set.log_q);
+}
+
 }  // namespace
 
 std::vector<Loan> loans_for(const Command& command, const Addresses& addresses) {
   std::vector<Loan> loans;
   for (const bool written : {false, true}) {
-    for (const auto& [buffer, size] : written ? outputs(command) : inputs(command)) {
-      const std::uint32_t address = addresses.at(static_cast<std::size_t>(buffer));
-      if (size > 0) loans.push_back({buffer, address, size, written});
+    for (const Part& part : written ? outputs(command) : inputs(command)) {
+      const std::uint32_t address = addresses.at(static_cast<std::size_t>(part.buffer));
+      if (part.bytes > 0) loans.push_back({part.buffer, address, part.bytes, written});
     }
   }
   return loans;
@@ -83,12 +128,17 @@ int beats(int width_bits, std::uint64_t address, int bytes) {
 
 std::vector<Burst> input_bursts(const Design& design, const Command& command,
                                 const Addresses& addresses) {
-  return cut(design, addresses, inputs(command));
+  return cut(design, addresses, beside_matrices(design, *command.set, inputs(command), false));
 }
 
 std::vector<Burst> output_bursts(const Design& design, const Command& command,
                                  const Addresses& addresses) {
-  return cut(design, addresses, outputs(command));
+  return cut(design, addresses, beside_matrices(design, *command.set, outputs(command), true));
+}
+
+std::vector<Burst> bursts_for(const Design& design, const Command& command,
+                              const Addresses& addresses, const HostAccess& access) {
+  return cut(design, addresses, {part_for(command, access)});
 }
 
 Cycles transfer_cycles(const Design& design, const Command& command) {

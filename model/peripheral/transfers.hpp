@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "design/design.hpp"
+#include "design/hardware.hpp"
 #include "frodo/parameter_set.hpp"
 #include "sim/cycle.hpp"
 
@@ -49,13 +50,17 @@ std::vector<Loan> loans_for(const Command& command, const Addresses& addresses);
 // The beats of a burst: one for each word of the bus that its bytes touch.
 int beats(int width_bits, std::uint64_t address, int bytes);
 
-// By default, each buffer starts a page.
+// Before and after the datapath works. By default, each buffer starts a page.
 std::vector<Burst> input_bursts(const Design& design, const Command& command,
                                 const Addresses& addresses = {});
 std::vector<Burst> output_bursts(const Design& design, const Command& command,
                                  const Addresses& addresses = {});
 
-// Of all the bursts, one after another, to a memory that adds no delay of its own.
+// While the datapath works, with memory.io = external.
+std::vector<Burst> bursts_for(const Design& design, const Command& command,
+                              const Addresses& addresses, const HostAccess& access);
+
+// Of the input and output bursts, one after another, to a memory that adds no delay of its own.
 Cycles transfer_cycles(const Design& design, const Command& command);
 
 }  // namespace frodosim

@@ -37,6 +37,11 @@ class Stopwatch {
     running_ = stage;
     since_ = now;
   }
+  // Counts cycles that the datapath spent waiting, and not computing, for another stage.
+  void recount(Cycles cycles, Stage stage) {
+    spent_.at(static_cast<std::size_t>(Stage::Compute)) -= cycles;
+    spent_.at(static_cast<std::size_t>(stage)) += cycles;
+  }
   Cycles spent(Stage stage, Cycle now) const {
     return spent_.at(static_cast<std::size_t>(stage)) + (running_ == stage ? now - since_ : 0);
   }

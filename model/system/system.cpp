@@ -117,11 +117,10 @@ void System::account(int engine, Transaction transaction) {
   served.bus += transaction.bus_cycles;
 
   if (request < options_.traced_requests) {
-    const std::array lengths{transaction.fetch_cycles, transaction.compute_cycles,
-                             transaction.store_cycles};
-    for (std::size_t i = 0; i < lengths.size() && lengths.at(i) > 0; ++i) {
-      spans_.push_back({request, transaction.command.operation, static_cast<Stage>(i),
-                        transaction.stage_begins.at(i), lengths.at(i)});
+    for (const Stage stage : {Stage::Fetch, Stage::Compute, Stage::Store}) {
+      const auto [begin, end] = transaction.stages.at(static_cast<std::size_t>(stage));
+      if (end == begin) break;  // LOAD_KEY only fetches
+      spans_.push_back({request, transaction.command.operation, stage, begin, end - begin});
     }
   }
   if (options_.replay == nullptr) {

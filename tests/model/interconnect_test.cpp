@@ -144,6 +144,53 @@ TEST_F(KernelTest, APeripheralRefusesAClockPeriodOfZeroOrASocketOfAnotherWidth) 
                DesignError);
 }
 
+// A keygen that is started between two edges of the user's clock.
+struct ClockedBench : sc_core::sc_module {
+  tlm_utils::simple_initiator_socket<ClockedBench> host{"host"};
+  tlm_utils::simple_target_socket<ClockedBench> memory{"memory"};
+  sc_core::sc_clock clock{"clock", 4, sc_core::SC_NS};
+  sc_core::sc_signal<bool> irq{"irq"}, reset{"reset"};
+  Peripheral device{"device", Design{}, clock};
+
+  explicit ClockedBench(const sc_core::sc_module_name& name) : sc_module(name) {
+    host.bind(device.registers);
+    device.dma.bind(memory);
+    device.irq(irq);
+    device.reset(reset);
+    memory.register_b_transport(this, &ClockedBench::answer);
+  }
+  void answer(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {  // NOLINT(*-static)
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  }
+  void start() {
+    std::uint32_t command = reg::kCommandStart;
+    tlm::tlm_generic_payload payload;
+    payload.set_write();
+    payload.set_address(reg::kCommand);
+    payload.set_data_ptr(reinterpret_cast<unsigned char*>(&command));
+    payload.set_data_length(sizeof command);
+    sc_core::sc_time delay;
+    host->b_transport(payload, delay);
+  }
+};
+
+TEST_F(KernelTest, OnTheUsersClockTheWaitForAnEdgeIsNotCountedAsCompute) {
+  ClockedBench bench("bench");
+  Transaction done;
+  bench.device.observe([&](Transaction transaction) {
+    done = std::move(transaction);
+    sc_core::sc_pause();
+  });
+  sc_core::sc_start(1, sc_core::SC_NS);
+  bench.start();
+  sc_core::sc_start(10, sc_core::SC_MS);
+  EXPECT_GT(done.compute_cycles, 640 * 320);  // 640 rows of 8 x 640 products, 16 a cycle
+  EXPECT_EQ(done.compute_cycles, done.outcome.cycles);
+  EXPECT_EQ(done.fetch_cycles, 4 + 16 + 1);
+  bench.device.power_off();
+  sc_core::sc_start(1, sc_core::SC_NS);
+}
+
 TEST(Bursts, KeepToAxiAtAnyWidthAndAddress) {
   const Command command{&find_parameter_set("FrodoKEM-976-AES"), reg::kConfigOperationLoadKey,
                         false};

@@ -87,15 +87,32 @@ def test_an_overload_begins_where_the_engines_are_always_busy():
     assert "too short" in below.summary()["warnings"][0]
 
 
-@pytest.mark.parametrize("hold_keys", [False, True])
-def test_real_data_and_a_replay_give_the_same_latencies(hold_keys):
+@pytest.mark.parametrize(
+    ("io", "hold_keys", "rate"),
+    [
+        ("buffered", False, 3000),
+        ("double", False, 4000),
+        ("double", True, 4000),
+        ("external", False, 1000),
+    ],
+)
+def test_real_data_and_a_replay_give_the_same_latencies(io, hold_keys, rate):
+    design = SLOW_BUS.replace({"memory.io": io})
     mix = {(SET, "encaps"): 3, (SET, "decaps"): 2, ("eFrodoKEM-976-AES", "keygen+decaps"): 1}
     replayed, real = (
-        serve(SLOW_BUS, 3000, mix=mix, engines=3, requests=60, hold_keys=hold_keys, real_data=real)
+        serve(design, rate, mix=mix, engines=3, requests=60, hold_keys=hold_keys, real_data=real)
         for real in (False, True)
     )
     assert replayed.latencies_ms.tolist() == real.latencies_ms.tolist()
     assert real.bus_wait_ms > 0 and real.queue_ms > 0
+
+
+def test_two_sets_of_buffers_hide_the_transfers():
+    design = WIDE.replace({"memory.io": "double", "supports.operations": ["encaps"]})
+    computing = ms(design, run_checked(WIDE, SET, ["encaps"])["encaps"].cycles)
+    found = served(design, arrivals=[0] * 5)
+    assert found.latencies_ms == pytest.approx(alone_ms(WIDE) + computing * np.arange(5))
+    assert found.capacity_per_s == pytest.approx(1000 / computing)
 
 
 def test_a_design_outside_the_standard_is_served_with_its_own_keys():
@@ -166,6 +183,8 @@ def test_a_target_that_waiting_for_the_bus_puts_out_of_reach_is_refused():
             "",
             f"does not support {SET}",
         ),
+        ("--rate 1 --operation keygen+dec --set supports.operations=keygen", "", "support decaps"),
+        ("--rate 1 --hold-keys --set memory.io=external", "", "no buffer to hold a key"),
         ("", "time_ms\n1\n3\n2\n", "line 4: the times are out of order"),
         ("", "time_ms\n1\n-2\n", "line 3: time_ms is '-2', not a time"),
         ("", "time_ms;operation\n1,250;enc\n", "line 2: '1,250' is ambiguous"),

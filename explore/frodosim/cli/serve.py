@@ -8,6 +8,7 @@ from typing import Any
 from frodosim import _core
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
+from frodosim.design import ASSUMPTIONS
 from frodosim.errors import InputError, quoted
 from frodosim.files import check_output
 from frodosim.serve import Service, serve
@@ -20,7 +21,6 @@ _WRITERS = {
     ".json": Service.write_trace,
     ".csv": Service.write_log,
 }
-_MARKED = ("nonstandard", "idealised", "calibrated")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -205,11 +205,9 @@ def _print_caveats(service: Service, summary: dict[str, Any]) -> None:
         "then replayed, since data do not change it. --real-data runs them all."
     )
     print_text("Idealised: the dispatcher and the host's memory add no delay.")
-    for kind in _MARKED:
+    for kind, heading in ASSUMPTIONS.items():
         if knobs := dict.fromkeys(n["knob"] for n in summary["notes"] if n["kind"] == kind):
-            print_text(
-                f"{kind.capitalize()} in the design: {', '.join(knobs)}. See `frodosim run`."
-            )
+            print_text(f"{heading} in the design: {', '.join(knobs)}. See `frodosim run`.")
     for warning in summary["warnings"]:
         print_text(warning)
     for path in summary["files"]:

@@ -66,7 +66,7 @@ class Engines:
             raise InputError(f"the bus is shared or private, not {quoted(bus)}.")
         self.design, self.kinds, self.bus, self.hold_keys = design, kinds, bus, bool(hold_keys)
         self.cycles_per_ms = 1000 * frequency_mhz
-        self.buffer_sets = 2 if design.knobs.get("memory.io") == "double" else 1
+        self.buffer_sets = 2 if design["memory.io"] == "double" else 1
 
         # With held keys each goes twice: to bring its key in, and then to use it.
         turns = 1 + self.hold_keys
@@ -175,8 +175,7 @@ class Engines:
         """Only a design outside the standard has to make its own keys."""
         if is_standard(self.design):
             return None
-        whole = "supports.operations" in self.design.knobs
-        return self.design.replace({"supports.operations": "all"} if whole else {})
+        return self.design.replace({"supports.operations": list(_core.OPERATIONS)})
 
 
 @lru_cache(maxsize=128)

@@ -19,7 +19,6 @@ from frodosim.files.tables import open_table
 
 USUAL_REQUESTS = 10_000
 MOST_REQUESTS = 10_000_000
-_USUAL_SET = "FrodoKEM-640-SHAKE"
 
 Mix = Mapping[tuple[str, str], float]  # a weight for each parameter set and operation
 
@@ -65,25 +64,16 @@ def positive(value: object, name: str) -> float:
 
 def kind_on(design: Design, parameter_set: str | None, operation: str | None) -> Kind:
     """The kind of that name, such as "keygen+decaps", if the design supports it."""
-    sets = design["supports.parameter_sets"]
-    operations = design.knobs.get("supports.operations", ["keygen", "encaps", "decaps"])
-    assert isinstance(operations, list)
-    if parameter_set is None:
-        parameter_set = _USUAL_SET if _USUAL_SET in sets else sets[0]
+    supported = design["supports.operations"]
     if operation is None:
-        operation = "encaps" if "encaps" in operations else operations[0]
+        operation = "encaps" if "encaps" in supported else supported[0]
     steps = tuple(map(names.operation, str(operation).split("+")))
-    kind = Kind(names.parameter_set(parameter_set).name, steps)
-    for wanted, knob, supported in [
-        (kind.parameter_set, "parameter_sets", sets),
-        *((step, "operations", operations) for step in steps),
-    ]:
-        if wanted not in supported:
-            raise InputError(
-                f"{design.name} does not support {wanted}. Its supports.{knob} has "
-                f"{', '.join(supported)}."
-            )
-    return kind
+    if lacked := [step for step in steps if step not in supported]:
+        has = ", ".join(supported)
+        raise InputError(
+            f"{design.name} does not support {lacked[0]}: its supports.operations has {has}."
+        )
+    return Kind(design.choose_set(parameter_set).name, steps)
 
 
 def poisson(

@@ -73,7 +73,7 @@ def test_it_says_what_it_is():
     assert device.fields("CAPABILITIES") == expected
 
 
-@pytest.mark.parametrize("resolution", ["burst", "cycle"])
+@pytest.mark.parametrize("resolution", ["burst", "cycle", "clocked"])
 @pytest.mark.parametrize("operation", RESULTS)
 def test_an_operation_ends_in_its_last_cycle_and_not_before(known, operation, resolution):
     device = Peripheral("dls26-t16", resolution)
