@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from frodosim import InputError, load_design
+from frodosim import Accelerator, InputError, load_design
 from frodosim.design import names
 from frodosim.simulation.inputs import read_request
 
@@ -99,6 +99,7 @@ REFUSED = {
     "the algorithm 1.0.18033.2.2.7.9": {"pk": spki(number=9)},
     "holds 15,631 bytes, but the pk": {"pk": spki(PK[1:])},
     "PEM is damaged": {"pk": pem("PUBLIC KEY", spki())[:9000]},
+    "DER is damaged or cut short": {"sk": pkcs8()[:9000]},
     "is encrypted": {"sk": der(0x30, algorithm(9), der(4, SK))},
     "several values": {"pk": f"pk = {PK.hex()}\n" * 2, "parameter_set": SET.name},
 }
@@ -129,3 +130,13 @@ def test_each_option_picks_its_own_line_of_a_record(read, line):
 def test_a_raw_key_that_starts_as_der_does_stays_raw(read):
     raw = b"\x30\x82" + (len(PK) - 4).to_bytes(2) + PK[4:]
     assert read(SET.name, pk=raw).given == {"pk": raw}
+
+
+def test_run_exchanges_a_secret_with_a_certificate_and_its_key(cli, tmp_path):
+    keys = Accelerator(DESIGN, "eFrodoKEM-976-AES").keygen()
+    (tmp_path / "ee.pem").write_text(pem("CERTIFICATE", certificate(spki(keys.pk, 7))))
+    (tmp_path / "key.der").write_bytes(pkcs8(keys.sk, 7))
+    files = "--pk", tmp_path / "ee.pem", "--sk", tmp_path / "key.der"
+    ran = cli("run", "dls26-t64", *files, "--json").json
+    assert (ran["parameter_set"], ran["check"]) == ("eFrodoKEM-976-AES", "other_party")
+    assert cli("run", "dls26-t64", *files, "--parameter-set=FrodoKEM-976-AES").status == 2

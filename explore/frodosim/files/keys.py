@@ -61,7 +61,5 @@ def _hex_values(text: str, name: str) -> list[str]:
     labelled = list(zip(parts[::2], parts[1::2], strict=True))
     own = [value for label, value in labelled if label.lower() == name]
     values = own or parts[1::2] or [unlabelled.split("=", 1)[-1]]
-    cleaned = (
-        re.sub(r"0[xX]|[\s,:;{}]", "", value.partition("};")[0]) for value in values
-    )
+    cleaned = (re.sub(r"0[xX]|[\s,:;{}]", "", value.partition("};")[0]) for value in values)
     return [digits for digits in cleaned if re.fullmatch("[0-9A-Fa-f]+", digits)]

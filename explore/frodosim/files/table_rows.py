@@ -24,13 +24,8 @@ class Row(NamedTuple):
     cells: dict[str, str]  # by column; stripped, and "" where empty
 
 
-class _Entry(NamedTuple):
-    """A comment, or a row of cells, which runs over several lines if a cell in quotes does."""
-
-    line: int
-    last_line: int
-    cells: list[str]
-    is_comment: bool
+# A row of cells or a comment: its first line, its last, its cells, and whether it is a comment.
+_Entry = tuple[int, int, list[str], bool]
 
 
 class TableReader:
@@ -92,18 +87,20 @@ class TableReader:
                 if cells[-1].endswith(_END):
                     raise self._error(line, "a quote is opened and never closed.")
                 last_line = line + reader.line_num - 1
-            cells = [cell.replace("\u200b", "").strip() for cell in cells]
+            if last_line > line or not text.isascii():
+                cells = [cell.replace("\u200b", "") for cell in cells]
+            cells = [*map(str.strip, cells)]
             if any(cells):
-                yield _Entry(line, last_line, cells, is_comment)
+                yield line, last_line, cells, is_comment
 
     def _rows(self, lines: Iterable[str]) -> Iterator[Row]:
         header, last = self._header, self._header.index(self.columns[-1])
-        for entry in self._entries(lines, self._delimiter):
-            line, last_line, cells, is_comment = entry
+        even = len(header) if all(header) else None
+        for line, last_line, cells, is_comment in self._entries(lines, self._delimiter):
             if last_line > line:
-                self._check_quotes(entry)
+                self._check_quotes(line, last_line, cells)
             # Most rows are told from a repeated header by one cell.
-            may_be_header = len(cells) > last and not cells[last][:1].isdigit()
+            may_be_header = len(cells) > last and _column_name(cells[last]) == header[last]
             if line == self._header_line or (
                 may_be_header and _column_names(cells)[: len(header)] == header
             ):
@@ -113,16 +110,16 @@ class TableReader:
                 if len(filled) >= max(len(self._required), 2) or any(map(_NUMBER.match, cells[1:])):
                     why = "a comment" if is_comment else "above the header"
                     self._doubt(f"skipped as {why}, though it looks like a row.", line)
-            elif len(cells) == len(header) == len(self.columns):
+            elif len(cells) == even:
                 yield Row(line, dict(zip(header, cells, strict=True)))
             else:
                 yield self._uneven_row(line, cells)
 
-    def _check_quotes(self, entry: _Entry) -> None:
+    def _check_quotes(self, line: int, last_line: int, cells: list[str]) -> None:
         """Two stray quotes make one cell of all that lies between them."""
-        if max(cell.count(self._delimiter) for cell in entry.cells) >= len(self.columns) - 1 > 0:
-            raise self._error(entry.line, f"a quote swallows the rows to line {entry.last_line}.")
-        lines = range(entry.line, entry.last_line + 1)
+        if max(cell.count(self._delimiter) for cell in cells) >= len(self.columns) - 1 > 0:
+            raise self._error(line, f"a quote swallows the rows to line {last_line}.")
+        lines = range(line, last_line + 1)
         self._doubt("read as one row, since a cell in quotes runs on.", *lines)
 
     def _uneven_row(self, line: int, cells: list[str]) -> Row:
@@ -166,4 +163,8 @@ def _head(lines: Iterator[str]) -> list[str]:
 def _column_names(cells: list[str]) -> list[str]:
     """A header may be written as a comment, as numpy does."""
     first = re.sub(r"^#\s*(?=.)", "", cells[0])
-    return [re.sub(r"[\s-]+", "_", cell.lower().strip('"')) for cell in (first, *cells[1:])]
+    return [_column_name(cell) for cell in (first, *cells[1:])]
+
+
+def _column_name(cell: str) -> str:
+    return "_".join(cell.lower().strip('"').replace("-", " ").split()) or cell

@@ -15,6 +15,7 @@ from frodosim.errors import InputError
 
 # ISO/IEC 18033-2's object identifiers. The 640 sets have none.
 _ARC = "1.0.18033.2.2.7"
+_ARC_IN_DER = bytes.fromhex("060828818c71020207")
 _SETS = [f"{e}FrodoKEM-{n}-{a}" for a in ("SHAKE", "AES") for e in ("", "e") for n in (976, 1344)]
 _IDENTIFIED = {f"{_ARC}.{number}": name for number, name in enumerate(_SETS, start=1)}
 _PEM = re.compile(r"-----BEGIN [A-Z0-9 ]{1,60}-----([^-]*)-----END ")
@@ -52,6 +53,8 @@ def unwrap(content: bytes, text: str, name: str) -> Wrapped | None:
         raise InputError("its key is encrypted. Decrypt it first.")
     if is_pem:
         raise InputError("its PEM is damaged, or is no key or certificate.")
+    if _ARC_IN_DER in content:
+        raise InputError("it names a FrodoKEM key, but its DER is damaged or cut short.")
     return None
 
 
