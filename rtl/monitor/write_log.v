@@ -30,8 +30,11 @@ module write_log (
 
   always @(posedge clk)
     if (!ended) begin
-      if (running) cycle <= cycle + 1;
-      else if (cycle != 0) begin
+      if (running) begin
+        cycle <= cycle + 1;
+        // So that a simulation that hangs, and is then aborted, leaves all its writes in the file.
+        if (opened != 0 && cycle[9:0] == 0) $fflush(opened);
+      end else if (cycle != 0) begin
         ended <= 1;
         if (opened != 0) begin
           $fwrite(opened, "%0d,done,,\n", cycle);

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from frodosim.design import DEFAULT_SET, Design
 from frodosim.design.names import one_or_many
-from frodosim.errors import InputError
+from frodosim.errors import CheckError, InputError
 from frodosim.files import StrPath
 from frodosim.rtl import verilator
 from frodosim.rtl.comparison import Comparison
@@ -57,9 +57,13 @@ def check_trial(
 
     sources = design_sources(trial.design) if rtl is None else folder_sources(rtl)
     run = verilator.Run(verilator.build(sources, announce), trial)
-    try:
-        with run.log() as stream:
+    unread = None
+    with run.log() as stream:
+        try:
             comparison.add(read_plain(stream, comparison.lanes))
-    except InputError as error:
-        raise InputError(f"the testbench stopped before its log was whole: {error}") from None
+        except InputError as error:
+            unread = error
+    if unread:
+        said = f" The testbench says: {run.failure}" if run.failure else ""
+        raise CheckError(f"{trial.title}: {unread}{said}")
     return comparison.verdict(run.failure)

@@ -134,7 +134,7 @@ def _contents(trial: Trial, outcome: _core.Outcome) -> Iterator[tuple[Entry, Wor
 def _elements(memory: _core.Memory, lanes: int) -> int:
     """In a word. Those of the keys, the ciphertext and E'' do not follow the lanes in use."""
     fixed = memory.role == "io" or memory.name == "e_double_prime"
-    return memory.width_bits // _ELEMENT_BITS if fixed else lanes
+    return memory.width_bits // memory.element_bits if fixed else lanes
 
 
 def _in_words(elements: NDArray[np.int32], word: int) -> Words:

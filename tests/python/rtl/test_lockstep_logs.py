@@ -142,7 +142,9 @@ FORMS = {
         text(r[:AT]) + "VCD info: dumpfile opened\n" + text(r[AT:]) + "- tb.v:12: Verilog $finish"
     ),
     "memory by memory": lambda r: text(sorted(r, key=lambda row: row[1])),
-    "a cycle's rows reversed": lambda r: text(sorted(r[::-1], key=lambda row: row[0])),
+    "a cycle's rows by falling address": lambda r: text(
+        sorted(r, key=lambda row: (row[0], -row[2]))
+    ),
 }
 
 
