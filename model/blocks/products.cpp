@@ -69,14 +69,17 @@ struct Extent {
 template <class Each>
 void for_each_row(const RowReader& rows, RamPorts& rams, const Stretch& stretch,
                   const Extent& extent, Each each) {
-  int count = std::min(stretch.products, extent.piece - stretch.column);
-  each(0, 0, rows.read(rams, stretch.column, count, stretch.beats), count);
-  if (extent.wraps == 0) return;
+  const int head = std::min(stretch.products, extent.piece - stretch.column);
+  const Element* first = rows.read(rams, stretch.column, head, stretch.beats);
+  if (extent.wraps == 0) return each(0, 0, first, head);
 
+  // Every other row of A goes backwards, to begin on the sums that are still in the host's cache.
   const Element* piece = rows.read(rams, 0, extent.piece, {stretch.beats.cycle, 0});
-  for (int k = 1, left = stretch.products - count; left > 0; ++k, left -= count) {
-    count = std::min(left, extent.piece);
-    each(k, k * extent.stride - stretch.column, piece, count);
+  for (int i = 0; i <= extent.wraps; ++i) {
+    const int k = stretch.row % 2 == 0 ? i : extent.wraps - i;
+    const int left = stretch.products - head - (k - 1) * extent.piece;
+    k == 0 ? each(0, 0, first, head)
+           : each(k, k * extent.stride - stretch.column, piece, std::min(left, extent.piece));
   }
 }
 

@@ -46,6 +46,7 @@ template <int Bytes>
   int j = 0;
   if (count >= kLanes) {
     Unsigned sums{};
+#pragma GCC unroll 4
     for (; j + kLanes <= count; j += kLanes) {
       Unsigned entries;
       Unsigned factors;
@@ -79,7 +80,8 @@ template <int Bytes>
     scale_add_by<bytes>(out, sums, row, scalar, count);                                        \
   }                                                                                            \
   target Element dot(const Element* row, const Element* secret, int secret_bits, int count) {  \
-    return dot_by<bytes>(row, secret, secret_bits, count);                                     \
+    return secret_bits == kElementBits ? dot_by<bytes>(row, secret, kElementBits, count)       \
+                                       : dot_by<bytes>(row, secret, secret_bits, count);       \
   }                                                                                            \
   target void squeeze(const keccak::Batch& messages, int blocks, Element* out, int stride) {   \
     keccak::squeeze<Vector<std::uint64_t, bytes>>(messages, blocks, out, stride);              \

@@ -168,12 +168,20 @@ class KeptRows final : public RowSource {
 
   void restart(const Bytes& seed_a, int n, int step) override {
     n_ = n;
+    step_ = step;
     matrix_ = kept(seed_a);
     if (!matrix_) source_->restart(seed_a, n, step);
   }
 
   const Element* row(int index) override {
-    return matrix_ ? &(*matrix_)[static_cast<std::size_t>(index) * n_] : source_->row(index);
+    if (!matrix_) return source_->row(index);
+    const Element* row = &(*matrix_)[static_cast<std::size_t>(index) * n_];
+    // A matrix outgrows the cache, so the next row is fetched while this one is multiplied.
+    constexpr int kLineElements = 32;
+    for (int j = 0; index + step_ < n_ && j < n_; j += kLineElements) {
+      __builtin_prefetch(row + step_ * n_ + j, 0, 2);
+    }
+    return row;
   }
 
  private:
@@ -199,7 +207,7 @@ class KeptRows final : public RowSource {
   Generator generator_;
   std::unique_ptr<RowSource> source_;
   Shelf::Matrix matrix_;
-  int n_ = 0;
+  int n_ = 0, step_ = 1;
 };
 
 }  // namespace
