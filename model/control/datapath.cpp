@@ -1,6 +1,7 @@
 #include "control/datapath.hpp"
 
 #include <algorithm>
+#include <initializer_list>
 #include <string>
 
 #include "blocks/aes_adapter.hpp"

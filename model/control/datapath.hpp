@@ -1,7 +1,6 @@
 // The blocks and RAMs of DLS26's Figure 3, built for one design, each wired to what it may touch.
 #pragma once
 
-#include <initializer_list>
 #include <memory>
 #include <vector>
 

@@ -140,6 +140,19 @@ TEST_F(Running, IsRightAgainAfterAnAbortInMidOperation) {
   EXPECT_EQ(exchange(accelerator_, "FrodoKEM-640-AES")[2].ss, from_hex(kSecret));
 }
 
+TEST_F(Running, SkipsTheHashOfAPublicKeyThatItIsGiven) {
+  Job job = known_keygen();
+  const Outcome keys = run(accelerator_, job);
+  job.operation = Operation::Encaps;
+  job.pk = keys.pk;
+  job.randomness = from_hex(kEncapsRandomness);
+  const Cycles with_hash = run(accelerator_, job).cycles;
+  job.pkh = keys.pkh;
+  const Outcome outcome = run(accelerator_, job);
+  EXPECT_EQ(outcome.ss, from_hex(kSecret));
+  EXPECT_EQ(with_hash - outcome.cycles, 1 + 641 + 25 + 1);  // set-up, words, permutation, digest
+}
+
 TEST_F(Running, ChecksADesignThatWasFilledInByHand) {
   Design design;
   design.unroll = 5;

@@ -242,5 +242,26 @@ TEST_F(Clocked, AnOwnCoreThatBreaksTheHandshakeIsNamed) {
             at("shake0", 1) + "out_valid is high, but no block was asked for");
 }
 
+// It answers at once, and changes its answer at every falling edge.
+struct FickleKeccak : OwnShake {
+  using SC_CURRENT_USER_MODULE = FickleKeccak;
+  explicit FickleKeccak(const sc_core::sc_module_name& name) : OwnShake(name) {
+    in_ready.initialize(true);
+    SC_METHOD(on_edge);
+    sensitive << clock;
+  }
+  void on_edge() {
+    clock.read() ? out_valid.write(in_valid.read()) : out_block.write(~out_block.read());
+  }
+};
+
+TEST_F(Clocked, AnOfferMustHoldThroughItsCycle) {
+  const OwnCores cores{[](const char* name) { return std::make_unique<FickleKeccak>(name); }};
+  Accelerator accelerator("accelerator", Design(), clock_, cores);
+  // z is absorbed in cycle 2, crosses in cycle 3, and is answered in cycle 4.
+  EXPECT_EQ(fault_of([&] { run(accelerator, keygen()); }),
+            at("shake0", 4) + "out_valid or out_block changed within the cycle");
+}
+
 }  // namespace
 }  // namespace frodosim
