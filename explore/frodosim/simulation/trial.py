@@ -9,17 +9,12 @@ from typing import Literal, NamedTuple
 from frodosim import _core
 from frodosim.design import Design
 from frodosim.errors import CheckError, InputError
-from frodosim.files import StrPath, read_bytes, read_key, write_atomic
+from frodosim.files import StrPath, read_bytes, write_atomic
 from frodosim.files.arguments import as_path
 from frodosim.simulation import checked
-from frodosim.simulation.accelerator import INPUTS as INPUTS
 from frodosim.simulation.accelerator import Accelerator, Recording
 from frodosim.simulation.drbg import Randomness, known_randomness
 from frodosim.simulation.result import Result
-
-# Encapsulation takes a secret key to check its result, and decapsulation a public key to match.
-_ACCEPTED = {"keygen": {"randomness"}, "encaps": {"pk", "sk", "randomness"}}
-_ACCEPTED["decaps"] = {"pk", "sk", "ct"}
 
 Check = Literal["known_answer", "other_party", "none"]
 
@@ -68,20 +63,6 @@ class Trial(NamedTuple):
         for path, value in files.items():
             write_atomic(path, value, private=path.stem in ("sk", "ss"))
         return list(files)
-
-
-def read_inputs(
-    paths: Mapping[str, StrPath], parameter_set: _core.ParameterSet, operation: str
-) -> dict[str, bytes]:
-    """The files named by "pk", "sk", "ct" and "randomness", each raw or in hex."""
-    given = {}
-    for name, path in paths.items():
-        if name not in _ACCEPTED[operation]:
-            raise InputError(f"{operation} takes no --{name}. Change --operation, or leave it out.")
-        field = f"{operation}_random" if name == "randomness" else name
-        what = f"the {name} of {parameter_set.name} {operation}"
-        given[name] = read_key(path, getattr(parameter_set, f"{field}_bytes"), what)
-    return given
 
 
 def run_trial(
