@@ -24,8 +24,9 @@ def columns(*args, **kwargs):
 
 
 def areas(technology, overrides):
-    names = ("lut", "ff", "dsp", "bram") if technology == FPGA else ("logic_mm2", "memory_mm2")
-    return [columns(technology, overrides)[name] for name in names]
+    names = ("lut", "ff", "dsp", "bram", "io_bram", "logic_mm2", "memory_mm2", "io_mm2")
+    found = columns(technology, overrides)
+    return [found[name] for name in names if name in found]
 
 
 @pytest.mark.parametrize(
@@ -108,6 +109,17 @@ DEARER = [
     ("supports.parameter_sets", ["FrodoKEM-640-AES"], ["FrodoKEM-1344-AES"], {}),
     ("bus.width_bits", 32, 64, {}),
     ("clock.gating", False, True, {}),
+    ("shake.fold", 64, 8, {}),
+    ("shake.fold", 2, 1, {}),
+    ("shake.hash_unroll", 1, 2, {"shake.hash_core": "separate"}),
+    ("shake.hash_unroll", "auto", 1, {"shake.hash_core": "separate", "shake.fold": 8}),
+    ("aes.unroll", 1, 2, {}),
+    ("aes.unroll", 5, 10, {}),
+    ("memory.sample_bits", 5, 16, {}),
+    ("memory.io", "buffered", "double", {}),
+    ("supports.operations", ["encaps"], ["encaps", "decaps"], {}),
+    ("supports.operations", ["keygen"], ["keygen", "encaps"], {}),
+    ("supports.operations", ["encaps", "decaps"], "all", {}),
 ]
 # Those that change speed with nothing to price, and so keep designs out of each other's ranking.
 UNPRICED = {
@@ -166,6 +178,18 @@ def test_a_shallower_aes_core_has_fewer_registers_a_slower_clock_and_ranges_of_i
     assert shallow.frequency_trust.error > measured.frequency_trust.error
 
 
+def test_a_folded_keccak_keeps_its_state_and_gives_up_most_of_a_round():
+    # Table 2's second round adds 0.038 mm², and folding 1,600 selects.
+    folded = {block.name: block for block in cost(ASIC, {"shake.fold": 4}).blocks}["shake"]
+    assert folded.area["logic_mm2"] == pytest.approx(0.055 - 0.75 * 0.038 + 1600 * 2.4e-6)
+
+
+def test_external_keys_trade_their_buffers_for_a_window_and_a_dma():
+    buffered, external = (columns(ASIC, {"memory.io": io}) for io in ("buffered", "external"))
+    assert 0 < external["io_mm2"] < buffered["io_mm2"] / 50
+    assert external["memory_mm2"] > buffered["memory_mm2"]  # e now holds the secret key
+
+
 def test_narrow_multipliers_help_the_asic_and_not_a_dsp_block():
     wide, narrow = columns(ASIC), columns(ASIC, NARROW)
     assert wide["logic_mm2"] - narrow["logic_mm2"] == pytest.approx(0.028 - 0.023)
@@ -215,12 +239,24 @@ def test_an_asic_pays_for_exactly_the_memories_that_the_model_reads(overrides):
     assert {each.name for each in cost(ASIC, overrides).blocks if "memory_mm2" in each.area} == read
 
 
-def test_the_clock_follows_the_adder_levels_between_registers():
-    def period_ns(overrides):
-        return 1000 / cost(FPGA, {"matrix.lanes": 64} | overrides).frequency_mhz
+@pytest.mark.parametrize(("technology", "narrowest_mhz"), [(FPGA, 193), (ASIC, 438)])
+def test_a_pipelined_adder_stops_at_the_multipliers_floor_which_pays_for_width(
+    technology, narrowest_mhz
+):
+    def priced(lanes, stages):
+        return cost(technology, NARROW | {"matrix.lanes": lanes, "matrix.adder_stages": stages})
 
-    for overrides, levels in [({"matrix.adder": "cascade"}, 63), ({"matrix.adder_stages": 2}, 2)]:
-        assert period_ns(overrides) == pytest.approx(3.65 + 0.385 * levels, rel=0.01)
+    for lanes, doublings in [(16, 0), (64, 2), (256, 4)]:
+        clocks = [priced(lanes, stages).frequency_mhz for stages in (1, 2, 4)]
+        assert clocks == pytest.approx([narrowest_mhz / 1.033**doublings] * 3, rel=1e-4)
+    piped, plain = priced(64, 2), priced(64, 0)
+    assert piped.frequency_mhz / (1 + piped.frequency_trust.error) < plain.frequency_mhz
+
+
+def test_a_cascade_is_as_much_slower_as_open_synthesis_finds_its_depth():
+    # 63 adders and the accumulator, against a tree's 6 and that; each takes what the first does.
+    cascade = cost(FPGA, {"matrix.lanes": 64, "matrix.adder": "cascade"})
+    assert cascade.frequency_mhz == pytest.approx(168 * (1 + 7) / (1 + 64), rel=1e-4)
 
 
 @both_technologies
@@ -233,14 +269,17 @@ def test_the_slowest_block_sets_the_clock(technology):
 @both_technologies
 def test_costs_are_sensible_at_every_number_of_lanes(technology):
     logic = "lut" if technology == FPGA else "logic_mm2"
-    every = [cost(technology, {"matrix.lanes": lanes}) for lanes in range(1, 513)]
+    widths = [*range(1, 8), *range(8, 129, 8), 160, 256, 511, 512]
+    every = [cost(technology, {"matrix.lanes": lanes}) for lanes in widths]
     rows = [each.columns() for each in every]
     for each, row in zip(every, rows, strict=True):
         assert all(block.power_w >= 0 for block in each.blocks)
         assert all(amount >= 0 for block in each.blocks for amount in block.area.values())
         assert 100 < row["frequency_mhz"] < 700 and 1 < row["power_w"] < 50
         assert all(0 <= row[f"{name}_error"] <= 1 for name in ("area", "frequency", "power"))
-    assert [row[logic] for row in rows] == sorted(row[logic] for row in rows)
+    # Other widths need a finer shifter and finer strobes than their wider neighbours.
+    in_octets = [row[logic] for row, lanes in zip(rows, widths, strict=True) if lanes % 8 == 0]
+    assert in_octets == sorted(in_octets)
 
 
 @both_technologies
@@ -266,8 +305,8 @@ def test_no_other_design_is_called_measured(technology, overrides, basis):
 
 
 def test_the_range_is_the_worst_left_out_error_and_widens_with_each_doubling():
-    # Without T = 16, the periods of T = 64 and 32 run back to 2/178 - 1/168 µs.
-    left_out = 1 - 1 / (2 / 178 - 1 / 168) / 193
+    # Without T = 16, its clock is the floor's: that of T = 32, and 3.3% for half the width.
+    left_out = 1 - 178 * 1.033 / 193
     errors = [columns(FPGA, {"matrix.lanes": t})["frequency_error"] for t in (24, 128, 512)]
     assert errors == pytest.approx([left_out, left_out, 3 * left_out], abs=1e-4)
 

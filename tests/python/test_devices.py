@@ -32,7 +32,7 @@ def test_the_devices_that_hold_a_design_are_listed_from_the_smallest():
     assert estimate("dls26-t16", FPGA).devices == list(devices(FPGA))
     # 128 lanes take more than 216 block RAMs, but few LUTs.
     wide = estimate(load_design("dls26-t64", {"matrix.lanes": 128}), FPGA)
-    assert wide.devices == ["xczu7ev", "xczu9eg", "xczu19eg"]
+    assert wide.devices == ["xczu7ev", "xczu9eg", "xczu19eg", "xcvu9p", "xcvu13p"]
 
 
 @pytest.mark.parametrize(

@@ -75,15 +75,13 @@ def test_ones_own_results_are_the_measured_ones(load, examples):
 def test_assumed_prices_do_not_move_a_measured_design(load):
     technology = load('extends = "zynq-ultrascale"\nassumed.sampler_lane = { lut = 90 }')
     assert columns(technology)["lut"] == 46561
-    assert columns(technology, overrides={"sampler.lanes": 54})["lut"] == 46561 - 900
+    assert columns(technology, overrides={"sampler.lanes": 56})["lut"] == 46561 - 8 * 90
 
 
 def test_a_steep_trend_of_clocks_does_not_run_to_an_endless_one(load):
     technology = load(ZYNQ.replace("mhz = 168", "mhz = 20"))
-    assert (
-        columns(technology, overrides={"matrix.lanes": 1, "shake.unroll": 1})["frequency_mhz"]
-        == 450
-    )
+    narrow = columns(technology, overrides={"matrix.lanes": 1, "shake.unroll": 1})
+    assert narrow["frequency_mhz"] == pytest.approx(193 * 1.033**4, rel=1e-4)
 
 
 def test_a_file_saved_on_windows_in_another_letter_case_reads_the_same(load):
@@ -97,7 +95,7 @@ def test_a_file_saved_on_windows_in_another_letter_case_reads_the_same(load):
     [
         ("format = 1", "format = 2\nnew = 1", "reads format 1"),
         ('"fpga"', '"cpld"', 'kind must be "fpga" or "asic"'),
-        ("format = 1", 'extends = "artix"', "extends must be nangate45 or zynq-ultrascale"),
+        ("format = 1", 'extends = "artix"', "extends must be one of artix7, nangate45, osu018,"),
         ("format = 1", 'extends = "nangate45"', 'kind must be "asic"'),
         ("lut = 20012", "luts = 20012", "accelerator 2: unknown key 'luts'. Did you mean lut?"),
         ("lut = 20012,", "", "accelerator 2: lut is missing"),

@@ -18,7 +18,7 @@ _NOTICED = 0.0005  # a change that prints as 0.1%
 def configure(parser: argparse.ArgumentParser) -> None:
     add_design(parser)
     parser.add_argument(
-        "--parameter-set", metavar="SET", help="default: the design's first that uses SHAKE"
+        "--parameter-set", metavar="SET", help="default: FrodoKEM-640-SHAKE, or the design's first"
     )
     parser.add_argument("--operation", metavar="OP", help="keygen, encaps or decaps (default: all)")
     parser.add_argument(

@@ -1,13 +1,18 @@
 """Area, clock, power and energy of a design in a technology, and how far each can be trusted."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from frodosim.costs.cost import Block, Cost
 from frodosim.costs.energy import ENERGY_SCALE, BlockEnergy, Energy, activity
 from frodosim.costs.estimation import estimate
-from frodosim.costs.steps import sensitivity
-from frodosim.costs.system import system_cost
 from frodosim.costs.technology import Technology
 from frodosim.costs.technology_file import devices, load_technology, technology_names
 from frodosim.costs.unpriced import assumptions
+
+if TYPE_CHECKING:
+    from frodosim.costs.steps import sensitivity
+    from frodosim.costs.system import system_cost
 
 __all__ = [
     "ENERGY_SCALE",
@@ -25,3 +30,11 @@ __all__ = [
     "system_cost",
     "technology_names",
 ]
+
+_LATE = {"sensitivity": "steps", "system_cost": "system"}  # so that `frodosim run` starts sooner
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LATE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LATE[name]}"), name)

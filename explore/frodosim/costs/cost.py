@@ -19,10 +19,14 @@ __all__ = ["BASES", "Block", "Cost"]
 # By CACTI at 45 nm, on five macros from 256 × 84 to 2048 × 84 bits, the energy of an access follows
 # a macro's area to within this.
 _ACCESS_ERROR = 0.4
+ENERGY_PRICES = ("energy of a memory access", "energy of an idle block", "leakage")
 
 # "core" is what DLS26's totals cover. They leave out the cores that make random bits, and the
 # buffers for keys and ciphertext.
 Group = Literal["core", "generator", "io"]
+
+
+_NOTHING = Drain()
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Block:
     units: tuple[str, ...] = ("cycles",)  # the model's blocks, whose busy cycles are its own
     memories: tuple[str, ...] = ()  # or the model's memories that it holds
     ports: int = 1
-    drain: Drain = field(default_factory=Drain)
+    drain: Drain = _NOTHING
 
 
 def area_of(blocks: tuple[Block, ...], *groups: Group) -> dict[str, float]:
@@ -157,11 +161,10 @@ class Cost:
         spreads_uj = mixed(
             (energy.active_uj + energy.idle_uj, self.drain_spreads.get(name, {}))
             for name, energy in blocks.items()
-        ) | {
-            "energy of a memory access": _ACCESS_ERROR * accessed,
-            "energy of an idle block": assumed * sum(energy.idle_uj for energy in used),
-            "leakage": assumed * sum(energy.leakage_uj for energy in used),
-        }
+        )
+        idle, leaked = sum(each.idle_uj for each in used), sum(each.leakage_uj for each in used)
+        own = _ACCESS_ERROR * accessed, assumed * idle, assumed * leaked
+        spreads_uj.update(zip(ENERGY_PRICES, own, strict=True))
         whole = sum(energy.uj for energy in used)
         trust = Trust.of("", {name: uj / whole for name, uj in spreads_uj.items()})
         return Energy(blocks, trust.spreads, self.frequency_trust.error)
@@ -169,11 +172,12 @@ class Cost:
     def energy_uj(self, run: Result | Activity) -> float:
         """The total of `energy`, quickly."""
         counts = run if isinstance(run, Mapping) else activity(run)
-        rates = self._uj_a_count
+        rates = self.uj_a_count
         return sum(count * rates.get(name, 0.0) for name, count in counts.items())
 
     @cached_property
-    def _uj_a_count(self) -> dict[str, float]:
+    def uj_a_count(self) -> dict[str, float]:
+        """What each count of an activity adds to the energy."""
         drains = [block.drain for block in self.blocks]
         always = sum(each.idle_uj + each.leakage_w / self.frequency_mhz for each in drains)
         at_work = [(each.busy_uj - each.idle_uj, each.work) for each in drains]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -15,26 +15,29 @@ ENERGY_SCALE = (
     "more than the joules."
 )
 
-# "cycles"; a block's busy cycles under its name; and "MEMORY.reads" and "MEMORY.writes".
+# "cycles" and "hashing"; each block's busy cycles; and "MEMORY.reads" and "MEMORY.writes".
 Activity = Mapping[str, float]
+
+_HASHING = ("hash_pk", "seeds", "hash_ss")
 
 
 def activity(result: Result) -> dict[str, int]:
     """What a run did from start to done, without the zeros. Energy is linear in these counts."""
     counts = {"cycles": result.cycles, **result.outcome.busy}
+    hashes = (step for step in result.outcome.steps if step.phase in _HASHING)
+    counts["hashing"] = min(result.cycles, sum(step.end - step.begin for step in hashes))
     for memory, (reads, writes) in result.outcome.accesses.items():
         counts[f"{memory}.reads"], counts[f"{memory}.writes"] = reads, writes
     return {name: count for name, count in counts.items() if count}
 
 
-@dataclass(frozen=True)
-class Drain:
+class Drain(NamedTuple):
     """What one block draws."""
 
     busy_uj: float = 0.0  # in a cycle in which all of it works
     idle_uj: float = 0.0  # in one in which none of it does
     leakage_w: float = 0.0
-    work: Mapping[str, float] = field(default_factory=dict)  # busy cycles for each of a count
+    work: Mapping[str, float] = {}  # busy cycles for each of a count
 
     def energy(self, counts: Activity, mhz: float) -> BlockEnergy:
         busy = sum(weight * counts.get(name, 0) for name, weight in self.work.items())

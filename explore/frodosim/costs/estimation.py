@@ -6,10 +6,12 @@ import math
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from frodosim.costs.areas import AreaCurve
+from frodosim.costs.clock import Clock
 from frodosim.costs.cost import Block, Cost, area_of, power_of, power_spreads, slowest
 from frodosim.costs.curve import doublings_outside
-from frodosim.costs.pricing import Pricing
-from frodosim.costs.structure import levels_between_registers
+from frodosim.costs.pricing import Bill, Pricing
+from frodosim.costs.structure import adder_depth, aes_rounds_a_stage, keccak_unrolls
 from frodosim.costs.technology_file import load_technology
 from frodosim.costs.trust import Spreads, Trust, mixed, weaker
 from frodosim.design import Design, load_design
@@ -22,6 +24,7 @@ _EXACT = Trust("measured", 0.0)
 _NAMES = {
     "matrix": "the matrix unit",
     "shake": "Keccak",
+    "hash core": "Keccak",
     "aes": "AES",
     "trivium": "Trivium",
     "control": "control",
@@ -39,34 +42,53 @@ def estimator(technology: Technology) -> Estimator:
     return Estimator(technology)
 
 
+def left_out_errors(technology: Technology) -> dict[str, float]:
+    """By figure, the worst miss on one of the technology's results, when it is not shown that."""
+    errors: dict[str, float] = {}
+
+    def note(figure: str, predicted: float, measured: float) -> None:
+        errors[figure] = max(errors.get(figure, 0), abs(predicted / measured - 1))
+
+    size, own = technology.size, technology.as_measured()
+    for measured in own.accelerators:
+        blocks = Pricing(own.without(lanes=measured.lanes)).bill(measured.design).blocks
+        note("area", size(area_of(blocks, "core")), size(measured.area))
+        note("clock", slowest(blocks)[0], 1000 / measured.period_ns)
+        note("power", power_of(blocks, "core"), sum(measured.power_w.values()))
+    for unroll, core in own.shake_cores.items():
+        blind = own.without(unroll=unroll)
+        areas = AreaCurve([(at, each.area) for at, each in blind.shake_cores.items()])
+        period_ns = Clock(blind).shake_ns(unroll)
+        note("shake area", size(areas(unroll)), size(core.area))
+        note("shake clock", core.period_ns, period_ns)
+        if unroll > min(own.shake_cores):  # a miss below the others says nothing of above them
+            note("deeper shake clock", core.period_ns, period_ns)
+    return errors
+
+
 class Estimator:
-    """A pricing, with the worst errors that it makes on a measurement that it was not shown."""
+    """A pricing, with the errors that it makes."""
 
     def __init__(self, technology: Technology) -> None:
         self.technology = technology
         self.pricing = Pricing(technology)
-        self.errors = dict.fromkeys(("area", "clock", "power", "shake area", "shake clock"), 0.0)
-        self._references: dict[int, Design] = {}
+        self.errors = left_out_errors(technology)
         self._measured = [_hardware_knobs(each.design) for each in technology.accelerators]
-        size, as_measured = technology.size, technology.as_measured()
-        for measured in technology.accelerators:
-            blocks = Pricing(as_measured.without(lanes=measured.lanes)).blocks(measured.design)
-            self._note("area", size(area_of(blocks, "core")), size(measured.area))
-            self._note("clock", slowest(blocks)[0], 1000 / measured.period_ns)
-            self._note("power", power_of(blocks, "core"), sum(measured.power_w.values()))
-        for unroll, core in technology.shake_cores.items():
-            blind = Pricing(as_measured.without(unroll=unroll))
-            self._note("shake area", size(blind.shake.area(unroll)), size(core.area))
-            self._note("shake clock", core.period_ns, blind.clock.shake_ns.extended(unroll))
-
-    def _note(self, figure: str, predicted: float, measured: float) -> None:
-        self.errors[figure] = max(self.errors[figure], abs(predicted / measured - 1))
+        lanes = tuple(each.lanes for each in technology.accelerators)
+        # The sizes at which each figure was measured.
+        self._sizes = dict.fromkeys(("area", "clock", "power"), lanes)
+        self._sizes |= dict.fromkeys(("shake area", "shake clock"), tuple(technology.shake_cores))
+        if technology.area == "synthesis":
+            flow = technology.flow
+            self.errors |= {"area": flow.error, "shake area": flow.error}
+            self._sizes |= {"area": flow.lanes, "shake area": flow.unroll}
 
     def estimate(self, design: Design, *, as_one_of_many: bool = False) -> Cost:
         """With `as_one_of_many`, even a measured design has the errors of its neighbours."""
-        blocks = self.pricing.blocks(design)
+        bill = self.pricing.bill(design)
+        blocks = bill.blocks
         is_measured = not as_one_of_many and _hardware_knobs(design) in self._measured
-        area, by_block = (_EXACT, {}) if is_measured else self._area(design, blocks)
+        area, by_block = self._area(design, bill, is_measured=is_measured)
         paths = self._paths(design, blocks, is_measured=is_measured)
         clock = _clock(paths)
         given = None if design["clock.mhz"] == "auto" else design["clock.mhz"]
@@ -78,62 +100,65 @@ class Estimator:
         periods = tuple((ns, trust.spreads) for ns, trust in paths)
         return Cost(self.technology, blocks, area, clock, power, given, periods, drains)
 
-    def _area(self, design: Design, blocks: tuple[Block, ...]) -> tuple[Trust, dict[str, Spreads]]:
+    def _area(
+        self, design: Design, bill: Bill, *, is_measured: bool
+    ) -> tuple[Trust, dict[str, Spreads]]:
         """The whole design's, and what of it belongs to single blocks."""
-        size, assumed = self.technology.size, self.technology.assumed_error
-        sizes = {block.name: size(block.area) for block in blocks}
-        ours = self.pricing.assumed_areas(design)
-        measured = self.pricing.assumed_areas(self._reference(design))
-        unroll = self._by_unroll(design, "area")
-        by_block: dict[str, Spreads] = {"shake": unroll.spreads}
-        for name in ours:
-            if (change := size(ours[name]) - size(measured[name])) and sizes.get(name):
-                by_block[name] = {f"area of {_named(name)}": assumed * change / sizes[name]}
-        if changes_aes := self._changes_aes(design):
-            stages = design["aes.latency_cycles"], self.technology.aes_stages
-            by_block["aes"] = {"area of AES": assumed * (1 - min(stages) / max(stages))}
+        technology, assumed = self.technology, self.technology.assumed_error
+        device = _on_device("area", technology.borrowed.area_error)
+        if is_measured and technology.area == "measured":
+            return Trust.of("extrapolated" if device else "measured", device), {}
+        sizes = {block.name: technology.size(block.area) for block in bill.blocks}
+        unrolls = {name: self._by_unroll(u, "area") for name, u in keccak_unrolls(design).items()}
+        by_block = {name: dict(trust.spreads) for name, trust in unrolls.items()}
+        changes = dict(bill.assumed)
+        if "aes" in changes:  # its logic too, since the rounds of a stage are mapped together
+            stages = design["aes.latency_cycles"], technology.aes_stages
+            changes["aes"] = abs(changes["aes"]) + sizes["aes"] * (1 - min(stages) / max(stages))
+        for name, change in changes.items():
+            if sizes[name]:
+                share = max(-1.0, min(1.0, assumed * change / sizes[name]))
+                by_block.setdefault(name, {})[f"area of {_named(name)}"] = share
+        if technology.kind == "asic" and technology.area == "synthesis":  # a library has no RAMs
+            by_block |= {b.name: {"area of the RAMs": assumed} for b in bill.blocks if b.memories}
         lanes, whole = self._by_lanes(design, "area"), sum(sizes.values())
-        spreads = mixed(
-            [
-                (size(area_of(blocks, "core", "io")) / whole, lanes.spreads),
-                *((sizes[name] / whole, own) for name, own in by_block.items()),
-            ]
-        )
-        unmeasured = ours != measured or changes_aes or self._adds_ports(design)
-        basis = "extrapolated" if unmeasured else weaker(lanes.basis, unroll.basis)
-        return Trust.of(basis, spreads), by_block
+        core = sum(sizes[block.name] for block in bill.blocks if block.group != "generator")
+        shares = [(sizes[name] / whole, own) for name, own in by_block.items()]
+        spreads = mixed([(core / whole, lanes.spreads), (1, device), *shares])
+        bases = [lanes.basis, *(trust.basis for trust in unrolls.values())]
+        unmeasured = bill.assumed or device or self._adds_ports(bill.blocks)
+        return Trust.of("extrapolated" if unmeasured else weaker(*bases), spreads), by_block
 
     def _paths(
         self, design: Design, blocks: tuple[Block, ...], *, is_measured: bool
     ) -> list[tuple[float, Trust]]:
         """The period of each block that may limit the clock."""
-        trusts = {"matrix": _EXACT, "shake": _EXACT, "aes": _EXACT}
-        if not is_measured:
+        trusts = {name: self._by_unroll(u, "clock") for name, u in keccak_unrolls(design).items()}
+        trusts |= {"matrix": self._matrix_clock(design), "aes": self._aes_clock(design)}
+        if is_measured:
+            trusts = dict.fromkeys(trusts, _EXACT)
+        if device := _on_device("speed", self.technology.borrowed.error):
             trusts = {
-                "matrix": self._adder(design),
-                "shake": self._by_unroll(design, "clock"),
-                "aes": self._aes_clock(design),
-            }
-        if error := self.technology.borrowed.error:
-            device = {"speed of this device": error}
-            trusts = {
-                k: Trust.of("extrapolated", {**t.spreads, **device}) for k, t in trusts.items()
+                n: Trust.of("extrapolated", {**t.spreads, **device}) for n, t in trusts.items()
             }
         return [(1000 / b.frequency_mhz, trusts[b.name]) for b in blocks if b.frequency_mhz]
 
-    def _adder(self, design: Design) -> Trust:
-        """No other adder was measured, so what another gains or loses is assumed."""
-        lanes, matrix_ns = self._by_lanes(design, "clock"), self.pricing.clock.matrix_ns
-        period_ns = matrix_ns(design, levels_between_registers(design))
-        measured_ns = matrix_ns(design, levels_between_registers(self._reference(design)))
-        if math.isclose(period_ns, measured_ns):
+    def _matrix_clock(self, design: Design) -> Trust:
+        """No other adder was measured here. A pipeline may gain nothing, or twice as much."""
+        lanes, clock = self._by_lanes(design, "clock"), self.pricing.clock
+        depths = adder_depth(design), clock.measured_depth(design["matrix.lanes"])
+        if depths[0] == depths[1]:
             return lanes
-        name = "gain of a pipelined adder" if period_ns < measured_ns else "delay of a longer adder"
-        spread = self.technology.assumed_error * abs(period_ns - measured_ns) / period_ns
-        return Trust.of("extrapolated", {**lanes.spreads, name: spread})
+        period_ns, measured_ns = (clock.matrix_ns(design, depth) for depth in depths)
+        change = abs(period_ns - measured_ns) / period_ns
+        if period_ns > measured_ns:
+            adder = {"delay of a longer adder": self.technology.assumed_error * change}
+        else:
+            adder = {"gain of a pipelined adder": change}
+        return Trust.of("extrapolated", {**lanes.spreads, **adder})
 
     def _aes_clock(self, design: Design) -> Trust:
-        if design["aes.latency_cycles"] >= self.technology.aes_stages:
+        if aes_rounds_a_stage(design) <= math.ceil(10 / self.technology.aes_stages):
             return Trust("interpolated", 0.0)
         return Trust.of("extrapolated", {"clock of a shallow AES": self.technology.assumed_error})
 
@@ -148,8 +173,7 @@ class Estimator:
         """A block's energy is as uncertain as its power density and its area."""
         lanes = _EXACT if is_measured else self._by_lanes(design, "power")
         assumed = max(self.technology.assumed_error, lanes.error)
-        error = self.technology.borrowed.error
-        device = {"power of this device": error} if error else {}
+        device = _on_device("power", self.technology.borrowed.error)
         spreads: dict[str, Spreads] = {}
         for block in blocks:
             if block.group == "core":
@@ -163,45 +187,33 @@ class Estimator:
     def _by_lanes(self, design: Design, figure: str) -> Trust:
         """One price for each power of two, so that designs of like widths err alike."""
         lanes = design["matrix.lanes"]
-        measured = [each.lanes for each in self.technology.accelerators]
-        basis, error = self._widened(figure, doublings_outside(lanes, measured))
+        basis, error = _widened(self.errors[figure], doublings_outside(lanes, self._sizes[figure]))
         below = 1 << lanes.bit_length() - 1
         beyond = math.log2(lanes / below)
         shares = {below: 1 - beyond, 2 * below: beyond}
         return Trust.of(basis, {f"{figure} at {t} lanes": error * s for t, s in shares.items()})
 
-    def _by_unroll(self, design: Design, figure: str) -> Trust:
-        unroll, measured = design["shake.unroll"], self.technology.shake_cores
+    def _by_unroll(self, unroll: int, figure: str) -> Trust:
+        measured, error = self._sizes[f"shake {figure}"], self.errors[f"shake {figure}"]
         if unroll in measured:
             return Trust("interpolated", 0.0)
-        basis, error = self._widened(f"shake {figure}", doublings_outside(unroll, measured))
+        if figure == "clock" and unroll > max(measured):
+            error = self.errors["deeper shake clock"]
+        basis, error = _widened(error, doublings_outside(unroll, measured))
         return Trust.of(basis, {f"{figure} of an unrolled Keccak": error})
 
-    def _widened(self, figure: str, doublings: float) -> tuple[str, float]:
-        """Leaving out an end point tests one doubling. Each further one adds as much again."""
-        basis = "extrapolated" if doublings else "interpolated"
-        return basis, self.errors[figure] * max(1.0, doublings)
-
-    def _reference(self, design: Design) -> Design:
-        """The nearest measured design, with as many lanes as this one."""
-        lanes = design["matrix.lanes"]
-        if lanes not in self._references:
-            accelerators = self.technology.accelerators
-            nearest = min(accelerators, key=lambda each: abs(math.log(each.lanes / lanes))).design
-            stages = min(nearest["matrix.adder_stages"], math.ceil(math.log2(lanes)))
-            self._references[lanes] = nearest.replace(
-                {"matrix.lanes": lanes, "matrix.adder_stages": stages}
-            )
-        return self._references[lanes]
-
-    def _changes_aes(self, design: Design) -> bool:
-        stages = design["aes.latency_cycles"]
-        return design.hardware.aes_cores > 0 and stages != self.technology.aes_stages
-
-    def _adds_ports(self, design: Design) -> bool:
+    def _adds_ports(self, blocks: tuple[Block, ...]) -> bool:
         """Only single-port macros were measured; an FPGA's second port is in its data sheet."""
-        memories = design.hardware.memories
-        return self.technology.kind == "asic" and any(memory.ports > 1 for memory in memories)
+        return self.technology.kind == "asic" and any(block.ports > 1 for block in blocks)
+
+
+def _widened(error: float, doublings: float) -> tuple[str, float]:
+    """Leaving out an end point tests one doubling. Each further one adds as much again."""
+    return "extrapolated" if doublings else "interpolated", error * max(1.0, doublings)
+
+
+def _on_device(figure: str, error: float) -> Spreads:
+    return {f"{figure} of this device": error} if error else {}
 
 
 def _hardware_knobs(design: Design) -> dict[str, object]:

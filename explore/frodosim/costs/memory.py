@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from frodosim.costs.curve import Curve
 
@@ -21,15 +21,17 @@ class BlockRam:
         del ports
         if depth <= self.lutram_depth:
             return {"lut": width_bits}
-        tiles = min(
-            math.ceil(depth / deep) * math.ceil(width_bits / wide) for deep, wide in self.shapes
-        )
-        return {"bram": tiles * self.bram_each}
+        return {"bram": _tiles(self.shapes, width_bits, depth) * self.bram_each}
 
     def without(self, width_bits: int) -> BlockRam:
         """The geometry comes from the data sheet, so there is no measurement to leave out."""
         del width_bits
         return self
+
+
+@lru_cache(maxsize=4096)
+def _tiles(shapes: tuple[tuple[int, int], ...], width_bits: int, depth: int) -> int:
+    return min(math.ceil(depth / deep) * math.ceil(width_bits / wide) for deep, wide in shapes)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from frodosim.costs.energy import Activity, activity
 from frodosim.costs.estimation import estimator
 from frodosim.costs.technology_file import load_technology
 from frodosim.costs.unpriced import assumptions
-from frodosim.design import Design, load_design, names
+from frodosim.design import Design, load_design
 from frodosim.design.knobs import KNOBS
 from frodosim.errors import DesignError, InputError
 
@@ -80,16 +80,12 @@ def sensitivity(
     *,
     progress: bool = False,
 ) -> Sensitivity:
-    """By default on the design's first SHAKE set, and on each operation that it supports."""
+    """By default on FrodoKEM-640-SHAKE or the design's first set, and on all its operations."""
     from frodosim.files.progress import track
 
     design, technology = load_design(design), load_technology(technology)
-    supported = design["supports.parameter_sets"]
-    first = next((name for name in supported if "SHAKE" in name), supported[0])
-    chosen = names.parameter_set(first if parameter_set is None else parameter_set).name
-    given = design.knobs.get("supports.operations", _core.OPERATIONS)
-    given = given if operations is None else operations
-    wanted = list(dict.fromkeys(map(names.operation, names.one_or_many(given))))  # type: ignore[arg-type]
+    chosen = design.choose_set(parameter_set).name
+    wanted = list(dict.fromkeys(design.choose_operations(operations)))
     if not wanted:
         raise InputError("sensitivity needs at least one operation.")
 

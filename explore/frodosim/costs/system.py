@@ -33,7 +33,7 @@ def system_cost(
     one = estimate(design, technology)
     pricing = estimator(one.technology).pricing
     added = [
-        pricing.powered(design, Block(name, "core", pricing.price(parts)), one.frequency_mhz)
+        pricing.powered(design, Block(name, "core", pricing.areas.price(parts)), one.frequency_mhz)
         for name, parts in _parts(design, engines, bus).items()
     ]
     whole = replace(one, blocks=(*(_times(block, engines) for block in one.blocks), *added))
@@ -46,7 +46,7 @@ def system_cost(
 def _times(block: Block, engines: int) -> Block:
     if block.name == "static":  # of the device, however full it is
         return block
-    drain = replace(block.drain, leakage_w=engines * block.drain.leakage_w)
+    drain = block.drain._replace(leakage_w=engines * block.drain.leakage_w)
     area, power_w = scaled(block.area, engines), engines * block.power_w
     return replace(block, area=area, power_w=power_w, drain=drain)
 

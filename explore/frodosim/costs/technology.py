@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from frodosim.costs.flow import Flow
     from frodosim.costs.memory import BlockRam, Sram
     from frodosim.design import Design
 
@@ -15,6 +16,7 @@ Area = Mapping[str, float]  # by resource; one that is missing is zero
 ELEMENT_BITS = 16
 IDLE_SHARE = 0.25  # where a technology does not say
 LOGIC = {"fpga": ("lut", "ff", "dsp"), "asic": ("logic_mm2",)}
+DEFAULT_FLOWS = {"fpga": "ultrascale-yosys", "asic": "osu018"}
 MEMORY = {"fpga": "bram", "asic": "memory_mm2"}
 
 
@@ -54,13 +56,13 @@ class MeasuredDesign:
         return int(self.design["matrix.lanes"])
 
 
-@dataclass(frozen=True)
-class Borrowed:
+class Borrowed(NamedTuple):
     """How figures that were measured on another device are carried over to this one."""
 
     clock: float = 1.0  # each is a factor
     power: float = 1.0  # on the energy of a cycle, for the same area
     error: float = 0.0  # of the clock and the power; 0 where they were measured on this device
+    area_error: float = 0.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,6 +87,15 @@ class Technology:
     idle_share: float = IDLE_SHARE  # of a block's energy, in a cycle in which it is only clocked
     borrowed: Borrowed = field(default_factory=Borrowed)
     devices: Mapping[str, Area] = field(default_factory=dict)  # the family's, the smallest first
+    family: str | None = None  # of an FPGA, as Yosys names it
+    area: str = "measured"  # or "synthesis", to predict the reference RTL under the open flow
+    synthesis: Flow | None = None  # by default, that of the bundled technology of this kind
+
+    @property
+    def flow(self) -> Flow:
+        from frodosim.costs.technology_file import bundled_flow
+
+        return self.synthesis or bundled_flow(DEFAULT_FLOWS[self.kind])
 
     def __repr__(self) -> str:
         return f"Technology({self.name!r}, kind={self.kind!r})"
@@ -99,8 +110,8 @@ class Technology:
         return area.get("lut", 0) if self.kind == "fpga" else sum(area.values())
 
     def as_measured(self) -> Technology:
-        """The same, on the device of its measurements."""
-        return replace(self, borrowed=Borrowed())
+        """The same, on the device and in the flow of its own results."""
+        return replace(self, borrowed=Borrowed(), area="measured")
 
     def without(self, *, lanes: int = 0, unroll: int = 0) -> Technology:
         """The same, had nothing been measured with that many lanes or at that unroll."""

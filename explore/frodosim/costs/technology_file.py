@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from frodosim.costs.areas import Anchored
+from frodosim.costs.flow import Flow
 from frodosim.costs.memory import BlockRam, Sram
-from frodosim.costs.pricing import Pricing
 from frodosim.costs.structure import PARTS
 from frodosim.costs.technology import (
     IDLE_SHARE,
@@ -40,7 +41,12 @@ Table = dict[str, Any]
 
 def technology_names() -> list[str]:
     """The bundled technologies."""
-    return sorted(path.stem for path in _BUNDLED.glob("*.toml"))
+    return list(_names())
+
+
+@cache
+def _names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _BUNDLED.glob("*.toml")))
 
 
 def load_technology(source: StrPath | Technology) -> Technology:
@@ -65,6 +71,11 @@ def load_technology(source: StrPath | Technology) -> Technology:
 def devices(technology: StrPath | Technology) -> dict[str, Area]:
     """The parts of a technology's family with their resources, the smallest first."""
     return dict(load_technology(technology).devices)
+
+
+@cache
+def bundled_flow(name: str) -> Flow:
+    return Flow.of(read_toml(_BUNDLED / f"{name}.toml")["synthesis"])
 
 
 @cache
@@ -112,7 +123,7 @@ def _on_device(technology: Technology, parent: Technology) -> Technology:
         return technology
     is_of_family = technology.capacity in parent.devices.values()
     error = _SPEED_GRADES_ERROR if is_of_family else technology.assumed_error
-    borrowed = replace(technology.borrowed, error=max(technology.borrowed.error, error))
+    borrowed = technology.borrowed._replace(error=max(technology.borrowed.error, error))
     return replace(technology, borrowed=borrowed)
 
 
@@ -129,10 +140,10 @@ def _with_parent(table: Table) -> Table:
     if not parent:
         return table
     if parent not in bundled:
-        raise InputError(f"extends must be {' or '.join(bundled)}, not {quoted(parent)}.")
+        raise InputError(f"extends must be one of {', '.join(bundled)}, not {quoted(parent)}.")
     inherited = _with_parent(read_toml(_BUNDLED / f"{parent}.toml")) | {"description": ""}
     if _word(table, "accelerator"):  # measured here, so nothing is borrowed
-        inherited.pop("borrowed", None)
+        inherited = {key: inherited[key] for key in inherited.keys() - {"borrowed", "area"}}
     if _word(table, "kind", inherited["kind"]) != inherited["kind"]:
         raise InputError(f'kind must be "{inherited["kind"]}", as in {parent}.')
     inherited["device"] = _capacity(inherited)
@@ -174,7 +185,7 @@ def _build(file: Table, path: Path) -> Technology:
         aes_core=_synthesis(file["aes"]),
         aes_stages=file["aes"]["stages"],
         memory=ram,
-        part_prices={part: assumed[part] for part in PARTS},
+        part_prices={part: assumed[part] for part in (*PARTS, "sampler_lane") if part in assumed},
         supplies=supplies,
         static_power_w=assumed.get("static_power_w", 0),
         assumed_error=assumed["error"],
@@ -182,6 +193,9 @@ def _build(file: Table, path: Path) -> Technology:
         idle_share=assumed.get("idle_share", IDLE_SHARE),
         borrowed=Borrowed(**file.get("borrowed", {})),
         devices=file.get("devices", {}),
+        family=file.get("family"),
+        area=file.get("area", "measured"),
+        synthesis=Flow.of(file["synthesis"]) if "synthesis" in file else None,
     )
 
 
@@ -231,13 +245,12 @@ def _accelerators(file: Table, folder: Path, supplies: Iterable[str]) -> tuple[M
 
 
 def _check_blocks_fit_totals(technology: Technology) -> None:
-    pricing = Pricing(technology)
+    areas = Anchored(technology)
     for measured in technology.accelerators:
-        for resource, left in pricing.control_area(measured.lanes).items():
+        for resource, left in areas.room(measured.design, measured.area).items():
             if left < -1e-9:
                 raise InputError(
                     f"the accelerator with {measured.lanes} lanes has {resource} = "
                     f"{measured.area[resource]:g}, but its blocks alone come to "
-                    f"{measured.area[resource] - left:g}. Check it and the matrix rows, or lower "
-                    "the prices under [assumed]."
+                    f"{measured.area[resource] - left:g}. Check it and the matrix rows."
                 )

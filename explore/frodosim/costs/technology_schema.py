@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, crea
 from pydantic_core import PydanticCustomError
 
 from frodosim.costs.structure import PARTS
+from frodosim.costs.terms import BLOCKS
 from frodosim.files.schema import Section, must_be, validate
 
 MAX_ROWS = 64
@@ -24,6 +25,7 @@ Amount = Annotated[_InRange | Annotated[float, Field(ge=0, le=0)], must_be(f"0 o
 Share = Annotated[float, Field(ge=0, le=1), must_be("a number from 0 to 1")]
 Count = Annotated[Number, AfterValidator(_whole)]
 Tally = Annotated[Amount, AfterValidator(_whole)]
+Span = Annotated[tuple[Count, Count], must_be("the least and the most, such as [1, 6]")]
 Bits = Annotated[Literal[16, 5, "16", "5"], AfterValidator(int), must_be("16 or 5")]
 
 
@@ -48,18 +50,29 @@ def _amounts(*resources: str) -> dict[str, Any]:
 def _file(
     logic: dict[str, Any], totals: dict[str, Any], assumed: dict[str, Any], **own: Any
 ) -> Any:
-    parts = dict.fromkeys(PARTS, _table(**_amounts(*logic)))
+    price = _table(**_amounts(*logic))
+    parts = dict.fromkeys(PARTS, price) | {"sampler_lane": (price, None)}
+    errors = {"error": Share, "area_error": (Share, 0)}
+    synthesis = _table(
+        tools=(str, ""),
+        error=Share,
+        lanes=Span,
+        unroll=Span,
+        prices=_table(**dict.fromkeys(BLOCKS, (dict[str, price], None))),  # type: ignore[valid-type]
+    )
     return _table(
         format=(Any, None),
         extends=(str, ""),
         kind=str,
+        area=(Literal["measured", "synthesis"], None),
+        synthesis=(synthesis, None),
         description=(str, ""),
         accelerator=_rows(2, design=str, set=(Any, None), **logic, **totals, mhz=Number),
         matrix=_rows(2, lanes=Count, multiplier_bits=(Bits, 16), **logic, mhz=Number),
         shake=_rows(2, unroll=Count, **logic, mhz=Number),
         aes=_table(stages=Count, **logic, mhz=Number),
         assumed=_table(error=Number, idle_share=(Share, None), **assumed, **parts),
-        borrowed=(_table(clock=(Number, 1), power=(Number, 1), error=Share), None),
+        borrowed=(_table(clock=(Number, 1), power=(Number, 1), **errors), None),
         **own,
     )
 
@@ -83,6 +96,7 @@ _FILES = {
             lutram_depth=(Tally, 0),
         ),
         device=(Annotated[_DEVICE, WrapValidator(_or_name)], None),
+        family=(Literal["xcup", "xc7"], None),
         devices=(dict[str, _DEVICE], None),  # type: ignore[valid-type]
     ),
     "asic": _file(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 BASES = ("measured", "interpolated", "extrapolated")  # from the strongest to the weakest
 
@@ -12,13 +12,12 @@ BASES = ("measured", "interpolated", "extrapolated")  # from the strongest to th
 Spreads = Mapping[str, float]
 
 
-@dataclass(frozen=True)
-class Trust:
+class Trust(NamedTuple):
     """Where a figure comes from, and its range: the figure times 1 ± `error`."""
 
     basis: str
     error: float
-    spreads: Spreads = field(default_factory=dict)
+    spreads: Spreads = {}  # noqa: RUF012
 
     @classmethod
     def of(cls, basis: str, spreads: Spreads) -> Trust:

@@ -73,7 +73,7 @@ def _other(area: dict[str, str], n: int) -> Implementation:
     return Implementation(
         design=area["design"],
         device=area["device"],
-        technology=None,
+        technology="artix7",
         lut=int(area["lut"]),
         ff=int(area["ff"]),
         dsp=int(area["dsp"]),

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from frodosim.costs import Technology, estimate, load_technology
-from frodosim.costs.estimation import estimator
+from frodosim.costs.areas import Anchored
 from frodosim.costs.structure import built_memories
 from frodosim.costs.technology import MEMORY
 from frodosim.design import Design, load_design
@@ -96,18 +96,18 @@ def _generators(design: Design, technology: Technology) -> Iterator[Cell]:
 
 def _matrix_unit(design: Design, technology: Technology) -> Iterator[Cell]:
     """Its clock is predicted from the whole accelerator's, which it is said to set."""
-    lanes, pricing = design["matrix.lanes"], estimator(technology).pricing
+    lanes, areas = design["matrix.lanes"], Anchored(technology)
     results = _geometry(design, technology, ("result",))
     if technology.kind == "fpga":
         paper = published.row("dls26_table3", platform="fpga", t=lanes)
-        for name, amount in pricing.matrix_unit(design).area(lanes).items():
+        for name, amount in areas.matrix_unit(design).items():
             yield Cell(3, name.upper(), CALIBRATION, paper[name], amount)
         yield Cell(3, "BRAM", PREDICTION, paper["bram"], results)
     else:
         for bits in (16, 5):
             paper = published.row("dls26_table3", multiplier=f"16x{bits}", t=lanes)
-            unit = pricing.matrix_unit(design.replace({"matrix.multiplier_bits": bits}))
-            logic = unit.area(lanes)["logic_mm2"]
+            unit = areas.matrix_unit(design.replace({"matrix.multiplier_bits": bits}))
+            logic = unit["logic_mm2"]
             yield Cell(3, f"logic mm², 16×{bits}", CALIBRATION, paper["logic_mm2"], logic)
         yield Cell(3, "memory mm²", CALIBRATION, paper["memory_mm2"], results)
     yield Cell(3, "MHz", PREDICTION, paper["freq_mhz"], estimate(design, technology).frequency_mhz)

@@ -6,6 +6,7 @@ from frodosim.design import load_design
 from frodosim.errors import CheckError
 from frodosim.files.progress import track
 from frodosim.papers import published
+from frodosim.papers.reproduce import artix7
 from frodosim.papers.reproduce.report import (
     Finding,
     Report,
@@ -35,7 +36,8 @@ def report(paper: str) -> Report:
         "umvm25": _umvm25,
         "dga25": _dga25,
     }
-    return Report(paper, *papers[paper]())
+    findings, tables = papers[paper]()
+    return Report(paper, findings, [*tables, artix7.table(paper)])
 
 
 def _hokg18() -> tuple[list[Finding], list[Table]]:
