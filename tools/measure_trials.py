@@ -15,6 +15,8 @@ TRIALS = [
     *(Module("trial_mux", {"BITS": 64, "INPUTS": inputs}) for inputs in (2, 8)),
     Module("trial_adder", {"BITS": 16}),
     Module("trial_trivium", {"BITS": 32}),
+    *(Module("adder_tree", {"LANES": lanes, "STAGES": 0}) for lanes in (2, 4, 16, 64)),
+    *(Module("multipliers", {"LANES": 8, "MULTIPLIER_BITS": bits}) for bits in (16, 5)),
     Module("aes_sbox", {}),
     Module("aes_key_schedule", {}),
     Module("aes_pipeline", {}),
