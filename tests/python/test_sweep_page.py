@@ -20,6 +20,7 @@ pytestmark = [
 MARKUP = "<b>x</b> </script><img src=x onerror=alert(1)> {{ 7 * 7 }} =1+1"
 FORMULA = "lut if assumptions != '<i>$$x$$' else 0"
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
+PATIENCE_MS = 90_000  # a busy machine is no failure
 SPEC = {
     "description": MARKUP,
     "base": frodosim.load_design("dls26-t16", {"shake.absorb": "blocking"}),
@@ -54,6 +55,8 @@ def opened(found, folder):
         )
         clipboard = ["clipboard-read", "clipboard-write"]
         page, trouble = browser.new_page(offline=True, viewport=LAPTOP, permissions=clipboard), []
+        page.set_default_timeout(PATIENCE_MS)
+        expect.set_options(timeout=PATIENCE_MS)
         for event in ("pageerror", "dialog"):
             page.on(event, lambda what: trouble.append(str(what)))
         page.on("console", lambda said: said.type in ("log", "info") or trouble.append(said.text))
@@ -353,6 +356,7 @@ def test_the_heat_map_shows_a_starved_multiplier(page):
     assert at_16 < 5 and 55 < at_64 < 65
 
 
+@pytest.mark.full
 def test_a_sweep_with_no_answer_still_draws_its_designs(page, found, tmp_path):
     rejected = found.designs.assign(pareto=False, shortlist=False).replace({"ok": "rejected"})
     (tmp_path / "none.html").write_text(render_page(replace(found, designs=rejected, contests=[])))

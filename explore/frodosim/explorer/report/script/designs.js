@@ -67,7 +67,9 @@ function knobsOf(row) {
 
 function tomlOf(row) {
   const knobs = knobsOf(row);
-  const set = data.knobs.order.filter((name) => knobs[name] !== data.knobs.defaults[name] || data.axes.includes(name));
+  const set = data.knobs.order.filter(
+    (name) => knobs[name] !== data.knobs.defaults[name] || data.axes.includes(name),
+  );
   return ['extends = "dls26-t16"', ...set.map((name) => `${name} = ${knobs[name]}`), ""].join("\n");
 }
 

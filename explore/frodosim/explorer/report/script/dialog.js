@@ -1,7 +1,8 @@
 // One design in full, or several side by side. The address says which, so links and Back work.
-const MOST_COMPARED = 10;
 const dialog = byId("dialog");
-const figures = [...new Set([...data.headline, ...columns.keys()])].filter((name) => columns.get(name).label);
+const figures = [...new Set([...data.headline, ...columns.keys()])].filter(
+  (name) => columns.get(name).label,
+);
 
 const openDesign = (row) => (location.hash = `design-${keyOf(row)}`);
 
@@ -10,8 +11,16 @@ const breakdowns = [
   {
     title: "cycles, and stalls by reason",
     blocks: [
-      { name: "multiplying", about: "the multiplier works", amount: (row) => at("cycles", row) * at("utilization", row) },
-      ...Object.entries(data.stalls).map(([name, about]) => ({ name, about, amount: (row) => at(`stall_${name}`, row) })),
+      {
+        name: "multiplying",
+        about: "the multiplier works",
+        amount: (row) => at("cycles", row) * at("utilization", row),
+      },
+      ...Object.entries(data.stalls).map(([name, about]) => ({
+        name,
+        about,
+        amount: (row) => at(`stall_${name}`, row),
+      })),
     ],
   },
   ...data.parts.map(({ title, blocks }) => ({
@@ -28,7 +37,9 @@ function addRow(parent, name, ...cells) {
 }
 
 function drawBreakdown(parent, { title, blocks }, row) {
-  const parts = blocks.filter((block) => block.amount(row) > 0).sort((a, b) => b.amount(row) - a.amount(row));
+  const parts = blocks
+    .filter((block) => block.amount(row) > 0)
+    .sort((a, b) => b.amount(row) - a.amount(row));
   const total = parts.reduce((sum, block) => sum + block.amount(row), 0);
   const holder = add(parent, "div");
   add(holder, "h3", capital(title));
@@ -37,14 +48,18 @@ function drawBreakdown(parent, { title, blocks }, row) {
     const [line, , last] = addRow(list, name, text(amount(row)), "");
     line.title = about;
     const meter = add(last, "span", "", { className: "meter" });
-    add(add(meter, "span", "", { className: "track" }), "span").style.width = `${(100 * amount(row)) / total}%`;
+    add(add(meter, "span", "", { className: "track" }), "span").style.width =
+      `${(100 * amount(row)) / total}%`;
     meter.append(percent(amount(row) / total));
   }
 }
 
 function drawRanges(parent, row) {
   add(parent, "h3", "Figures and their ranges");
-  const list = add(add(parent, "div", "", { className: "scroll" }), "table", "", { id: "ranges", className: "sheet" });
+  const list = add(add(parent, "div", "", { className: "scroll" }), "table", "", {
+    id: "ranges",
+    className: "sheet",
+  });
   for (const name of figures.filter((each) => at(each, row) !== null)) {
     const [value, error] = [at(name, row), errorOf(name, row)];
     const ends = [value * (1 - error), value * (1 + error)].sort(order).map(text).join(" to ");
@@ -67,7 +82,11 @@ function drawToml(parent, row) {
       copy.textContent = "Selected: press Ctrl-C";
     }
   };
-  add(add(parent, "p", "Saved as design.toml, it runs with ", { className: "quiet" }), "code", byId("dialog-body").dataset.command);
+  add(
+    add(parent, "p", "Saved as design.toml, it runs with ", { className: "quiet" }),
+    "code",
+    byId("dialog-body").dataset.command,
+  );
 }
 
 function drawDesign(body, row) {
@@ -84,14 +103,30 @@ function drawDesign(body, row) {
     for (const name of data.headline.filter((each) => at(each, row) !== null)) {
       const tile = add(tiles, "div");
       add(tile, "dt", columns.get(name).title);
-      add(add(tile, "dd", `${text(at(name, row))} `), "span", errorOf(name, row) ? `± ${percent(errorOf(name, row))}` : "", { className: "range" });
+      add(
+        add(tile, "dd", `${text(at(name, row))} `),
+        "span",
+        errorOf(name, row) ? `± ${percent(errorOf(name, row))}` : "",
+        { className: "range" },
+      );
     }
     const bottleneck = at("bottleneck", row);
-    const facts = add(body, "p", `Bottleneck: ${bottleneck}${data.stalls[bottleneck] ? ` (${data.stalls[bottleneck]})` : ""}. `);
-    if (!isPublished(row) && !isOut(row)) facts.append(`It is the best of its group at ${percent(at("chance_best", row))} of plausible prices. `);
-    facts.append(`Its costs are ${at("cost_basis", row)}. The reference RTL ${at("buildable", row) ? "can" : "cannot"} build it. `);
+    const facts = add(
+      body,
+      "p",
+      `Bottleneck: ${bottleneck}${data.stalls[bottleneck] ? ` (${data.stalls[bottleneck]})` : ""}. `,
+    );
+    if (!isPublished(row) && !isOut(row))
+      facts.append(
+        `It is the best of its group at ${percent(at("chance_best", row))} of plausible prices. `,
+      );
+    facts.append(
+      `Its costs are ${at("cost_basis", row)}. The reference RTL ${at("buildable", row) ? "can" : "cannot"} build it. `,
+    );
     if (recommended !== undefined && row !== recommended) {
-      add(facts, "a", "Compare with the recommendation", { href: `#compare-${keyOf(recommended)},${keyOf(row)}` });
+      add(facts, "a", "Compare with the recommendation", {
+        href: `#compare-${keyOf(recommended)},${keyOf(row)}`,
+      });
     }
     add(add(body, "p", "Assumptions: ", { className: "quiet" }), "code", at("assumptions", row));
     const panels = add(body, "div", "", { className: "breakdowns" });
@@ -102,60 +137,10 @@ function drawDesign(body, row) {
   if (isValid) drawRanges(add(halves, "div"), row);
 }
 
-function drawComparison(body, wanted) {
-  const rows = wanted.slice(0, MOST_COMPARED);
-  byId("dialog-title").textContent = "Side by side ";
-  const cut = wanted.length > rows.length ? `the first ${rows.length} of ${text(wanted.length)}; ` : "";
-  add(byId("dialog-title"), "small", `${cut}ratios are to ${nameOf(rows[0])}`);
-  if (new Set(rows.map((row) => at("assumptions", row))).size > 1) {
-    add(body, "p", "These designs do not assume the same, so part of a difference in speed has no price.", { className: "warning" });
-  }
-  const sheet = add(body, "table", "", { id: "side-by-side", className: "sheet" });
-  const head = add(add(sheet, "thead"), "tr");
-  add(head, "th");
-  rows.forEach((row) => add(add(head, "th"), "a", nameOf(row), { href: `#design-${keyOf(row)}` }));
-  const section = (title) => {
-    const part = add(sheet, "tbody");
-    add(add(part, "tr"), "th", capital(title), { className: "words", colSpan: rows.length + 1 });
-    return part;
-  };
-  const addWords = (part, name, values) => {
-    const [, ...cells] = addRow(part, name, ...values);
-    cells.forEach((cell, place) => cell.classList.toggle("differs", values[place] !== values[0]));
-    cells.filter((cell) => cell.textContent.length > 20).forEach((cell) => cell.classList.add("wide"));
-  };
-  // `sign` is 1 where less is better, -1 where more is, and 0 where neither.
-  const addRatios = (part, name, values, sign) => {
-    const [, ...cells] = addRow(part, name, ...values.map(text));
-    values.forEach((value, place) => {
-      if (!place) return;
-      const ratio = value !== null && values[0] > 0 ? value / values[0] : null;
-      const verdict = ratio === null || Math.abs(ratio - 1) < 0.005 || !sign ? "" : sign * (ratio - 1) < 0 ? "better" : "worse";
-      add(cells[place], "span", ratio === null ? "" : `×${ratio.toFixed(2)}`, { className: `ratio ${verdict}` });
-    });
-  };
-
-  const knobs = rows.map(knobsOf);
-  const differing = section("knobs that differ");
-  for (const name of data.knobs.order.filter((each) => knobs.some((own) => own[each] !== knobs[0][each]))) {
-    addWords(differing, name, knobs.map((own) => own[name].replaceAll('"', "")));
-  }
-  const totals = section("figures");
-  addWords(totals, "standing", rows.map(standingOf));
-  addWords(totals, "bottleneck", rows.map((row) => at("bottleneck", row)));
-  for (const name of figures) {
-    addRatios(totals, columns.get(name).title, rows.map((row) => at(name, row)), columns.get(name).maximise ? -1 : 1);
-  }
-  for (const { title, blocks } of breakdowns) {
-    const part = section(title);
-    const present = blocks.filter((block) => rows.some((row) => block.amount(row) > 0));
-    present.forEach((block) => addRatios(part, block.name, rows.map(block.amount), 0));
-  }
-}
-
 // Shows what the address names: #design-12, #design-p1 for a published one, or #compare-12,13.
 function route() {
-  const [, view, listed] = location.hash.replace(/%2C/gi, ",").match(/^#(design|compare)-(.+)$/) ?? [];
+  const [, view, listed] =
+    location.hash.replace(/%2C/gi, ",").match(/^#(design|compare)-(.+)$/) ?? [];
   if (!view) return dialog.close();
   const keys = [...new Set(listed.split(","))];
   const missing = keys.find((key) => !rowOf.has(key));
@@ -165,7 +150,11 @@ function route() {
     byId("dialog-title").textContent = "No such design";
     add(body, "p", `This page has no design “${missing}”. The link may be to another sweep.`);
   } else if (keys.length === 1) drawDesign(body, rowOf.get(keys[0]));
-  else drawComparison(body, keys.map((key) => rowOf.get(key)));
+  else
+    drawComparison(
+      body,
+      keys.map((key) => rowOf.get(key)),
+    );
   if (!dialog.open) dialog.showModal();
   byId("close").focus();
   body.scrollTo(0, 0);

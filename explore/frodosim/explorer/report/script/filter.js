@@ -3,13 +3,17 @@ class NotUnderstood extends Error {}
 
 const SIGNS = { "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "=", "=<": "<=", "=>": ">=" };
 const SCALES = { "": 0, k: 3, K: 3, M: 6, G: 9, "%": -2 };
-const TRUTHS = new Map(Object.entries({ yes: true, true: true, 1: true, no: false, false: false, 0: false }));
+const TRUTHS = new Map(
+  Object.entries({ yes: true, true: true, 1: true, no: false, false: false, 0: false }),
+);
 
 // The name of a formula's column has spaces and signs in it, so such names are tried first.
 const formulaNames = [...columns.keys()]
   .filter((name) => !/^[\w.]+$/.test(name))
   .sort((a, b) => b.length - a.length)
-  .map((name) => [...name.replace(/\s/g, "")].map((each) => each.replace(/\W/, "\\$&")).join("\\s*"));
+  .map((name) =>
+    [...name.replace(/\s/g, "")].map((each) => each.replace(/\W/, "\\$&")).join("\\s*"),
+  );
 const TERM = new RegExp(
   `(not\\s+|!)?(${[...formulaNames, '"[^"]*"', "[^\\s<>=!≤≥≠,;]+"].join("|")})` +
     `(?:\\s*(<=|>=|!=|<>|==|=<|=>|[<>=≤≥≠])\\s*("[^"]*"|'[^']*'|[^\\s;]*[^\\s,;])?)?` +
@@ -19,12 +23,22 @@ const TERM = new RegExp(
 
 function findColumn(written) {
   const wanted = written.toLowerCase().replace(/\s/g, "");
-  const named = (test) => [...columns.values()].filter(({ name }) => test(name.toLowerCase().replace(/\s/g, "")));
+  const named = (test) =>
+    [...columns.values()].filter(({ name }) => test(name.toLowerCase().replace(/\s/g, "")));
   const [exact] = named((name) => name === wanted);
-  const found = exact ? [exact] : named((name) => /^[\w.]+$/.test(name) && name.endsWith(`.${wanted}`));
+  const found = exact
+    ? [exact]
+    : named((name) => /^[\w.]+$/.test(name) && name.endsWith(`.${wanted}`));
   if (found.length === 1) return found[0];
-  const near = found.length ? found : named((name) => name.includes(wanted) || wanted.includes(name));
-  const hint = near.length ? `Did you mean ${near.slice(0, 4).map(({ name }) => name).join(" or ")}?` : "“Choose columns” lists them.";
+  const near = found.length
+    ? found
+    : named((name) => name.includes(wanted) || wanted.includes(name));
+  const hint = near.length
+    ? `Did you mean ${near
+        .slice(0, 4)
+        .map(({ name }) => name)
+        .join(" or ")}?`
+    : "“Choose columns” lists them.";
   throw new NotUnderstood(`There is no column “${written}”. ${hint}`);
 }
 
@@ -42,16 +56,23 @@ function comparison(column, sign, written) {
   let wanted = column.kind === "flag" ? TRUTHS.get(word) : readNumber(written);
   const hasNumbers = column.levels.some((value) => typeof value === "number");
   const ordered = sign !== "=" && sign !== "!=";
-  if (ordered && !hasNumbers) throw new NotUnderstood(`${column.name} is not a number. Use = or !=.`);
+  if (ordered && !hasNumbers)
+    throw new NotUnderstood(`${column.name} is not a number. Use = or !=.`);
   if (column.kind === "text" && !ordered && !(hasNumbers && Number.isFinite(wanted))) {
     const known = [...new Set(column.levels)].filter((value) => value !== "");
     wanted = known.find((value) => String(value).toLowerCase() === word);
-    if (wanted === undefined) throw new NotUnderstood(`No design has ${column.name} = ${written}. They have ${known.slice(0, 6).join(", ") || "none"}.`);
+    if (wanted === undefined)
+      throw new NotUnderstood(
+        `No design has ${column.name} = ${written}. They have ${known.slice(0, 6).join(", ") || "none"}.`,
+      );
   }
-  if (wanted === undefined) throw new NotUnderstood(`${column.name} is yes or no, not “${written}”.`);
-  if (Number.isNaN(wanted)) throw new NotUnderstood(`“${written}” is not a number, such as 0.6, 50k or 60,000.`);
+  if (wanted === undefined)
+    throw new NotUnderstood(`${column.name} is yes or no, not “${written}”.`);
+  if (Number.isNaN(wanted))
+    throw new NotUnderstood(`“${written}” is not a number, such as 0.6, 50k or 60,000.`);
   // A value is also equal to what the table shows of it.
-  const equal = (value) => value === wanted || (typeof value === "number" && readNumber(text(value)) === wanted);
+  const equal = (value) =>
+    value === wanted || (typeof value === "number" && readNumber(text(value)) === wanted);
   const holds = {
     "=": equal,
     "!=": (value) => !equal(value),
@@ -60,28 +81,43 @@ function comparison(column, sign, written) {
     ">": (value) => value > wanted,
     ">=": (value) => value >= wanted,
   }[sign];
-  const shown = typeof wanted === "number" ? wanted.toLocaleString("en-US", { maximumSignificantDigits: 15 }) : text(wanted);
-  return { reading: `${column.name} ${sign} ${shown}`, test: (row) => column.values[row] !== null && holds(column.values[row]) };
+  const shown =
+    typeof wanted === "number"
+      ? wanted.toLocaleString("en-US", { maximumSignificantDigits: 15 })
+      : text(wanted);
+  return {
+    reading: `${column.name} ${sign} ${shown}`,
+    test: (row) => column.values[row] !== null && holds(column.values[row]),
+  };
 }
 
 function search(written) {
   const word = written.replace(/^"|"$/g, "").toLowerCase();
-  const named = [...columns.values()].find(({ name }) => name === word || name.endsWith(`.${word}`));
+  const named = [...columns.values()].find(
+    ({ name }) => name === word || name.endsWith(`.${word}`),
+  );
   if (named?.kind === "flag") return comparison(named, "=", "yes");
-  if (named) throw new NotUnderstood(`Compare ${named.name} with something, as in ${named.name}=${named.levels[0] ?? 1}.`);
+  if (named)
+    throw new NotUnderstood(
+      `Compare ${named.name} with something, as in ${named.name}=${named.levels[0] ?? 1}.`,
+    );
   if (word === "or") throw new NotUnderstood("There is no “or”: every term must hold.");
   if (/^\d+$/.test(word)) return comparison(columns.get("design"), "=", word);
   const has = (value) => typeof value === "string" && value.toLowerCase().includes(word);
   const holding = [...columns.values()].filter((column) => column.levels.some(has));
-  if (!holding.length) throw new NotUnderstood(`“${written}” is no comparison, and no design's text has it.`);
-  return { reading: `a text has “${word}”`, test: (row) => holding.some((column) => has(column.values[row])) };
+  if (!holding.length)
+    throw new NotUnderstood(`“${written}” is no comparison, and no design's text has it.`);
+  return {
+    reading: `a text has “${word}”`,
+    test: (row) => holding.some((column) => has(column.values[row])),
+  };
 }
 
 // Its terms, each with a test of a row and with how it was read. Throws NotUnderstood.
 function readFilter(written) {
   const line = written.trim();
   const terms = [];
-  for (TERM.lastIndex = 0; TERM.lastIndex < line.length; ) {
+  for (TERM.lastIndex = 0; TERM.lastIndex < line.length;) {
     const rest = line.slice(TERM.lastIndex);
     const [, not, name, sign, value] = TERM.exec(line) ?? [];
     if (!name) throw new NotUnderstood(`“${rest}” is not a comparison, such as time_ms<0.6.`);

@@ -1,10 +1,15 @@
 // Ties the filter, the plots and the table to one selection.
-const panels = [...document.querySelectorAll(".panel")].map((element, place) => new Panel(element, data.plots[place], place === 0));
+const panels = [...document.querySelectorAll(".panel")].map(
+  (element, place) => new Panel(element, data.plots[place], place === 0),
+);
 
 function select(rows, wanted) {
   rows.forEach((row) => (wanted ? state.selected.add(row) : state.selected.delete(row)));
   const count = state.selected.size;
-  Object.assign(byId("compare"), { disabled: count < 2, textContent: count < 2 ? "Select two or more to compare" : `Compare ${text(count)} selected` });
+  Object.assign(byId("compare"), {
+    disabled: count < 2,
+    textContent: count < 2 ? "Select two or more to compare" : `Compare ${text(count)} selected`,
+  });
   byId("clear").disabled = !count;
   panels.forEach((panel) => panel.mark());
   markSelected();
@@ -31,8 +36,13 @@ function applyFilter() {
     if (!(error instanceof NotUnderstood)) throw error;
     fault = `The filter is not understood, and is not applied. ${error.message}`;
   }
-  const reading = terms.length ? `The table and the plots show: ${terms.map((term) => term.reading).join(", and ")}.` : "";
-  Object.assign(byId("reading"), { textContent: fault || reading, className: fault ? "caveat" : "" });
+  const reading = terms.length
+    ? `The table and the plots show: ${terms.map((term) => term.reading).join(", and ")}.`
+    : "";
+  Object.assign(byId("reading"), {
+    textContent: fault || reading,
+    className: fault ? "caveat" : "",
+  });
   byId("filter").ariaInvalid = String(Boolean(fault));
   state.passing = ROWS.filter((row) => terms.every((term) => term.test(row)));
   table.limit = PAGE_ROWS;
@@ -43,9 +53,12 @@ function applyFilter() {
 byId("filter").oninput = byId("show").onchange = applyFilter;
 byId("drag").onchange = () => panels.forEach((panel) => panel.useTool());
 byId("clear").onclick = () => selectInPlot([], false);
-byId("compare").onclick = () => (location.hash = `compare-${[...state.selected].map(keyOf).join(",")}`);
+byId("compare").onclick = () =>
+  (location.hash = `compare-${[...state.selected].map(keyOf).join(",")}`);
 byId("group-choice").hidden = data.groups.length < 2;
-data.groups.forEach(({ assumptions }) => add(byId("group"), "option", assumptions, { value: assumptions }));
+data.groups.forEach(({ assumptions }) =>
+  add(byId("group"), "option", assumptions, { value: assumptions }),
+);
 byId("group").onchange = () => {
   state.group = byId("group").value;
   fillPlots();

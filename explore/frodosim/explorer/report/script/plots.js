@@ -1,6 +1,5 @@
 // The two scatter plots. Bokeh draws and zooms; a click goes to the point nearest to it on screen.
 const REACH_PIXELS = 12;
-const LOG_SPAN = 7; // an axis that spans a larger ratio is logarithmic
 const MOST_WITH_RANGES = 12;
 const MOST_LABELS = 8;
 
@@ -24,33 +23,10 @@ function layerOf(row) {
   if (standing === "published" || standing === "rejected") return layerNamed.get(standing);
   if (standing === "invalid") return undefined;
   if (at("assumptions", row) !== state.group) return layerNamed.get("other assumptions");
-  return layerNamed.get(standing === "does not fit" && at("pareto", row) ? "on the front, but does not fit" : standing);
+  return layerNamed.get(
+    standing === "does not fit" && at("pareto", row) ? "on the front, but does not fit" : standing,
+  );
 }
-
-// A column as places along an axis. Texts and flags stand at 0, 1, 2, … under their names.
-function placesOf(name) {
-  const column = columns.get(name);
-  const drawn = ROWS.filter((row) => at("status", row) !== "invalid" && column.values[row] !== null);
-  if (column.kind !== "number") {
-    const labels = [...new Set(drawn.map((row) => column.values[row]))].sort(order);
-    const place = new Map(labels.map((label, index) => [label, index]));
-    return { column, labels, values: column.values.map((value) => place.get(value) ?? NaN) };
-  }
-  const [low, high] = extent(drawn.map((row) => column.values[row]));
-  return { column, isLog: low > 0 && high / low > LOG_SPAN, values: column.values.map((value) => value ?? NaN) };
-}
-
-const extent = (values) => values.reduce(([low, high], each) => [Math.min(low, each), Math.max(high, each)], [Infinity, -Infinity]);
-
-function padded(axis, rows, share) {
-  const [there, back] = axis.isLog ? [Math.log, Math.exp] : [Number, Number];
-  const [low, high] = rows.length ? extent(rows.map((row) => there(axis.values[row]))) : [0, 1];
-  const least = axis.labels ? 0.5 : axis.isLog ? 0.01 : 0.01 * Math.abs(high) || 1;
-  const margin = Math.max(share * (high - low), high > low && !axis.labels ? 0 : 5 * least, least);
-  return { start: back(low - (axis.labels ? 0.5 : margin)), end: back(high + (axis.labels ? 0.5 : margin)) };
-}
-
-const plainLabel = (words) => new Bokeh.PlainText({ text: words.length > 60 ? `${words.slice(0, 59)}…` : words });
 
 class Panel {
   constructor(element, [x, y], startsAtFront) {
@@ -71,25 +47,85 @@ class Panel {
     this.axes = this.choices.map((choice) => placesOf(choice.value));
     const [x, y] = this.axes;
     const plot = Bokeh.Plotting.figure({
-      sizing_mode: "stretch_both", tools: [], toolbar_location: null, outline_line_color: null, min_border_right: 18,
-      x_axis_type: x.isLog ? "log" : "linear", y_axis_type: y.isLog ? "log" : "linear", x_range: [1, 2], y_range: [1, 2],
+      sizing_mode: "stretch_both",
+      tools: [],
+      toolbar_location: null,
+      outline_line_color: null,
+      min_border_right: 18,
+      x_axis_type: x.isLog ? "log" : "linear",
+      y_axis_type: y.isLog ? "log" : "linear",
+      x_range: [1, 2],
+      y_range: [1, 2],
       lod_threshold: null,
     });
     this.plot = plot;
-    this.axes.forEach((axis, index) => this.dress([plot.xaxes, plot.yaxes][index][0], axis));
-    const source = () => new Bokeh.ColumnDataSource({ data: { x: [], y: [], x1: [], y1: [], text: [], below: [] } });
+    this.axes.forEach((axis, index) => {
+      const [ruler, grid, range] = index
+        ? [plot.yaxes[0], plot.ygrids[0], plot.y_range]
+        : [plot.xaxes[0], plot.xgrids[0], plot.x_range];
+      grid.setv({ axis: ruler, ticker: null });
+      dress(ruler, range, axis);
+    });
+    const source = () =>
+      new Bokeh.ColumnDataSource({ data: { x: [], y: [], x1: [], y1: [], text: [], below: [] } });
     const place = { x: { field: "x" }, y: { field: "y" } };
-    this.sources = { steps: source(), ranges: source(), selected: source(), labels: source(), layers: KINDS.map(source) };
+    this.sources = {
+      steps: source(),
+      ranges: source(),
+      selected: source(),
+      labels: source(),
+      layers: KINDS.map(source),
+    };
     plot.line({ ...place, source: this.sources.steps, line_color: "#0072b2", line_alpha: 0.6 });
     KINDS.forEach(({ color, size, marker = "circle", alpha = 1 }, layer) => {
-      const outline = marker === "x" ? { line_color: color, line_width: 1.5 } : { line_color: size > 8 ? "white" : null };
-      plot.scatter({ ...place, source: this.sources.layers[layer], marker, size, fill_color: color, fill_alpha: alpha, ...outline });
+      const outline =
+        marker === "x"
+          ? { line_color: color, line_width: 1.5 }
+          : { line_color: size > 8 ? "white" : null };
+      plot.scatter({
+        ...place,
+        source: this.sources.layers[layer],
+        marker,
+        size,
+        fill_color: color,
+        fill_alpha: alpha,
+        ...outline,
+      });
     });
-    plot.segment({ x0: place.x, y0: place.y, x1: { field: "x1" }, y1: { field: "y1" }, source: this.sources.ranges, line_color: "#c98a00", line_alpha: 0.5 });
-    plot.scatter({ ...place, source: this.sources.selected, size: 15, fill_color: null, line_color: "#c98a00", line_width: 2 });
-    plot.text({ ...place, text: { field: "text" }, source: this.sources.labels, text_align: "center", y_offset: { field: "below" }, text_font_size: "11px", text_color: "#1c2430" });
+    plot.segment({
+      x0: place.x,
+      y0: place.y,
+      x1: { field: "x1" },
+      y1: { field: "y1" },
+      source: this.sources.ranges,
+      line_color: "#c98a00",
+      line_alpha: 0.5,
+    });
+    plot.scatter({
+      ...place,
+      source: this.sources.selected,
+      size: 15,
+      fill_color: null,
+      line_color: "#c98a00",
+      line_width: 2,
+    });
+    plot.text({
+      ...place,
+      text: { field: "text" },
+      source: this.sources.labels,
+      text_align: "center",
+      y_offset: { field: "below" },
+      text_font_size: "11px",
+      text_color: "#1c2430",
+      background_fill_color: "white",
+      background_fill_alpha: 0.8,
+    });
 
-    this.tools = { zoom: new Bokeh.BoxZoomTool({ dimensions: "both" }), select: new Bokeh.BoxSelectTool({ renderers: [] }), pan: new Bokeh.PanTool() };
+    this.tools = {
+      zoom: new Bokeh.BoxZoomTool({ dimensions: "both" }),
+      select: new Bokeh.BoxSelectTool({ renderers: [] }),
+      pan: new Bokeh.PanTool(),
+    };
     const wheel = new Bokeh.WheelZoomTool({ modifiers: { ctrl: true }, maintain_focus: false });
     plot.add_tools(...Object.values(this.tools), wheel);
     plot.toolbar.active_scroll = wheel;
@@ -105,15 +141,6 @@ class Panel {
     });
   }
 
-  dress(ruler, { column, labels }) {
-    ruler.setv({ axis_label: plainLabel(column.title), axis_label_text_font_style: "normal", minor_tick_line_color: null, axis_line_color: "#aab3bf", major_tick_line_color: "#aab3bf" });
-    ruler.formatter = new Bokeh.NumeralTickFormatter({ format: "0,0.[000000]" });
-    if (!labels) return;
-    const every = Math.ceil(labels.length / 12);
-    ruler.ticker = new Bokeh.FixedTicker({ ticks: [...labels.keys()].filter((index) => index % every === 0) });
-    ruler.major_label_overrides = new Map(labels.map((label, index) => [index, plainLabel(text(label).slice(0, 22))]));
-  }
-
   useTool() {
     this.plot.toolbar.active_drag = this.tools[dragMode()];
   }
@@ -126,7 +153,9 @@ class Panel {
   // Draws the designs that pass the filter, and the published ones always.
   fill() {
     const rows = new Set([...state.passing, ...ROWS.slice(data.count)]);
-    const placed = (row) => at("status", row) !== "invalid" && this.axes.every((axis) => Number.isFinite(axis.values[row]));
+    const placed = (row) =>
+      at("status", row) !== "invalid" &&
+      this.axes.every((axis) => Number.isFinite(axis.values[row]));
     this.rows = [...rows].filter(placed);
     const layers = KINDS.map(() => []);
     this.rows.forEach((row) => layers[layerOf(row)].push(row));
@@ -135,8 +164,15 @@ class Panel {
     this.leaders = this.rows.filter((row) => layerOf(row) >= layerNamed.get("on the front"));
 
     const published = layers[layerNamed.get("published")];
-    const named = [...(published.length <= MOST_LABELS ? published : []), ...this.leaders.filter((row) => winners.has(row))];
-    this.sources.labels.data = { ...this.points(named), text: named.map(nameOf), below: named.map((row) => (isPublished(row) ? -7 : 23)) };
+    const named = [
+      ...(published.length <= MOST_LABELS ? published : []),
+      ...this.leaders.filter((row) => winners.has(row)),
+    ];
+    this.sources.labels.data = {
+      ...this.points(named),
+      text: named.map(nameOf),
+      below: named.map((row) => (isPublished(row) ? -7 : 23)),
+    };
     this.sources.steps.data = this.steps();
     this.mark();
   }
@@ -144,7 +180,10 @@ class Panel {
   // The staircase of the front, where the axes are its two objectives.
   steps() {
     const [x, y] = this.axes;
-    const isFront = data.objectives.length === 2 && x.column !== y.column && this.axes.every((axis) => data.objectives.includes(axis.column.name));
+    const isFront =
+      data.objectives.length === 2 &&
+      x.column !== y.column &&
+      this.axes.every((axis) => data.objectives.includes(axis.column.name));
     const front = isFront ? this.leaders.filter((row) => at("pareto", row)) : [];
     front.sort((a, b) => (x.values[a] - x.values[b]) * (x.column.maximise ? -1 : 1));
     return {
@@ -160,13 +199,19 @@ class Panel {
     const bars = (rows.length <= MOST_WITH_RANGES ? rows : []).flatMap((row) => {
       const [x, y] = this.axes.map((axis) => axis.values[row]);
       const [across, up] = this.axes.map((axis) => Math.min(0.99, errorOf(axis.column.name, row)));
-      return [[x * (1 - across), y, x * (1 + across), y], [x, y * (1 - up), x, y * (1 + up)]];
+      return [
+        [x * (1 - across), y, x * (1 + across), y],
+        [x, y * (1 - up), x, y * (1 + up)],
+      ];
     });
-    this.sources.ranges.data = Object.fromEntries(["x", "y", "x1", "y1"].map((name, index) => [name, bars.map((bar) => bar[index])]));
+    this.sources.ranges.data = Object.fromEntries(
+      ["x", "y", "x1", "y1"].map((name, index) => [name, bars.map((bar) => bar[index])]),
+    );
   }
 
   frame(atFront) {
-    const [rows, share] = atFront && this.leaders.length > 1 ? [this.leaders, 0.2] : [this.rows, 0.09];
+    const [rows, share] =
+      atFront && this.leaders.length > 1 ? [this.leaders, 0.2] : [this.rows, 0.09];
     this.plot.x_range.setv(padded(this.axes[0], rows, share));
     this.plot.y_range.setv(padded(this.axes[1], rows, share));
   }
@@ -177,7 +222,11 @@ class Panel {
     const { x_scale, y_scale, bbox } = this.view.frame;
     const corner = this.view.canvas_view.el.getBoundingClientRect();
     return this.rows
-      .map((row) => ({ row, x: x_scale.compute(this.axes[0].values[row]), y: y_scale.compute(this.axes[1].values[row]) }))
+      .map((row) => ({
+        row,
+        x: x_scale.compute(this.axes[0].values[row]),
+        y: y_scale.compute(this.axes[1].values[row]),
+      }))
       .filter(({ x, y }) => bbox.contains(x, y))
       .map(({ row, x, y }) => ({ row, x: x + corner.left, y: y + corner.top }));
   }
@@ -188,7 +237,10 @@ class Panel {
       .map(({ row, x, y }) => ({ row, distance: Math.hypot(x - clientX, y - clientY) }))
       .filter(({ distance }) => distance <= REACH_PIXELS);
     const [least] = extent(near.map(({ distance }) => distance));
-    return near.filter(({ distance }) => distance === least).map(({ row }) => row).sort((a, b) => layerOf(b) - layerOf(a));
+    return near
+      .filter(({ distance }) => distance === least)
+      .map(({ row }) => row)
+      .sort((a, b) => layerOf(b) - layerOf(a));
   }
 
   listen() {
@@ -197,12 +249,18 @@ class Panel {
     on("pointerdown", (event) => (down = event.button === 0 ? event : null));
     on("pointerleave", () => (byId("tip").hidden = true));
     on("pointermove", (event) => this.tip(event.buttons ? [] : this.nearest(event), event));
-    const moved = (up) => !down || Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4;
+    const moved = (up) =>
+      !down || Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4;
     on("pointerup", (up) => {
       if (!down || !moved(up) || dragMode() !== "select") return;
       const between = (value, side) => (value - down[side]) * (value - up[side]) <= 0;
-      const inside = this.onScreen().filter(({ x, y }) => between(x, "clientX") && between(y, "clientY"));
-      selectInPlot(inside.map(({ row }) => row), up.shiftKey);
+      const inside = this.onScreen().filter(
+        ({ x, y }) => between(x, "clientX") && between(y, "clientY"),
+      );
+      selectInPlot(
+        inside.map(({ row }) => row),
+        up.shiftKey,
+      );
     });
     on("click", (click) => {
       const rows = moved(click) ? [] : this.nearest(click);
@@ -218,8 +276,14 @@ class Panel {
     tip.hidden = row === undefined;
     if (tip.hidden) return;
     const names = new Set([...this.axes.map((axis) => axis.column.name), ...data.axes]);
-    const lines = [`${nameOf(row)}: ${standingOf(row)}`, ...[...names].map((name) => `${name} = ${text(at(name, row))}`)];
-    tip.textContent = [...lines, ...(others.length ? [`${others.length} more at this point`] : [])].join("\n");
+    const lines = [
+      `${nameOf(row)}: ${standingOf(row)}`,
+      ...[...names].map((name) => `${name} = ${text(at(name, row))}`),
+    ];
+    tip.textContent = [
+      ...lines,
+      ...(others.length ? [`${others.length} more at this point`] : []),
+    ].join("\n");
     tip.style.left = `${Math.max(0, clientX + tip.offsetWidth + 30 < innerWidth ? clientX + 14 : clientX - 14 - tip.offsetWidth)}px`;
     tip.style.top = `${Math.min(clientY + 14, innerHeight - tip.offsetHeight)}px`;
   }
@@ -229,8 +293,13 @@ const dragMode = () => byId("drag").querySelector(":checked").value;
 
 function drawLegend(panels) {
   byId("legend").replaceChildren();
-  const kinds = [...KINDS].reverse().filter((kind) => panels.some((panel) => panel.kinds.includes(kind)));
-  for (const { name, color, symbol } of [...kinds, { name: "selected, with its range", color: "#c98a00", symbol: "○" }]) {
+  const kinds = [...KINDS]
+    .reverse()
+    .filter((kind) => panels.some((panel) => panel.kinds.includes(kind)));
+  for (const { name, color, symbol } of [
+    ...kinds,
+    { name: "selected, with its range", color: "#c98a00", symbol: "○" },
+  ]) {
     const item = add(byId("legend"), "li");
     add(item, "span", symbol).style.color = color;
     item.append(" ", name);

@@ -17,9 +17,11 @@ const groupPlace = new Map(data.groups.map((group, place) => [group.assumptions,
 function inOrder(rows) {
   const { values, maximise } = columns.get(table.sortBy ?? FIRST);
   const sign = (table.sortBy ? table.descending : maximise) ? -1 : 1;
-  const merit = (row) => (isOut(row) ? Infinity : (groupPlace.get(at("assumptions", row)) ?? 0) - winners.has(row) / 2);
+  const merit = (row) =>
+    isOut(row) ? Infinity : (groupPlace.get(at("assumptions", row)) ?? 0) - winners.has(row) / 2;
   const ranks = ROWS.map((row) => (table.pinned.has(row) ? -1 : table.sortBy ? 0 : merit(row)));
-  const byValue = (a, b) => (a === null || b === null ? (a === null) - (b === null) : sign * order(a, b));
+  const byValue = (a, b) =>
+    a === null || b === null ? (a === null) - (b === null) : sign * order(a, b);
   return [...rows].sort((a, b) => order(ranks[a], ranks[b]) || byValue(values[a], values[b]));
 }
 
@@ -37,10 +39,15 @@ function drawHeadings() {
   add(line, "th", "", { ariaLabel: "Selected" });
   for (const name of table.shown) {
     const column = columns.get(name);
-    const cell = add(line, "th", "", { scope: "col", className: column.kind === "number" ? "" : "words", title: column.title });
+    const cell = add(line, "th", "", {
+      scope: "col",
+      className: column.kind === "number" ? "" : "words",
+      title: column.title,
+    });
     const button = add(cell, "button", "", { onclick: () => sortBy(name) });
     cell.dataset.column = name;
-    for (const piece of name.split(/(?<=[._])/)) button.append(piece, document.createElement("wbr"));
+    for (const piece of name.split(/(?<=[._])/))
+      button.append(piece, document.createElement("wbr"));
   }
 }
 
@@ -57,12 +64,20 @@ function drawRow(body, row) {
   line.classList.toggle("out", isOut(row));
   line.classList.toggle("front", at("pareto", row));
   line.onclick = (event) => event.target.closest("a, input") || openDesign(row);
-  const box = add(add(line, "td"), "input", "", { type: "checkbox", ariaLabel: `Select ${nameOf(row)}` });
+  const box = add(add(line, "td"), "input", "", {
+    type: "checkbox",
+    ariaLabel: `Select ${nameOf(row)}`,
+  });
   box.onchange = () => select([row], box.checked);
   for (const name of table.shown) {
     const value = at(name, row);
-    const cell = add(line, "td", "", { className: columns.get(name).kind === "number" ? "" : "words" });
-    if (name === "design") add(cell, "a", isPublished(row) ? nameOf(row) : keyOf(row), { href: `#design-${keyOf(row)}` });
+    const cell = add(line, "td", "", {
+      className: columns.get(name).kind === "number" ? "" : "words",
+    });
+    if (name === "design")
+      add(cell, "a", isPublished(row) ? nameOf(row) : keyOf(row), {
+        href: `#design-${keyOf(row)}`,
+      });
     else if (name === "status" && isPublished(row)) cell.textContent = "published";
     else if (name === "status" && value === "ok" && isOut(row)) cell.textContent = "does not fit";
     else cell.textContent = text(value);
@@ -80,7 +95,8 @@ function drawRows() {
   byId("count").textContent = `${text(ours)} of ${text(data.count)} designs${published}`;
   byId("more").hidden = rows.length <= table.limit;
   for (const cell of table.element.querySelectorAll("th[data-column]")) {
-    cell.ariaSort = cell.dataset.column !== table.sortBy ? "none" : table.descending ? "descending" : "ascending";
+    cell.ariaSort =
+      cell.dataset.column !== table.sortBy ? "none" : table.descending ? "descending" : "ascending";
   }
   markSelected();
   fitColumns();
@@ -88,7 +104,10 @@ function drawRows() {
 
 function markSelected() {
   for (const line of table.element.tBodies[0].rows) {
-    line.querySelector("input").checked = line.classList.toggle("selected", state.selected.has(rowOf.get(line.dataset.design)));
+    line.querySelector("input").checked = line.classList.toggle(
+      "selected",
+      state.selected.has(rowOf.get(line.dataset.design)),
+    );
   }
 }
 
@@ -102,7 +121,8 @@ function fitColumns() {
     for (const line of table.element.rows) line.deleteCell(place + 1);
   }
   holder.classList.toggle("boxed", isTooWide());
-  for (const box of byId("picker").querySelectorAll("input")) box.checked = table.shown.includes(box.value);
+  for (const box of byId("picker").querySelectorAll("input"))
+    box.checked = table.shown.includes(box.value);
 }
 
 function drawTable() {
@@ -117,7 +137,9 @@ function setUpTable() {
     const box = add(label, "input", "", { type: "checkbox", value: name });
     label.append(" ", name);
     box.onchange = () => {
-      table.chosen = box.checked ? [...table.shown, name] : table.shown.filter((each) => each !== name);
+      table.chosen = box.checked
+        ? [...table.shown, name]
+        : table.shown.filter((each) => each !== name);
       drawTable();
     };
   }
