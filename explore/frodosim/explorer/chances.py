@@ -12,7 +12,7 @@ import pandas as pd
 
 from frodosim.costs.draws import Plausible
 from frodosim.explorer.bills import Bills
-from frodosim.explorer.columns import FIGURES, figure
+from frodosim.explorer.columns import figure
 from frodosim.explorer.cover import fewest_covering
 from frodosim.explorer.formula_arrays import evaluate
 from frodosim.explorer.judging import arrays
@@ -59,7 +59,6 @@ class Scenarios:
     ) -> None:
         self._spec, self._designs = spec, designs.iloc[list(rows)]
         self._plausible = Plausible([*map(bills.system, rows)], [*map(bills.activity, rows)])
-        self._nominal = self._plausible.figures(np.zeros((1, len(self.prices))))
 
     @property
     def prices(self) -> list[str]:
@@ -86,11 +85,14 @@ class Scenarios:
         return holds
 
     def _columns(self, names: Iterable[str], draws: np.ndarray) -> dict[str, np.ndarray]:
-        columns, drawn = arrays(self._spec, self._designs, names), self._plausible.figures(draws)
-        for name in columns.keys() & FIGURES.keys():
-            if follows := FIGURES[name].follows:
-                follows = self._spec.technology.area_column if follows == "area" else follows
-                columns[name] = columns[name] * (drawn[follows] / self._nominal[follows])
+        columns, area = arrays(self._spec, self._designs, names), self._spec.technology.area_column
+        moving = {name: figure(name).follows for name in columns if figure(name).follows}
+        if moving:
+            # The last row is the estimate, to which the tables' values are scaled.
+            drawn = self._plausible.figures(np.pad(draws, ((0, 1), (0, 0))), [*moving.values()])
+        for name, follows in moving.items():
+            values = drawn[area if follows == "area" else follows]
+            columns[name] = columns[name] * (values[:-1] / values[-1])
         return columns
 
 

@@ -56,7 +56,7 @@ def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
         energy = {}
         if ran:
             counted, activity = activities(points, ran)
-            rates = [cost._uj_a_count.get(name, 0.0) for name in counted]
+            rates = [cost.uj_a_count.get(name, 0.0) for name in counted]
             matrix = np.array(activity, float)
             energy = dict(zip(ran, (matrix @ rates).tolist(), strict=True))
         if ran == wanted:
