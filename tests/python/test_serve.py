@@ -15,6 +15,7 @@ import pytest
 import frodosim
 from frodosim.costs import estimate
 from frodosim.serve import fewest_engines, serve, statistics
+from frodosim.serve.requests import read_arrivals
 from frodosim.simulation.checked import run_checked
 from frodosim.simulation.transfer import transfer_cycles
 
@@ -141,6 +142,15 @@ def test_a_file_of_arrivals_is_served_first_come_first_served(cli, tmp_path):
     assert [float(row["latency_ms"]) for row in rows] == pytest.approx(expected)
     assert [ran.json["p50_ms"], ran.json["p99_ms"]] == pytest.approx(expected[:2])
     assert ran.json["p99_error_ms"] is None
+
+
+@pytest.mark.parametrize(
+    "times", ["0.5 1250 2000.25", "0,5 1.250 2.000,25", "0.5 1,250 2,000.25", "5e-1 1'250 2'000.25"]
+)
+def test_times_are_read_as_each_country_writes_them(tmp_path, times):
+    (tmp_path / "log.csv").write_text("note;time_ms\n;" + times.replace(" ", "\n;"))
+    found = read_arrivals(tmp_path / "log.csv", WIDE, None, None)
+    assert found.times_ms.tolist() == [0, 1249.5, 1999.75]
 
 
 def test_a_list_is_an_overload_only_if_it_goes_on():

@@ -44,6 +44,7 @@ class Activity:
     fetch_cycles: int
     compute_cycles: int
     store_cycles: int
+    stages: list[tuple[int, int]]  # when fetch, compute and store began and ended
     error: int  # as in ERROR.CODE
     outcome: Outcome  # with `tracks`, and without secrets
 

@@ -157,7 +157,7 @@ def _times(texts: list[str], lines: list[int], path: StrPath) -> NDArray[np.floa
     times: list[Decimal] = []
     for line, text in zip(lines, texts, strict=True):
         plain = re.sub(r"(?<=\d)[\s'’_](?=\d{3}(?!\d))", "", text)
-        if decimal_comma and "," in plain:
+        if decimal_comma and ("," in plain or re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", plain)):
             plain = plain.replace(".", "").replace(",", ".")
         plain = plain.replace(",", "")
         if not re.fullmatch(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?", plain):
