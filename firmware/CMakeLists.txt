@@ -1,52 +1,79 @@
-# The bundled programs, cross-compiled for the virtual prototype. Without the compiler they are left
+# The bundled programs, cross-compiled for each board. A board whose compiler is missing is left
 # out, and `frodosim vp` says what to install.
 find_program(FRODOSIM_RISCV_GCC NAMES riscv64-unknown-elf-gcc riscv32-unknown-elf-gcc
                                       riscv-none-elf-gcc riscv64-elf-gcc)
+find_program(FRODOSIM_ARM_GCC arm-none-eabi-gcc)
 set(FIRMWARE_DIR ${CMAKE_CURRENT_SOURCE_DIR})
-file(GLOB_RECURSE FIRMWARE_HEADERS CONFIGURE_DEPENDS *.h)
+file(GLOB_RECURSE FIRMWARE_HEADERS CONFIGURE_DEPENDS *.h *.ld)
 
 add_custom_target(firmware ALL)
 
-# add_firmware(NAME SOURCES file... [MAIN file] [OPTIONS flag...]) builds NAME.elf from the sources,
-# the board, and MAIN or else programs/demo.c. Options come last, so they can override -O2.
+# cross_compile(OUTPUT SOURCES file... [OPTIONS flag...]) runs the present board's compiler.
+function(cross_compile output)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
+  list(TRANSFORM arg_SOURCES PREPEND ${FIRMWARE_DIR}/ REGEX "^[^/]")
+  cmake_path(RELATIVE_PATH output BASE_DIRECTORY ${PROJECT_BINARY_DIR} OUTPUT_VARIABLE shown)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${compiler} -ffreestanding -nostdlib -std=c11 -O2 -g -Wall -Wextra -ffunction-sections
+            -fdata-sections -fdebug-prefix-map=${FIRMWARE_DIR}=. -include ${board_files}/memory_map.h
+            -Iboard -Ikem -Idriver -Isoft ${arg_SOURCES} ${arg_OPTIONS} -o ${output}
+    DEPENDS ${arg_SOURCES} ${FIRMWARE_HEADERS}
+    WORKING_DIRECTORY ${FIRMWARE_DIR}
+    COMMENT "Building ${shown}"
+    VERBATIM)
+endfunction()
+
+# add_firmware(NAME SOURCES file... [OPTIONS flag...]) links NAME.elf for the present board.
 function(add_firmware name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MAIN" "SOURCES;OPTIONS")
-  if(NOT arg_MAIN)
-    set(arg_MAIN ${FIRMWARE_DIR}/programs/demo.c)
-  endif()
-  if(NOT FRODOSIM_RISCV_GCC)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
+  cross_compile(${built}/${name}.elf SOURCES ${built}/board.o ${arg_SOURCES}
+                OPTIONS ${arg_OPTIONS} -T ${board_files}/link.ld -Wl,--gc-sections -lgcc)
+  set(programs ${programs} ${built}/${name}.elf PARENT_SCOPE)
+endfunction()
+
+# add_board(NAME FOLDER COMPILER flag...). FOLDER has the board's memory_map.h and link.ld.
+function(add_board board folder gcc)
+  if(NOT gcc)
     return()
   endif()
-  set(board ${FIRMWARE_DIR}/board)
-  set(sources ${board}/start.S ${board}/board.c ${board}/string.c)
-  foreach(source IN LISTS arg_MAIN arg_SOURCES)
-    cmake_path(ABSOLUTE_PATH source)
-    list(APPEND sources ${source})
-  endforeach()
-  set(elf ${PROJECT_BINARY_DIR}/firmware/${name}.elf)
-  add_custom_command(
-    OUTPUT ${elf}
-    COMMAND ${FRODOSIM_RISCV_GCC} -march=rv32im -mabi=ilp32 -misa-spec=2.2 -ffreestanding -nostdlib
-            -std=c11 -O2 -g -Wall -Wextra -ffunction-sections -fdata-sections -Wl,--gc-sections
-            -fdebug-prefix-map=${FIRMWARE_DIR}=.
-            -I${board} -I${FIRMWARE_DIR}/kem -I${FIRMWARE_DIR}/driver -T ${board}/link.ld
-            ${arg_OPTIONS} ${sources} -lgcc -o ${elf}
-    DEPENDS ${sources} ${FIRMWARE_HEADERS} ${board}/link.ld
-    WORKING_DIRECTORY ${FIRMWARE_DIR}
-    COMMENT "Building firmware ${name}"
-    VERBATIM)
-  add_custom_target(firmware-${name} DEPENDS ${elf})
-  add_dependencies(firmware firmware-${name})
+  set(compiler ${gcc} ${ARGN})
+  set(board_files ${FIRMWARE_DIR}/${folder})
+  string(REGEX REPLACE "^/basic$" "" subfolder /${board})
+  set(built ${PROJECT_BINARY_DIR}/firmware${subfolder})
+  file(MAKE_DIRECTORY ${built})
+  cross_compile(${built}/board.o SOURCES board/start.S board/board.c board/string.c OPTIONS -r)
+
+  cross_compile(${built}/driver.o SOURCES driver/frodo.c driver/crypto_kem.c OPTIONS -r)
+  set(driver ${built}/driver.o driver/port.c)
+  add_firmware(kem SOURCES programs/demo.c programs/kem.c ${driver})
+  add_firmware(kem-polled SOURCES programs/demo.c programs/kem.c ${driver} OPTIONS -DFRODO_POLLED)
+  add_firmware(kem-all SOURCES programs/all_sets.c ${driver})
+
+  # One implementation, given different budgets. Scheduling before register allocation would make
+  # Keccak and the products spill.
+  file(GLOB soft CONFIGURE_DEPENDS soft/*.[cS])
+  list(FILTER soft EXCLUDE REGEX crypto_kem.c$)
+  cross_compile(${built}/soft.o SOURCES programs/demo.c programs/soft.c ${soft}
+                OPTIONS -r -fno-schedule-insns -DSOFT_FRAME_MARGIN_BYTES=0)
+  set(soft SOURCES ${built}/soft.o soft/crypto_kem.c)
+  add_firmware(soft ${soft})
+  add_firmware(soft-16k ${soft} OPTIONS -DSOFT_BUDGET_BYTES=16384)
+  add_firmware(soft-8k ${soft} OPTIONS -DSOFT_BUDGET_BYTES=8192)
+  add_firmware(soft-4k ${soft} OPTIONS -DSOFT_BUDGET_BYTES=4096)
+  add_firmware(soft-4k-tweaked ${soft} OPTIONS -DSOFT_BUDGET_BYTES=4096 -DSOFT_TWEAKED=1)
+
+  add_custom_target(firmware-${board} DEPENDS ${programs})
+  add_dependencies(firmware firmware-${board})
   if(SKBUILD)
-    install(FILES ${elf} DESTINATION frodosim/_firmware COMPONENT python)
+    install(FILES ${programs} DESTINATION frodosim/_firmware${subfolder} COMPONENT python)
   endif()
 endfunction()
 
-set(driver driver/frodo.c driver/crypto_kem.c driver/port.c)
-add_firmware(kem SOURCES programs/kem.c ${driver})
-add_firmware(kem-polled SOURCES programs/kem.c ${driver} OPTIONS -DFRODO_POLLED)
-add_firmware(kem-all MAIN programs/all_sets.c SOURCES ${driver})
-add_subdirectory(soft)
+set(ilp32 -mabi=ilp32 -misa-spec=2.2)
+add_board(basic board ${FRODOSIM_RISCV_GCC} -march=rv32im ${ilp32})
+add_board(virt boards/virt ${FRODOSIM_RISCV_GCC} -march=rv32imac ${ilp32})
+add_board(mps2-an386 boards/mps2-an386 ${FRODOSIM_ARM_GCC} -mcpu=cortex-m4 -mthumb)
 
 if(SKBUILD)  # for users to copy, and for gdb to show
   install(DIRECTORY ./ DESTINATION frodosim/_firmware COMPONENT python

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bindings.hpp"
+#include "board/memory_map.h"  // a Platform with no CPU has the addresses of the board `basic`
 
 namespace frodosim::vp {
 namespace {
@@ -38,6 +39,7 @@ void bind_records(py::module_& module) {
       .def_readonly("fetch_cycles", &Transaction::fetch_cycles)
       .def_readonly("compute_cycles", &Transaction::compute_cycles)
       .def_readonly("store_cycles", &Transaction::store_cycles)
+      .def_readonly("stages", &Transaction::stages)
       .def_readonly("error", &Transaction::error)
       .def_readonly("outcome", &Transaction::outcome);
 }
@@ -53,9 +55,10 @@ bool advance(Subsystem& subsystem, Cycle until, int events, bool only_while_acti
 
 // As many of the bytes as there are.
 Bytes peek(Subsystem& subsystem, std::uint32_t address, std::uint32_t size) {
-  if (Ram::holds(address, 1)) {
-    const std::uint8_t* first = subsystem.ram.at(address);
-    return {first, first + std::min(size, BOARD_RAM + BOARD_RAM_BYTES - address)};
+  if (const Memory::Region* region = subsystem.memory.region(address, 1)) {
+    const Word offset = address - region->span.address;
+    const std::uint8_t* first = &region->bytes[offset];
+    return {first, first + std::min(size, region->span.bytes - offset)};
   }
   Bytes bytes(std::min<std::size_t>(size, 4 * reg::table().size()));
   bytes.resize(subsystem.debug_read(address - BOARD_ACCELERATOR, bytes.data(), bytes.size()));
@@ -63,9 +66,9 @@ Bytes peek(Subsystem& subsystem, std::uint32_t address, std::uint32_t size) {
 }
 
 bool poke(Subsystem& subsystem, std::uint32_t address, std::string_view data) {
-  if (!Ram::holds(address, data.size())) return false;
-  std::copy(data.begin(), data.end(), subsystem.ram.at(address));
-  return true;
+  std::uint8_t* place = subsystem.memory.at(address, data.size());
+  if (place != nullptr) std::copy(data.begin(), data.end(), place);
+  return place != nullptr;
 }
 
 std::pair<std::uint32_t, std::string> access(Subsystem& subsystem, std::uint32_t offset, bool write,
@@ -99,7 +102,8 @@ void bind_platform(py::module_& module) {
       .def(py::init(
                [](const Design& design, const std::string& resolution, bool logging, bool tracks) {
                  return std::make_unique<Platform>(design, resolution_named(resolution), logging,
-                                                   tracks);
+                                                   tracks,
+                                                   std::vector<Span>{{BOARD_RAM, BOARD_RAM_BYTES}});
                }),
            "design"_a, "resolution"_a, "logging"_a = false, "tracks"_a = false)
       .def_property_readonly("cycle", method(+[](Subsystem& s) { return s.now(); }))
@@ -120,6 +124,13 @@ void bind_platform(py::module_& module) {
              return std::tuple(std::move(taken.transactions), std::move(taken.accesses),
                                std::move(taken.irq_edges));
            }));
+  module.def("board_platform", [](const Design& design, bool logging, bool tracks,
+                                  const std::vector<std::pair<Word, Word>>& memories) {
+    std::vector<Span> spans;
+    spans.reserve(memories.size());
+    for (const auto& [address, bytes] : memories) spans.push_back({address, bytes});
+    return std::make_unique<Platform>(design, Resolution::Burst, logging, tracks, spans);
+  });
 }
 
 }  // namespace frodosim::vp

@@ -1,4 +1,4 @@
-// The peripheral and its RAM in a context of their own. Each call is short, and keeps the GIL.
+// The peripheral and its memory in a context of their own. Each call is short, and keeps the GIL.
 #pragma once
 
 #include <optional>
@@ -10,9 +10,10 @@ namespace frodosim::vp {
 
 class Platform {
  public:
-  Platform(const Design& design, Resolution resolution, bool logging, bool tracks) {
+  Platform(const Design& design, Resolution resolution, bool logging, bool tracks,
+           const std::vector<Span>& memories) {
     const Context::Scope scope(context_);
-    subsystem_.emplace("platform", design, resolution);
+    subsystem_.emplace("platform", design, resolution, memories);
     subsystem_->power_on(logging, Recording{tracks});
   }
   ~Platform() {

@@ -17,7 +17,8 @@ void board_print(const char* text);
 void board_print_hex(const uint8_t* bytes, size_t count);
 void board_print_decimal(uint64_t value);
 
-uint64_t board_cycles(void);
+uint64_t board_cycles(void);  // since reset
+uint32_t board_clock(void);   // their low word, which is quicker to read
 unsigned board_parameter_set(void);
 __attribute__((noreturn)) void board_exit(int code);
 

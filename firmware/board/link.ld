@@ -1,13 +1,15 @@
-/* Code, then data, from the bottom of RAM; the stack grows down from its top. */
-OUTPUT_ARCH(riscv)
+/* Code, then data; the stack grows down from the top of RAM. Data is loaded in place. */
 ENTRY(_start)
 
-MEMORY { ram : ORIGIN = 0x80000000, LENGTH = 4M }
+MEMORY {
+  ram : ORIGIN = 0x80000000, LENGTH = 0x400000
+}
+REGION_ALIAS("code", ram)
 PHDRS { code PT_LOAD FLAGS(5); data PT_LOAD FLAGS(6); }
 
 SECTIONS {
-  .text : { KEEP(*(.text.start)) *(.text .text.*) } > ram :code
-  .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > ram :code
+  .text : { KEEP(*(.text.start)) *(.text .text.*) } > code :code
+  .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > code :code
 
   /* Data starts on a page of its own: stores to a page with code in it simulate slowly. */
   .data : ALIGN(4096) {
@@ -24,5 +26,5 @@ SECTIONS {
   .caller_buffers (NOLOAD) : { *(.caller_buffers) } > ram :data
 
   __stack_top = ORIGIN(ram) + LENGTH(ram);
-  /DISCARD/ : { *(.eh_frame) }
+  /DISCARD/ : { *(.eh_frame .ARM.exidx*) }
 }

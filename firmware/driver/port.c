@@ -2,11 +2,9 @@
 #include "board.h"
 #include "frodo.h"
 
-static uint32_t cycles(void) { return BOARD_REGISTER(BOARD_TIME_LO); }
-
 frodo_device frodo_accelerator = {
     .base = BOARD_ACCELERATOR,
-    .cycles = cycles,
+    .cycles = board_clock,
 #ifndef FRODO_POLLED
     .sleep = board_sleep,
 #endif

@@ -1,216 +1,161 @@
 #include "platform/machine.hpp"
 
 #include <algorithm>
-#include <iomanip>
-#include <sstream>
+
+#include "platform/cortex_m/cortex_m4.hpp"
+#include "platform/devices/kinds.hpp"
+#include "platform/devices/riscv.hpp"
+#include "platform/riscv/hart.hpp"
 
 namespace frodosim::vp {
 namespace {
 
-// Values of mcause.
-constexpr std::uint32_t kMisalignedFetch = 0, kFetchFault = 1, kIllegal = 2, kBreakpoint = 3,
-                        kLoadFault = 5, kStoreFault = 7, kEcall = 11;
-constexpr std::uint32_t kAcceleratorBytes = 0x1000;
-constexpr int kMostNestedFaults = 8;
 constexpr std::int64_t kEffortOfAPause = 100, kEffortOfAnEvent = 20000;  // in instructions
+constexpr std::size_t kOutputOfASlice = 1 << 20;
+// A handler need not return, so only this many faults at one place show that it is itself at fault.
+constexpr int kMostRepeats = 50000;
 
-std::string hex(std::uint32_t value) {
-  std::ostringstream text;
-  text << "0x" << std::hex << std::setw(8) << std::setfill('0') << value;
-  return text.str();
+const Isa& isa_of(const std::string& cpu) {
+  return cpu == "cortex-m4" ? cortex_m::isa() : riscv::isa(cpu == "rv32imac");
+}
+
+const char* stop_kind(Fault::Kind kind) {
+  const bool is_bus = kind == Fault::kFetch || kind == Fault::kMisalignedJump ||
+                      (kind >= Fault::kLoad && kind <= Fault::kMisalignedStore);
+  return is_bus ? "bus" : "illegal";
 }
 
 }  // namespace
 
-Machine::Machine(Subsystem& subsystem, const std::string& unicorn_library,
-                 std::optional<Bytes> entropy, std::uint32_t parameter_set, std::uint32_t image_end)
-    : devices(subsystem, std::move(entropy), parameter_set),
-      meter(image_end),
-      core(unicorn_library, subsystem.ram, meter),
-      subsystem_(subsystem) {}
-
-Stop Machine::run(Cycle until, std::int64_t effort, bool singly) {
-  until = std::min(until, kLastCycle);
-  while (!stop_ && effort > 0 && now() < until) {
-    const std::int64_t before = core.instructions();
-    const Cycle event = subsystem_.next_event();
-    if (asleep_) {
-      sleep(until);
-    } else {
-      take_interrupt();
-      const Cycle alarm = devices.alarm() > now() ? devices.alarm() : kNever;
-      const Cycle end = std::min({until, now() + effort, alarm, event});
-      if (!stop_) handle(singly ? core.step() : core.run(end - slept_));
+Machine::Machine(Subsystem& subsystem, const Setup& setup)
+    : bus(subsystem.memory),
+      meter(subsystem.memory, setup),
+      core(setup.unicorn_library, isa_of(setup.cpu), bus, meter),
+      subsystem_(subsystem),
+      semihosting_(subsystem.memory, host, setup.clock_hz,
+                   {setup.spare.first, setup.spare.second}) {
+  host.entropy = setup.entropy;
+  host.parameter_set = setup.parameter_set;
+  const Surroundings around{host, subsystem, setup.clock_hz / setup.timer_hz};
+  for (const DeviceKind& kind : device_kinds()) {
+    if (const auto found = setup.devices.find(kind.name); found != setup.devices.end()) {
+      bus.add(kind.make(around), {found->second.first, kind.bytes}, found->second.second);
     }
-    effort -= core.instructions() - before + (now() >= event ? kEffortOfAnEvent : kEffortOfAPause);
   }
-  subsystem_.advance_to(now());
-  return std::exchange(stop_, std::nullopt).value_or(Stop{"paused", "", core.pc()});
+  if (setup.tohost) {
+    bus.add(std::make_unique<ToHost>(bus.memory, host, setup.fromhost), {*setup.tohost, 8});
+  }
+  if (&core.isa == &cortex_m::isa()) {
+    cpu = std::make_unique<cortex_m::CortexM4>(core, bus, semihosting_, setup.clock_hz);
+  } else {
+    cpu = std::make_unique<riscv::Hart>(core, bus, semihosting_, setup.entry);
+  }
+}
+
+Stop Machine::run(Cycle until, std::int64_t effort, bool eager) {
+  until = std::min(until, kLastCycle);
+  const std::int64_t changes = subsystem_.changes();
+  for (Wires wires = bus.update(core.now()); effort > 0 && core.now() < until;) {
+    if (stop_ || host.exit_code || bus.was_hit() || host.output.size() > kOutputOfASlice) break;
+    if (eager && subsystem_.changes() != changes) break;
+    const std::int64_t before = core.instructions();
+    const Cycle event = cpu->next_event(wires);
+    const bool moves_kernel = event == subsystem_.next_event();
+    if (cpu->asleep) {
+      sleep(wires, std::min(until, event));
+    } else {
+      attempt([&] {
+        const Word pc = core.pc();
+        cpu->take_interrupt(wires);
+        if (core.pc() == pc) handle(core.run(core.now() + effort, std::min(until, event)));
+      });
+    }
+    wires = bus.update(core.now());
+    effort -= core.instructions() - before +
+              (moves_kernel && core.now() >= event ? kEffortOfAnEvent : kEffortOfAPause);
+  }
+  return conclude();
 }
 
 Stop Machine::step() {
-  asleep_ = false;
-  handle(core.step());
-  asleep_ = false;  // a debugger steps over wfi
-  return run(now(), 0);
+  attempt([&] { handle(core.step()); });
+  cpu->asleep = false;  // a debugger steps over wfi
+  bus.update(core.now());
+  return conclude();
 }
 
-std::uint32_t Machine::pending() const {
-  return (subsystem_.irq() ? 1U << kExternalInterrupt : 0) |
-         (now() >= devices.alarm() ? 1U << kTimerInterrupt : 0);
+template <typename Action>
+void Machine::attempt(Action action) {
+  try {
+    try {
+      action();
+    } catch (const Fault& fault) {
+      take_fault(fault);
+    }
+  } catch (const Stop& stop) {
+    stop_ = {stop.kind, stop.cause, core.pc()};
+  }
+  if (meter.stacks.overflowed()) stop_ = {"overflow", "the stack overflowed", core.pc()};
 }
 
-Cycle Machine::next_wake_up() const {
-  const bool timed = (csrs_.enabled() & 1U << kTimerInterrupt) != 0;
-  return std::min(subsystem_.next_event(), timed ? devices.alarm() : kNever);
-}
-
-void Machine::sleep(Cycle until) {
-  if ((pending() & csrs_.enabled()) != 0) {
-    asleep_ = false;
-  } else if (next_wake_up() == kNever) {
-    stop_ = {"deadlock", "wfi waits for an interrupt that can never come", core.pc() - 4};
+void Machine::sleep(const Wires& wires, Cycle until) {
+  if (cpu->wakes(wires)) {
+    cpu->asleep = false;
+  } else if (cpu->next_event(wires) == kNever) {
+    stop_ = {"deadlock", "wfi waits for an interrupt that can never come", core.previous().address};
+    if (is_in_fault()) stop_->cause += ", after this at " + hex(fault_->pc) + ": " + fault_->cause;
   } else {
-    if (sleeps_.empty() || sleeps_.back().second != now()) sleeps_.emplace_back(now(), now());
-    slept_ += std::min(until, next_wake_up()) - now();
-    sleeps_.back().second = now();
-    subsystem_.advance_to(now());
+    const Cycles cycles = until - core.now();
+    if (sleeps_.empty() || sleeps_.back().second != core.now()) sleeps_.emplace_back(core.now(), 0);
+    sleeps_.back().second = until;
+    if (subsystem_.peripheral.loans().empty()) idle_ += cycles;
+    meter.profile.sleep(cycles);
+    core.spend(cycles);
   }
 }
 
-void Machine::take_interrupt() {
-  const std::uint32_t due = pending() & csrs_.enabled();
-  if (due == 0 || !csrs_.takes_interrupts()) return;
-  const bool external = (due & 1U << kExternalInterrupt) != 0;
-  fault(Csrs::kInterruptCause | (external ? kExternalInterrupt : kTimerInterrupt), 0, "illegal",
-        csrs_.has_handler() ? "" : "an interrupt came, but mtvec names no handler");
-}
-
-// The kernel is moved only when something is due or the peripheral is accessed.
 void Machine::handle(Core::Pause why) {
-  if (now() >= subsystem_.next_event()) subsystem_.advance_to(now());
-  const std::uint32_t pc = core.pc();
-  if (meter.overflowed()) {
-    stop_ = {"bus", "the stack overflowed into the program's data", pc};
-  } else if (why == Core::Pause::Breakpoint) {
-    stop_ = {"breakpoint", "breakpoint", pc};
-  } else if (why == Core::Pause::Limit) {
-    return;
-  } else if (pc % 4 != 0) {
-    fault(kMisalignedFetch, pc, "bus", "jump to a misaligned address");
-  } else if (!Ram::holds(pc, 4)) {
-    fault(kFetchFault, pc, "bus", "jump outside RAM, with ra = " + hex(core.get(kRa)));
-  } else {
-    execute(Instruction{subsystem_.ram.word(pc)});
-  }
-  if (now() >= subsystem_.next_event()) subsystem_.advance_to(now());
+  last_pc_ = core.pc();
+  if (why == Core::Pause::Breakpoint) stop_ = {"breakpoint", "breakpoint", core.pc()};
+  if (why == Core::Pause::Unhandled && !meter.stacks.overflowed()) cpu->execute();
 }
 
-void Machine::execute(Instruction instruction) {
-  const int opcode = instruction.opcode();
-  const std::uint32_t next = core.pc() + 4;
-  if (instruction.is_plain() && (opcode == Instruction::kLoad || opcode == Instruction::kStore)) {
-    access(instruction);
-  } else if (instruction.bits == Instruction::kWfi) {
-    asleep_ = true;
-    core.retire(next);
-  } else if (instruction.bits == Instruction::kMret) {
-    first_fault_.reset();
-    core.retire(csrs_.leave_trap());
-  } else if (instruction.bits == Instruction::kEcall) {
-    fault(kEcall, 0, "illegal", "ecall, on a platform with no operating system");
-  } else if (instruction.bits == Instruction::kEbreak) {
-    fault(kBreakpoint, core.pc(), "illegal", "ebreak");
-  } else if (opcode == Instruction::kFence && instruction.funct3() == 1) {  // fence.i
-    core.code_changed();
-    core.retire(next);
-  } else if (opcode == Instruction::kSystem && access_csr(instruction)) {
-    core.retire(next);
-  } else {
-    fault(kIllegal, instruction.bits, "illegal",
-          "illegal instruction " + hex(instruction.bits) + " for RV32IM");
+// With no handler, or one that keeps faulting itself, the run stops with the fault that began it.
+void Machine::take_fault(const Fault& fault) {
+  if (fault.kind == Fault::kBreakpoint && debugged) {
+    if (std::exchange(stopped_at_breakpoint_, std::nullopt) == core.pc()) return cpu->skip();
+    stopped_at_breakpoint_ = core.pc();
+    throw Stop{"breakpoint", fault.text};
+  }
+  const Stop stop{stop_kind(fault.kind), fault.text, core.pc()};
+  const bool nested = is_in_fault();
+  repeats_ = nested && fault_->pc == stop.pc ? repeats_ + 1 : 0;
+  if (repeats_ == 0) earlier_fault_ = nested ? fault_ : std::nullopt;
+  fault_ = stop;
+  returns_at_fault_ = cpu->trap_returns;
+  if (repeats_ < kMostRepeats && cpu->trap(fault)) return;
+
+  stop_ = stop;
+  if (earlier_fault_ && earlier_fault_->pc != stop.pc) {
+    stop_ = earlier_fault_;
+    stop_->cause += ", and its handler failed at " + hex(stop.pc) + " (" + stop.cause + ")";
   }
 }
 
-void Machine::access(Instruction instruction) {
-  const bool write = instruction.opcode() == Instruction::kStore;
-  const unsigned bytes = 1U << (instruction.funct3() % 4);
-  const std::uint32_t address =
-      core.get(instruction.rs1()) + (write ? instruction.store_offset() : instruction.immediate());
-  const unsigned unused_bits = 32 - 8 * bytes;
-  std::uint32_t value = write ? core.get(instruction.rs2()) << unused_bits >> unused_bits : 0;
-
-  std::string refused;
-  if (address - BOARD_ACCELERATOR < kAcceleratorBytes) {
-    subsystem_.advance_to(now());
-    RegisterAccess done{0, 0, 1, core.pc(), write, address - BOARD_ACCELERATOR, value};
-    subsystem_.access(done, bytes);
-    value = done.value;
-    refused = refusal(done);
-  } else if (write) {
-    if (address == BOARD_RESET) subsystem_.advance_to(now());
-    if (!devices.write(address, value)) refused = "nothing there can be written";
-  } else if (const auto got = devices.read(address, now())) {
-    value = *got;
-  } else {
-    refused = "nothing there can be read";
-  }
-
-  if (!refused.empty()) {
-    return fault(write ? kStoreFault : kLoadFault, address, "bus",
-                 (write ? "store to " : "load from ") + hex(address) + " failed: " + refused);
-  }
-  if (devices.out_of_entropy()) {
-    stop_ = {"entropy", "the entropy is exhausted", core.pc()};
-    return;
-  }
-  if (devices.exit_code()) stop_ = {"exit", "", core.pc()};
-  if (!write) {
-    value <<= unused_bits;
-    const bool is_signed = instruction.funct3() < 4;
-    core.set(instruction.rd(),
-             is_signed ? static_cast<std::int32_t>(value) >> unused_bits : value >> unused_bits);
-  }
-  core.retire(core.pc() + 4);
+bool Machine::is_in_fault() const {
+  return fault_ && cpu->trap_returns == returns_at_fault_ && cpu->in_handler();
 }
 
-std::optional<std::uint32_t> Machine::csr(int number) const {
-  return csrs_.read(number, {static_cast<std::uint64_t>(now()),
-                             static_cast<std::uint64_t>(core.instructions()), pending()});
-}
-
-bool Machine::access_csr(Instruction instruction) {
-  enum Kind : std::uint8_t { kNone, kWrite, kSet, kClear };
-  const int kind = instruction.funct3() % 4;
-  const auto old = csr(instruction.csr());
-  if (kind == kNone || !old) return false;
-  const std::uint32_t operand =
-      instruction.funct3() > 4 ? instruction.rs1() : core.get(instruction.rs1());
-  const std::uint32_t value = kind == kWrite ? operand
-                              : kind == kSet ? *old | operand
-                                             : *old & ~operand;
-  const bool writes = kind == kWrite || instruction.rs1() != 0;
-  if (writes && !csrs_.write(instruction.csr(), value)) return false;
-  core.set(instruction.rd(), *old);
-  return true;
-}
-
-// Takes a trap; `text` is empty for an interrupt that has a handler. With no handler, or one that
-// keeps faulting itself, the run stops with the fault that began it.
-void Machine::fault(std::uint32_t cause, std::uint32_t value, const char* kind,
-                    const std::string& text) {
-  const Stop stop{kind, text, core.pc()};
-  if (!text.empty()) {
-    nested_faults_ = first_fault_ ? nested_faults_ + 1 : 0;
-    if (!first_fault_) first_fault_ = stop;
+Stop Machine::conclude() {
+  subsystem_.advance_to(core.now());
+  if (host.exit_code) return {"exit", "", last_pc_};
+  if (stop_) return *std::exchange(stop_, std::nullopt);
+  if (bus.was_hit()) return {"watch", "", last_pc_};
+  // Most handlers of faults are an endless loop, which would tell the user nothing.
+  if (is_in_fault() && core.fetch().spins && bus.update(core.now()).next_event == kNever) {
+    return {fault_->kind, fault_->cause + ", and its handler loops for ever", fault_->pc};
   }
-  if (!csrs_.has_handler()) {
-    stop_ = stop;
-  } else if (!text.empty() && nested_faults_ >= kMostNestedFaults) {
-    stop_ = first_fault_;
-  } else {
-    core.jump(csrs_.trap(cause, core.pc(), value));
-  }
+  return {"paused", "", core.pc()};
 }
 
 }  // namespace frodosim::vp

@@ -1,64 +1,79 @@
-// The virtual prototype: a CPU that takes one cycle for each instruction, its traps, and its bus.
+// The virtual prototype: a board's CPU and devices around the subsystem, and the loop that runs
+// them.
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "platform/core.hpp"
-#include "platform/csrs.hpp"
-#include "platform/devices.hpp"
-#include "platform/instruction.hpp"
+#include "platform/cpu.hpp"
+#include "platform/host.hpp"
+#include "platform/subsystem.hpp"
 
 namespace frodosim::vp {
 
-struct Stop {
-  std::string kind;  // paused, breakpoint, exit, illegal, bus, deadlock or entropy
-  std::string cause;
-  std::uint32_t pc = 0;
+// A board, and the program that has been loaded into its memories.
+struct Setup : Layout {
+  std::string unicorn_library;
+  std::string cpu;  // rv32ima, rv32imac or cortex-m4
+  Word clock_hz = 1;
+  Word timer_hz = 1;
+  std::map<std::string, std::pair<Word, int>> devices;  // each kind's address and interrupt
+  std::optional<Bytes> entropy;
+  Word parameter_set = 0;
+
+  Word entry = 0;
+  std::optional<Word> tohost, fromhost;
+  std::pair<Word, Word> spare;  // the address and size of memory that the program does not fill
 };
 
 class Machine {
  public:
-  Devices devices;
+  Host host;
+  Bus bus;
   Meter meter;
   Core core;
+  std::unique_ptr<Cpu> cpu;
+  bool debugged = false;  // so that a breakpoint instruction stops, and does not trap
 
-  Machine(Subsystem& subsystem, const std::string& unicorn_library, std::optional<Bytes> entropy,
-          std::uint32_t parameter_set, std::uint32_t image_end);
+  Machine(Subsystem& subsystem, const Setup& setup);
 
-  // Runs to the first block that starts at `until` or later. Time asleep passes at no cost, so
-  // `effort` bounds the instructions and the waking events of one call. `singly` takes an
-  // instruction for a block, so that an effort of 1 is one instruction or one event.
-  Stop run(Cycle until, std::int64_t effort, bool singly = false);
+  // Runs until cycle `until`. Time asleep passes at no cost, so `effort` bounds the instructions
+  // and the events of one call. With `eager`, it pauses whenever the accelerator may have changed.
+  Stop run(Cycle until, std::int64_t effort, bool eager);
   // One instruction, with interrupts held off, as a debugger steps.
   Stop step();
 
-  Cycle now() const { return core.instructions() + slept_; }
-  std::optional<std::uint32_t> csr(int number) const;
   // From cycle to cycle, since the last call.
   std::vector<std::pair<Cycle, Cycle>> take_sleeps() { return std::exchange(sleeps_, {}); }
+  Word started_at() const { return subsystem_.started_at(); }
+  Cycles idle_cycles() const { return idle_; }  // asleep, with the accelerator idle too
 
  private:
-  std::uint32_t pending() const;
-  Cycle next_wake_up() const;
-  void sleep(Cycle until);
-  void take_interrupt();
+  template <typename Action>
+  void attempt(Action action);
+  void sleep(const Wires& wires, Cycle until);
   void handle(Core::Pause why);
-  void execute(Instruction instruction);
-  void access(Instruction instruction);
-  bool access_csr(Instruction instruction);
-  void fault(std::uint32_t cause, std::uint32_t value, const char* kind, const std::string& text);
+  void take_fault(const Fault& fault);
+  bool is_in_fault() const;
+  Stop conclude();
 
   Subsystem& subsystem_;
-  Csrs csrs_;
-  Cycles slept_ = 0;
-  bool asleep_ = false;
-  std::vector<std::pair<Cycle, Cycle>> sleeps_;
+  Semihosting semihosting_;
   std::optional<Stop> stop_;
-  std::optional<Stop> first_fault_;  // whose handler has not yet returned
-  int nested_faults_ = 0;
+  std::vector<std::pair<Cycle, Cycle>> sleeps_;
+  Cycles idle_ = 0;
+  Word last_pc_ = 0;  // of the last instruction that the platform carried out
+
+  // The last fault, and the one before it if no return from a trap came between them.
+  std::optional<Stop> fault_, earlier_fault_;
+  std::int64_t returns_at_fault_ = 0;
+  int repeats_ = 0;
+  std::optional<Word> stopped_at_breakpoint_;  // at an instruction of the program's own
 };
 
 }  // namespace frodosim::vp

@@ -42,10 +42,12 @@ const char* refusal(const RegisterAccess& access) {
 }
 
 Subsystem::Subsystem(const sc_core::sc_module_name& name, const Design& design,
-                     Resolution resolution)
-    : sc_module(name), peripheral("peripheral", design, period(), resolution) {
+                     Resolution resolution, const std::vector<Span>& memories)
+    : sc_module(name),
+      memory("memory", memories),
+      peripheral("peripheral", design, period(), resolution) {
   master_.bind(peripheral.registers);
-  peripheral.dma.bind(ram.socket);
+  peripheral.dma.bind(memory.socket);
   peripheral.irq(irq_);
   peripheral.reset(reset_);
   SC_METHOD(log_irq);
@@ -79,6 +81,7 @@ void Subsystem::advance_to(Cycle cycle) {
   if (cycle <= now_) return;
   const auto ticks = period().value() * static_cast<std::uint64_t>(cycle - now_);
   now_ = cycle;
+  if (now_ >= next_event_) ++changes_;
   sc_core::sc_start(sc_core::sc_time::from_value(ticks));
   settle();
 }
@@ -102,11 +105,17 @@ void Subsystem::access(RegisterAccess& access, unsigned bytes) {
   payload_.set_data_ptr(reinterpret_cast<unsigned char*>(&access.value));
   payload_.set_data_length(bytes);
   payload_.set_streaming_width(bytes);
+  const bool commands = access.write && access.offset == reg::kCommand;
+  const std::size_t loans = commands ? peripheral.loans().size() : 0;
   sc_core::sc_time delay;
   master_->b_transport(payload_, delay);
+  if (commands && peripheral.loans().size() > loans) started_at_ = access.pc;
   access.response = payload_.get_response_status();
   access.cycle = access.last_cycle = now_;
-  if (access.write) settle();
+  if (access.write) {
+    ++changes_;
+    settle();
+  }
   if (!logging_) return;
 
   RegisterAccess* last = history_.accesses.empty() ? nullptr : &history_.accesses.back();
@@ -127,6 +136,7 @@ unsigned Subsystem::debug_read(std::uint32_t offset, std::uint8_t* data, unsigne
 }
 
 void Subsystem::drive_reset(bool level) {
+  ++changes_;
   reset_.write(level);
   settle();
 }

@@ -1,4 +1,4 @@
-// The peripheral wired to RAM, for a master outside the kernel: the CPU, or Python. The master
+// The peripheral wired to memory, for a master outside the kernel: the CPU, or Python. The master
 // leads: it moves the kernel up to its own time before each access, so no access sees the future.
 #pragma once
 
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "peripheral/peripheral.hpp"
-#include "platform/ram.hpp"
+#include "platform/memory.hpp"
 
 namespace frodosim::vp {
 
@@ -39,10 +39,11 @@ const char* refusal(const RegisterAccess& access);
 
 class Subsystem : public sc_core::sc_module {
  public:
-  Ram ram{"ram"};
+  Memory memory;
   Peripheral peripheral;
 
-  Subsystem(const sc_core::sc_module_name& name, const Design& design, Resolution resolution);
+  Subsystem(const sc_core::sc_module_name& name, const Design& design, Resolution resolution,
+            const std::vector<Span>& memories);
 
   // Elaborates. Call it once, before anything below.
   void power_on(bool logging, const Recording& recording);
@@ -52,11 +53,15 @@ class Subsystem : public sc_core::sc_module {
   Cycle now() const { return now_; }
   Cycle next_event() const { return next_event_; }  // kNever if there is none
   void advance_to(Cycle cycle);
+  // Grows with each event and each write to a register.
+  std::int64_t changes() const { return changes_; }
 
   // An access at the present cycle. Fills in its cycle, its response and, for a read, its value.
   void access(RegisterAccess& access, unsigned bytes);
   unsigned debug_read(std::uint32_t offset, std::uint8_t* data, unsigned bytes);
   void drive_reset(bool level);
+  // The instruction whose write last started an operation.
+  std::uint32_t started_at() const { return started_at_; }
   bool irq() const { return irq_.read(); }
 
   // What has happened since the last call.
@@ -74,6 +79,8 @@ class Subsystem : public sc_core::sc_module {
   tlm::tlm_generic_payload payload_;
   Cycle now_ = 0;
   Cycle next_event_ = kNever;
+  std::int64_t changes_ = 0;
+  std::uint32_t started_at_ = 0;
   bool logging_ = false;
   History history_;
 };

@@ -5,22 +5,25 @@ import re
 import sys
 
 from frodosim.cli.options import add_design, design_from, whole_number
-from frodosim.cli.printing import print_json, print_note, print_table, print_text, printable
-from frodosim.design import Note, names
+from frodosim.cli.printing import print_json, print_note, print_text, printable
+from frodosim.cli.vp_report import report
+from frodosim.design import DEFAULT_SET, names
 from frodosim.errors import InputError
 from frodosim.files import read_bytes
 from frodosim.simulation.drbg import RECORDS, known_randomness
-from frodosim.vp import Transaction, VpResult, run
+from frodosim.vp import run
+from frodosim.vp.boards import BOARDS, DEFAULT_BOARD, load_board
 from frodosim.vp.logs import check_names
 from frodosim.vp.peripheral import FAULTS
 from frodosim.vp.programs import bundled_programs, copy_kit
-from frodosim.vp.running import DEFAULT_DESIGN, DEFAULT_SET, MAX_PORT
+from frodosim.vp.running import DEFAULT_DESIGN, MAX_PORT
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     bundled = ", ".join(sorted(bundled_programs()))
     add("firmware", metavar="FIRMWARE", nargs="?", default="kem", help=f"an ELF file, or {bundled}")
+    add("--board", default=DEFAULT_BOARD, help=f"{', '.join(BOARDS)} or a file; default: basic")
     add_design(parser, "--design", default=DEFAULT_DESIGN)
     add("--parameter-set", metavar="SET", default=DEFAULT_SET, help="default: %(default)s")
     source = parser.add_mutually_exclusive_group().add_argument
@@ -33,6 +36,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--max-cycles", metavar="N", type=whole_number(1), help="stop a program that runs longer")
     add("--gdb", metavar="PORT", type=whole_number(0, MAX_PORT), help="wait for gdb on 127.0.0.1")
+    add(
+        "--profile",
+        metavar="FILE",
+        help="write cycles by function: callgrind, or .json for speedscope",
+    )
+    add("--check", action="store_true", help="warn of the driver bugs that silicon hides")
     add("--log-registers", metavar="FILE", help="write each register access, as CSV")
     add(
         "--trace",
@@ -48,12 +57,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         help=f"{', '.join(FAULTS)}; each use strikes the next operation",
     )
-    add("--copy-kit", metavar="DIR", help="only copy the start-up code, linker script and driver")
+    add("--copy-kit", metavar="DIR", help="only copy the driver and the board's files")
 
 
 def execute(args: argparse.Namespace) -> int:
+    board = load_board(args.board)
     if args.copy_kit is not None:
-        files = copy_kit(args.copy_kit)
+        files = copy_kit(args.copy_kit, board)
         if args.json:
             print_json({"files": files})
         else:
@@ -64,28 +74,37 @@ def execute(args: argparse.Namespace) -> int:
     trace, *more = args.trace or [None]
     if more:  # `run` takes several, so the last must not quietly win
         raise InputError("vp writes one trace, so give --trace once.")
-    check_names(args.log_registers, trace, *filter(None, (args.entropy, args.design)))
+    inputs = filter(None, (args.entropy, args.design, args.board))
+    check_names(args.log_registers, trace, args.profile, *inputs)
     result = run(
         args.firmware,
         design,
         chosen,
+        board=board,
         entropy=_entropy(args),
         max_cycles=args.max_cycles,
         inject=args.inject,
         gdb=args.gdb,
         log_registers=args.log_registers,
         trace=trace,
+        profile=args.profile,
+        check=args.check,
         on_output=None if args.json else _echo,
     )
     used = {each.parameter_set for each in result.transactions}  # the firmware's own choice
     notes = design.notes(min(used) if len(used) == 1 else None) if used else []
     if args.json:
         about = {"firmware": args.firmware, "design": design.label, "parameter_set": chosen.name}
-        print_json(about | result._asdict() | {"notes": notes})
+        print_json(about | {"board": board.name} | result._asdict() | {"notes": notes})
     else:
         sets = f"{len(used)} sets" if len(used) > 1 else min(used, default=chosen.name)
-        _report(result, f"{args.firmware} · {design.label} · {sets}", notes)
+        place = "" if board.name == DEFAULT_BOARD else f" on {board.name}"
+        report(result, f"{args.firmware}{place} · {design.label} · {sets}", board, notes)
+        if args.check and not result.warnings:
+            print_text("--check found nothing.")
     sys.stdout.flush()
+    for warning in result.warnings:
+        print_note(f"frodosim: warning: {warning.text} [{warning.kind}]")
     if result.exit_code == 0 and (spare := args.inject[len(result.transactions) :]):
         print_note(f"frodosim: no operation was left for --inject {', '.join(spare)}.")
     if result.exit_code != 0:
@@ -109,41 +128,3 @@ def _entropy(args: argparse.Namespace) -> bytes | None:
 
 def _echo(text: str) -> None:
     print(printable(text.replace("\r", "")), end="", flush=True)
-
-
-def _report(result: VpResult, title: str, notes: list[Note]) -> None:
-    if result.output:
-        print("\n" * (not result.output.endswith("\n")))
-    print_text(f"{title}   {result.cycles:,} cycles")
-    rows = [
-        (name, each.instructions, each.stack_bytes, None, each.code_bytes)
-        for name, each in result.operations.items()
-    ]
-    sizes = (result.stack_bytes, result.static_bytes, result.code_bytes)
-    header = ("", "instructions", "stack bytes", "static bytes", "code bytes")
-    print_table(header, [*rows, ("whole program", result.instructions, *sizes)])
-    if result.transactions:
-        print()
-        _print_commands(result.transactions)
-    print()
-    print_text("The CPU counts one cycle for each instruction. It is not cycle-accurate.")
-    for note in notes:
-        print_text(f"{note.kind.capitalize()}: {note.knob}. {note.text}")
-
-
-def _print_commands(transactions: list[Transaction]) -> None:
-    """A row for each operation and way of ending, with its cycles summed."""
-    groups: dict[str, list[Transaction]] = {}
-    for each in transactions:
-        label = f"{each.operation}, {each.error}" if each.error else each.operation
-        groups.setdefault(label, []).append(each)
-    rows = [
-        (
-            label,
-            len(group),
-            sum(each.compute_cycles for each in group),
-            sum(each.transfer_cycles for each in group),
-        )
-        for label, group in groups.items()
-    ]
-    print_table(("accelerator", "commands", "compute cycles", "transfer cycles"), rows)

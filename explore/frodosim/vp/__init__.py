@@ -2,7 +2,20 @@
 
 from frodosim.vp.measure import Call, Usage
 from frodosim.vp.peripheral import BusError, Peripheral
-from frodosim.vp.results import Transaction, VpResult
+from frodosim.vp.profile import Profile
+from frodosim.vp.results import DriverWarning, Transaction, VpResult
 from frodosim.vp.running import run
+from frodosim.vp.stacks import Stack
 
-__all__ = ["BusError", "Call", "Peripheral", "Transaction", "Usage", "VpResult", "run"]
+__all__ = [
+    "BusError",
+    "Call",
+    "DriverWarning",
+    "Peripheral",
+    "Profile",
+    "Stack",
+    "Transaction",
+    "Usage",
+    "VpResult",
+    "run",
+]

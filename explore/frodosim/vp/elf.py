@@ -1,21 +1,28 @@
-"""Reads an RV32 executable: what to load, and the sections and symbols that measurement needs."""
+"""Reads an executable for a board: what to load, and the symbols that measurement needs."""
 
 import io
+from collections.abc import Iterator
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
-from frodosim._core import RAM_BASE, RAM_BYTES
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_bytes
+from frodosim.vp.boards import BOARDS, CORTEX_M4, DEFAULT_BOARD, RV32IMAC, Board, load_board
 from frodosim.vp.programs import NEEDS_THE_EXTRA
 
 if TYPE_CHECKING:
     from elftools.elf.elffile import ELFFile
 
-BUILD_FLAGS = "-march=rv32im -mabi=ilp32 -misa-spec=2.2"
+COMPILERS = {
+    RV32IMAC: "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -misa-spec=2.2",
+    CORTEX_M4: "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb",
+}
 MAX_SEGMENTS = 256
+_CPUS = {"EM_RISCV": RV32IMAC, "EM_ARM": CORTEX_M4}
+_SYMBOL_KINDS = ("STT_FUNC", "STT_OBJECT", "STT_NOTYPE")
 _WRITABLE, _ALLOCATED, _CODE = 1, 2, 4
-_COMPRESSED, _FLOAT_ABI = 1, 6
+_COMPRESSED, _FLOAT_ABI = 1, 6  # RISC-V's flags
 
 
 class Segment(NamedTuple):
@@ -31,11 +38,14 @@ class Section(NamedTuple):
     writable: bool
     executable: bool
 
+    def holds(self, address: int) -> bool:
+        return self.address <= address < self.address + self.size
+
 
 class Symbol(NamedTuple):
     name: str
     address: int
-    size: int
+    size: int  # 0 for a label
     is_function: bool
 
     def holds(self, address: int) -> bool:
@@ -46,18 +56,28 @@ class Elf(NamedTuple):
     entry: int
     segments: list[Segment]
     sections: list[Section]  # those that take memory
-    symbols: list[Symbol]  # functions and variables
+    symbols: list[Symbol]
+    compressed: bool  # it was built for RISC-V's compressed instructions
+    data: bytes  # the whole file
+
+    def address_of(self, name: str) -> int | None:
+        return next((symbol.address for symbol in self.symbols if symbol.name == name), None)
+
+    def symbol_at(self, address: int) -> Symbol | None:
+        return next((symbol for symbol in self.symbols if symbol.holds(address)), None)
+
+    def section_at(self, address: int) -> Section | None:
+        return next((section for section in self.sections if section.holds(address)), None)
 
     def describe(self, address: int) -> str:
         """An address as a debugger would give it: 0x80000124 (main+0x18)."""
-        for symbol in self.symbols:
-            if symbol.is_function and symbol.holds(address):
-                return f"{address:#010x} ({symbol.name}+{address - symbol.address:#x})"
+        if symbol := self.symbol_at(address):
+            return f"{address:#010x} ({symbol.name}+{address - symbol.address:#x})"
         return f"{address:#010x}"
 
 
-def read_elf(path: StrPath) -> Elf:
-    data = read_bytes(path)
+def read_elf(path: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> Elf:
+    data, loaded = read_bytes(path), load_board(board)
     if not data or not b"\x7fELF".startswith(data[:4]):
         raise InputError(f"{path} is not an ELF file. Give the linker's output.")
     if not find_spec("elftools"):
@@ -65,62 +85,93 @@ def read_elf(path: StrPath) -> Elf:
     from elftools.elf.elffile import ELFFile
 
     try:
-        return _parse(ELFFile(io.BytesIO(data)))
+        file = ELFFile(io.BytesIO(data))
+        _check_target(file, loaded)
+        compressed = loaded.cpu == RV32IMAC and bool(file["e_flags"] & _COMPRESSED)
+        elf = Elf(file["e_entry"], list(_segments(file, loaded)), *_tables(data), compressed, data)
+        _check_start(elf, loaded)
     except InputError as error:
         raise InputError(f"{path} {error}") from None
     except Exception as error:  # pyelftools raises many kinds on a damaged file
         raise InputError(f"{path} is truncated or damaged: {error}.") from None
+    return elf
 
 
-def _parse(file: "ELFFile") -> Elf:
-    from elftools.elf.sections import SymbolTableSection
+def _check_target(file: "ELFFile", board: Board) -> None:
+    cpu, wanted = _CPUS.get(file["e_machine"]), "Arm" if board.cpu == CORTEX_M4 else "RISC-V"
+    advice = f"Build it with {COMPILERS[board.cpu]}."
+    if cpu != board.cpu:
+        found = f"is for {file.get_machine_arch()}, not {wanted}"
+        if others := [name for name in BOARDS if load_board(name).cpu == cpu]:
+            advice = f"Run it with --board {' or '.join(others)}."
+    elif file.elfclass != 32 or not file.little_endian:
+        found = f"is for 64-bit {wanted}" if file.elfclass == 64 else "is not little-endian"
+    elif cpu == RV32IMAC and file["e_flags"] & _FLOAT_ABI:
+        found = "uses floating-point registers, which this CPU lacks"
+    elif file["e_type"] != "ET_EXEC":
+        found, advice = "is not a linked executable", "Link it with the board's link.ld."
+    else:
+        return
+    raise InputError(f"{found}. {advice}")
 
-    _check_target(file)
+
+def _check_start(elf: Elf, board: Board) -> None:
+    def loads(address: int) -> bool:
+        return any(0 <= address - each.address < len(each.data) for each in elf.segments)
+
+    if board.cpu == CORTEX_M4:
+        if not loads(4):
+            raise InputError("has no vector table at address 0, from which a Cortex-M4 starts.")
+    elif elf.entry % (2 if elf.compressed else 4) or not loads(elf.entry):
+        raise InputError(
+            f"has its entry point at {elf.entry:#010x}, where it loads no instruction."
+        )
+
+
+def _segments(file: "ELFFile", board: Board) -> Iterator[Segment]:
     if file.num_segments() > MAX_SEGMENTS:
         raise InputError(f"has more than the limit of {MAX_SEGMENTS} segments.")
-    segments = []
     for each in file.iter_segments("PT_LOAD"):
         data, address, size = each.data(), each["p_paddr"], each["p_memsz"]
         if not len(data) == each["p_filesz"] <= size:
             raise ValueError("a segment's bytes are not those that its header gives")
         # With -Ttext and no script, the linker puts the file's own headers just below the code.
-        if each["p_offset"] == 0 and 0 < (skipped := RAM_BASE - address) <= min(len(data), 0x1000):
-            address, data, size = RAM_BASE, data[skipped:], size - skipped
-        if size and not RAM_BASE <= address <= RAM_BASE + RAM_BYTES - size:
-            raise InputError(
-                f"loads {size:,} bytes at {address:#010x}, outside RAM, which is "
-                f"{RAM_BYTES >> 20} MiB from {RAM_BASE:#010x}. Link it with the board's link.ld."
+        for base, _ in board.memories.values():
+            if each["p_offset"] == 0 and 0 < (skipped := base - address) <= min(len(data), 0x1000):
+                address, data, size = base, data[skipped:], size - skipped
+        if size and not board.memory_at(address, size):
+            memories = ", ".join(
+                f"{length >> 10:,} KiB from {base:#010x}"
+                for base, length in board.memories.values()
             )
-        segments += [Segment(address, data, size)] * (size > 0)
-    entry = file["e_entry"]
-    if entry % 4 or not any(0 <= entry - s.address < len(s.data) for s in segments):
-        raise InputError(f"has its entry point at {entry:#010x}, where it loads no instruction.")
+            raise InputError(
+                f"loads {size:,} bytes at {address:#010x}, outside RAM, which on {board.name} is "
+                f"{memories}. Link it with the board's link.ld, or choose another --board."
+            )
+        if size:
+            yield Segment(address, data, size)
+
+
+@lru_cache(maxsize=4)  # they take longer to parse than a short program takes to run again
+def _tables(data: bytes) -> tuple[list[Section], list[Symbol]]:
+    from elftools.elf.elffile import ELFFile
+
+    file = ELFFile(io.BytesIO(data))
     sections = [
         Section(s.name, s["sh_addr"], s["sh_size"], bool(bits & _WRITABLE), bool(bits & _CODE))
         for s in file.iter_sections()
         if (bits := s["sh_flags"]) & _ALLOCATED
     ]
-    symbols = [
-        Symbol(s.name, s["st_value"], s["st_size"], s["st_info"]["type"] == "STT_FUNC")
-        for table in file.iter_sections("SHT_SYMTAB")
-        if isinstance(table, SymbolTableSection)
-        for s in table.iter_symbols()
-        if s["st_info"]["type"] in ("STT_FUNC", "STT_OBJECT") and s["st_shndx"] != "SHN_UNDEF"
-    ]
-    return Elf(entry, segments, sections, symbols)
+    return sections, list(_symbols(file))
 
 
-def _check_target(file: "ELFFile") -> None:
-    if file["e_machine"] != "EM_RISCV":
-        found = f"is for {file.get_machine_arch()}, not RISC-V"
-    elif file.elfclass != 32 or not file.little_endian:
-        found = "is for 64-bit RISC-V" if file.elfclass == 64 else "is not little-endian"
-    elif file["e_flags"] & _COMPRESSED:
-        found = "uses compressed instructions, which this CPU lacks"
-    elif file["e_flags"] & _FLOAT_ABI:
-        found = "uses floating-point registers, which this CPU lacks"
-    elif file["e_type"] != "ET_EXEC":
-        raise InputError("is not a linked executable. Link it with the board's link.ld.")
-    else:
-        return
-    raise InputError(f"{found}. Build it with riscv64-unknown-elf-gcc {BUILD_FLAGS}.")
+def _symbols(file: "ELFFile") -> Iterator[Symbol]:
+    from elftools.elf.sections import SymbolTableSection
+
+    table = file.get_section_by_name(".symtab")
+    for each in table.iter_symbols() if isinstance(table, SymbolTableSection) else ():
+        kind, address = each["st_info"]["type"], each["st_value"]
+        is_named = each.name and not each.name.startswith(("$", ".L"))  # the assembler's own
+        if kind in _SYMBOL_KINDS and is_named and each["st_shndx"] != "SHN_UNDEF":
+            is_function = kind == "STT_FUNC"  # whose lowest bit, on Arm, stands for Thumb
+            yield Symbol(each.name, address & ~is_function, each["st_size"], is_function)

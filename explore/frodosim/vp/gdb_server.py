@@ -10,18 +10,20 @@ from pathlib import Path
 
 from frodosim import _core
 from frodosim.errors import InputError
+from frodosim.vp.boards import KINDS
 from frodosim.vp.gdb_packets import MAX_PACKET_BYTES, Connection
+from frodosim.vp.gdb_registers import Register, description, registers
 from frodosim.vp.programs import SOURCES
 from frodosim.vp.target import Target
+from frodosim.vp.watches import Watch
 
-_PC = 32
-_FIRST_CSR = 65  # in gdb's numbering
-_CSRS = {"mstatus": 0x300, "mie": 0x304, "mtvec": 0x305, "mscratch": 0x340, "mepc": 0x341}
-_CSRS |= {"mcause": 0x342, "mtval": 0x343, "mip": 0x344, "mcycle": 0xB00, "minstret": 0xB02}
 _SIGINT, _SIGTRAP = 2, 5
-_SIGNALS = {"illegal": 4, "bus": 11, "limit": 24, "deadlock": 6, "entropy": 6}
+_SIGNALS = {"illegal": 4, "bus": 11, "limit": 24, "deadlock": 6, "entropy": 6, "reset": 6}
+_REGISTER_BYTES = KINDS["accelerator"].size
 _NUMBER = "([0-9a-fA-F]{1,8})"
-_WORD = "[0-9a-fA-F]{8}"
+_BYTES = "((?:[0-9a-fA-F]{2})*)"
+_WATCHES = {"2": (False, True), "3": (True, False), "4": (True, True)}  # reads and writes
+_WATCH_NAMES = {(False, True): "watch", (True, False): "rwatch", (True, True): "awatch"}
 
 
 def serve(target: Target, port: int, elf: Path) -> _core.Stop:
@@ -41,47 +43,46 @@ def serve(target: Target, port: int, elf: Path) -> _core.Stop:
         return Stub(target, Connection(peer)).serve()
 
 
-def _description() -> str:
-    def register(name: str, number: int) -> str:
-        kind = "code_ptr" if number in (1, _PC) else "data_ptr" if number in (2, 8) else "int"
-        return f'<reg name="{name}" bitsize="32" regnum="{number}" type="{kind}"/>'
-
-    cpu = "".join(register(f"x{n}" if n < _PC else "pc", n) for n in range(_PC + 1))
-    csrs = "".join(register(name, _FIRST_CSR + number) for name, number in _CSRS.items())
-    return (
-        '<?xml version="1.0"?><target version="1.0"><architecture>riscv:rv32</architecture>'
-        f'<osabi>none</osabi><feature name="org.gnu.gdb.riscv.cpu">{cpu}</feature>'
-        f'<feature name="org.gnu.gdb.riscv.csr">{csrs}</feature></target>'
-    )
-
-
 class Stub:
     def __init__(self, target: Target, connection: Connection) -> None:
-        self._target, self._cpu, self._connection = target, target.cpu, connection
+        self._target, self._connection = target, connection
+        self._registers = registers(target.board.cpu)
+        self._general = [
+            each for each in self._registers if each.feature == self._registers[0].feature
+        ]
         self._failure: _core.Stop | None = None  # that the program is stopped at
         self._end: _core.Stop | None = None
         self._detached = False
-        self._watched: set[tuple[int, int]] = set()  # addresses and sizes
+        self._breakpoints: set[int] = set()
         self._watch_hit = False  # at the last stop
         self._handlers: dict[str, Callable[..., str]] = {
             r"\?": lambda: f"S{_SIGTRAP:02x}",
             "qSupported.*": lambda: f"PacketSize={MAX_PACKET_BYTES:x};qXfer:features:read+",
             f"qXfer:features:read:target.xml:{_NUMBER},{_NUMBER}": self._describe,
             "qAttached.*": lambda: "0",  # so that quitting gdb ends the run
+            f"qRcmd,{_BYTES}": self._monitor,
             "H.*": lambda: "OK",
-            "g": lambda: "".join(self._read_register(f"{n:x}") for n in range(_PC + 1)),
-            f"p{_NUMBER}": self._read_register,
-            f"P{_NUMBER}=({_WORD})": self._write_register,
+            "g": lambda: "".join(map(self._value, self._general)),
+            f"G{_BYTES}": lambda data: self._assign(self._general, data),
+            f"p{_NUMBER}": lambda number: (
+                "".join(map(self._value, self._numbered(number))) or "E01"
+            ),
+            f"P{_NUMBER}={_BYTES}": lambda number, data: self._assign(self._numbered(number), data),
             f"m{_NUMBER},{_NUMBER}": self._read_memory,
-            f"M{_NUMBER},{_NUMBER}:((?:[0-9a-fA-F]{{2}})*)": self._write_memory,
+            f"M{_NUMBER},{_NUMBER}:{_BYTES}": self._write_memory,
             f"([Zz])[01],{_NUMBER},.*": self._set_breakpoint,
-            f"([Zz])2,{_NUMBER},{_NUMBER}": self._set_watch,
+            f"([Zz])([234]),{_NUMBER},{_NUMBER}": self._set_watch,
             "c|C[0-9a-fA-F]{2}": lambda: self._resume(step=False),
             "s|S[0-9a-fA-F]{2}": lambda: self._resume(step=True),
             "D.*": self._detach,
             "k|vKill.*": self._kill,
-            "[mMpP].*": lambda: "E01",
+            "[GmMpP].*": lambda: "E01",
         }
+        target.cpu.set_debugged(True)
+
+    @property
+    def _cpu(self) -> _core.Cpu:
+        return self._target.cpu
 
     def serve(self) -> _core.Stop:
         try:
@@ -100,61 +101,89 @@ class Stub:
         return ""
 
     def _describe(self, offset: str, length: str) -> str:
-        rest = _description()[int(offset, 16) :]
+        rest = description(self._target.board.cpu)[int(offset, 16) :]
         return ("m" if len(rest) > int(length, 16) else "l") + rest[: int(length, 16)]
 
-    def _read_register(self, number: str) -> str:
-        index = int(number, 16)
-        value = self._cpu.get(index) if index <= _PC else self._cpu.csr((index - _FIRST_CSR) % 4096)
-        return "E01" if value is None else value.to_bytes(4, "little").hex()
+    def _monitor(self, command: str) -> str:
+        words = bytes.fromhex(command).split()
+        if words[:1] not in ([b"reset"], [b"system_reset"]):
+            return b"The one command is `monitor reset`.\n".hex()
+        self._target.reset()
+        self._failure = None
+        self._cpu.set_debugged(True)
+        for address in self._breakpoints:
+            self._cpu.set_breakpoint(address, True)
+        return "OK"
 
-    def _write_register(self, number: str, value: str) -> str:
-        if int(number, 16) > _PC:
+    def _numbered(self, number: str) -> list[Register]:
+        return [each for each in self._registers if each.number == int(number, 16)]
+
+    def _value(self, register: Register) -> str:
+        words = (self._cpu.get(part) or 0 for part in register.parts)
+        return "".join(word.to_bytes(4, "little").hex() for word in words)
+
+    def _assign(self, chosen: list[Register], data: str) -> str:
+        parts, values = [part for each in chosen for part in each.parts], bytes.fromhex(data)
+        if not parts or len(values) != 4 * len(parts):
             return "E01"
-        self._cpu.set(int(number, 16), int.from_bytes(bytes.fromhex(value), "little"))
+        for index, part in enumerate(parts):
+            word = int.from_bytes(values[4 * index : 4 * index + 4], "little")
+            if word != self._cpu.get(part) and not self._cpu.set(part, word):
+                return "E01"
         return "OK"
 
     def _read_memory(self, address: str, length: str) -> str:
         size = min(int(length, 16), MAX_PACKET_BYTES // 2)
-        return self._target.platform.peek(int(address, 16), size).hex() or "E0e"
+        return self._cpu.peek(int(address, 16), size).hex() or "E0e"
 
     def _write_memory(self, address: str, length: str, data: str) -> str:
         if len(data) != 2 * int(length, 16):
             return "E01"
-        if not self._target.platform.poke(int(address, 16), bytes.fromhex(data)):
-            return "E0e"
-        self._cpu.code_changed()
-        return "OK"
+        return "OK" if self._cpu.poke(int(address, 16), bytes.fromhex(data)) else "E0e"
 
     def _set_breakpoint(self, letter: str, address: str) -> str:
-        return "OK" if self._cpu.set_breakpoint(int(address, 16), letter == "Z") else "E0e"
-
-    def _set_watch(self, letter: str, address: str, length: str) -> str:
-        place = int(address, 16), int(length, 16)
-        if len(self._target.platform.peek(*place)) < place[1]:
+        if not self._cpu.set_breakpoint(int(address, 16), letter == "Z"):
             return "E0e"
-        (self._watched.add if letter == "Z" else self._watched.discard)(place)
+        (self._breakpoints.add if letter == "Z" else self._breakpoints.discard)(int(address, 16))
+        return "OK"
+
+    def _set_watch(self, letter: str, kind: str, address: str, length: str) -> str:
+        watch = Watch(int(address, 16), int(length, 16), *_WATCHES[kind], dma=True)
+        if not watch.size or watch.address + watch.size > 1 << 32:
+            return "E0e"
+        others = [each for each in self._target.watches if each != watch]
+        self._target.watches = others + [watch] * (letter == "Z")
         return "OK"
 
     def _resume(self, step: bool) -> str:
-        # gdb expects a watch to stop before the write, so it lifts its watches and steps once.
-        # Here the write is already done, and so is that step.
+        target = self._target
+        # gdb expects a watch to stop before the access, so it lifts its watches and steps once.
+        # Here the access is already done, and so is that step.
         after_watch, self._watch_hit = self._watch_hit, False
-        if after_watch and step and not self._watched:
+        if after_watch and step and not target.watches:
             return f"S{_SIGTRAP:02x}"
 
-        target = self._target
-        before = {place: target.platform.peek(*place) for place in self._watched}
-        while (stop := target.step() if step else target.advance(bool(before))).kind == "paused":
-            for place, content in before.items():
-                if target.platform.peek(*place) != content:
-                    self._watch_hit = True
-                    return f"T{_SIGTRAP:02x}watch:{place[0]:x};"
+        before = self._watched_registers()
+        while (stop := target.step() if step else target.advance()).kind == "paused":
+            now = self._watched_registers()
+            changed = [(watch, watch.address) for watch in now if now[watch] != before[watch]]
+            for watch, address in [hit[:2] for hit in target.hits] + changed:
+                self._watch_hit = True
+                return f"T{_SIGTRAP:02x}{_WATCH_NAMES[watch.reads, watch.writes]}:{address:x};"
             if step:
                 break
             if self._connection.is_interrupted():
                 return f"S{_SIGINT:02x}"
         return self._report(stop)
+
+    def _watched_registers(self) -> dict[Watch, bytes]:
+        """The accelerator changes its registers with no access to them."""
+        base = self._target.board.devices["accelerator"].address
+        return {
+            watch: self._cpu.peek(watch.address, min(watch.size, _REGISTER_BYTES))
+            for watch in self._target.watches
+            if watch.writes and 0 <= watch.address - base < _REGISTER_BYTES
+        }
 
     def _report(self, stop: _core.Stop) -> str:
         if stop.kind == "exit":
@@ -173,8 +202,12 @@ class Stub:
 
     def _detach(self) -> str:
         self._detached = True
+        self._target.watches = []
+        self._cpu.set_debugged(False)
+        for address in self._breakpoints:
+            self._cpu.set_breakpoint(address, False)
         return "OK"
 
     def _kill(self) -> str:
-        self._end = self._failure or _core.Stop("killed", "gdb ended the run", self._cpu.get(_PC))
+        self._end = self._failure or _core.Stop("killed", "gdb ended the run", self._cpu.pc)
         return "OK"

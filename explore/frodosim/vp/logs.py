@@ -8,13 +8,18 @@ from frodosim.files.tables import write_table
 from frodosim.vp import registers
 from frodosim.vp.target import Target, transaction
 
+_STAGES = ("dma_in", "compute", "dma_out")
 _COLUMNS = ("cycle", "access", "register", "value", "meaning", "pc", "times", "last_cycle")
 
 
-def check_names(register_log: StrPath | None, trace: StrPath | None, *inputs: StrPath) -> None:
+def check_names(
+    register_log: StrPath | None, trace: StrPath | None, profile: StrPath | None, *inputs: StrPath
+) -> None:
     """Before the run, which may be a long session in gdb."""
     if register_log is not None:
         check_output(register_log, *inputs)
+    if profile is not None:
+        check_output(profile, register_log, trace, *inputs)
     if trace is not None:
         from frodosim.traces.request import trace_format
 
@@ -58,12 +63,14 @@ def write_trace(path: StrPath, target: Target, title: str) -> None:
             if access.write == write
         ]
         trace.add_labelled(f"peripheral.register_{name}", spans, labels=registers.REGISTERS)
+    shown = 0  # a queued operation overlaps the one before, and is named only once that has ended
     for activity in target.activities:
         command = (activity.begin, activity.end, transaction(activity).operation)
-        trace.add_labelled("peripheral.operation", [command])
-        trace.add_labelled("peripheral.stage", _stages(activity))
+        for name, spans in (("operation", [command]), ("stage", list(_stages(activity)))):
+            trace.add_labelled(f"peripheral.{name}", [(max(b, shown), e, s) for b, e, s in spans])
+        shown = activity.end
         if activity.outcome.cycles:
-            trace.add_operation(activity.outcome, activity.begin + activity.fetch_cycles)
+            trace.add_operation(activity.outcome, activity.stages[1][0])
     writing.write_trace(trace, path)
 
 
@@ -72,10 +79,10 @@ def _high_between(edges: list[int]) -> list[tuple[int, int, int]]:
 
 
 def _stages(activity: _core.Activity) -> Iterator[tuple[int, int, str]]:
-    fetched = activity.begin + activity.fetch_cycles
-    computed = fetched + activity.compute_cycles
-    stored = computed + activity.store_cycles
-    yield activity.begin, fetched, "dma_in"
-    yield fetched, computed, "compute"
-    yield computed, stored, "dma_out"
-    yield stored, activity.end, "hung"
+    counts = (activity.fetch_cycles, activity.compute_cycles, activity.store_cycles)
+    last = activity.begin
+    for name, (begin, end), cycles in zip(_STAGES, activity.stages, counts, strict=True):
+        if begin or end:  # one that was cut short has no end
+            last = end or min(begin + cycles, activity.end)
+        yield begin, last if begin or end else 0, name
+    yield last, activity.end if activity.error else last, "hung"

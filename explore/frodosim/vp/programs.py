@@ -5,9 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from frodosim.errors import InputError, quoted, suggest
-from frodosim.files import StrPath, write_atomic
+from frodosim.files import StrPath
 from frodosim.files.arguments import as_path
 from frodosim.files.configs import CONFIGS
+from frodosim.vp.boards import BOARDS, CORTEX_M4, DEFAULT_BOARD, Board, load_board
 
 _INSTALLED = Path(__file__).resolve().parents[1] / "_firmware"
 SOURCES = _INSTALLED if _INSTALLED.is_dir() else CONFIGS.parent / "firmware"
@@ -16,25 +17,33 @@ NEEDS_THE_EXTRA = (
     "the virtual prototype needs Unicorn and pyelftools. Install frodosim with its extra, "
     "as in: pip install '.[vp]'"
 )
-_KIT = ("board", "driver", "kem")
 
 
-def bundled_programs() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_BUILT.glob("*.elf"))}
+def bundled_programs(board: str = DEFAULT_BOARD) -> dict[str, Path]:
+    folder = _BUILT if board == DEFAULT_BOARD else _BUILT / board
+    return {path.stem: path for path in sorted(folder.glob("*.elf"))}
 
 
-def find_program(firmware: StrPath) -> Path:
+def find_program(firmware: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> Path:
     """A bundled program by name, or else a file. `./kem` is always the file."""
-    bundled = bundled_programs()
+    loaded = load_board(board)
+    is_bundled = loaded.name in BOARDS and loaded == load_board(loaded.name)
+    bundled = bundled_programs(loaded.name) if is_bundled else {}
     if isinstance(firmware, str) and firmware.lower() in bundled:
         return bundled[firmware.lower()]
     path = as_path(firmware)
     if path.suffix or path.name != str(firmware) or os.path.isfile(path):  # noqa: PTH113
         return path
-    if not bundled:
+    if not is_bundled:
         raise InputError(
-            "the bundled programs are missing, as frodosim was built without a RISC-V compiler. "
-            "Install gcc-riscv64-unknown-elf, then install frodosim again."
+            f"there is no file {quoted(firmware)}, and a board of your own has no bundled "
+            "programs. Build one with its kit, from --copy-kit."
+        )
+    if not bundled:
+        compiler = "gcc-arm-none-eabi" if loaded.cpu == CORTEX_M4 else "gcc-riscv64-unknown-elf"
+        raise InputError(
+            f"the programs for {loaded.name} are missing, as frodosim was built without their "
+            f"compiler. Install {compiler}, then install frodosim again."
         )
     raise InputError(
         f"{quoted(firmware)} is neither a file nor a bundled program."
@@ -42,16 +51,11 @@ def find_program(firmware: StrPath) -> Path:
     )
 
 
-def copy_kit(folder: StrPath) -> list[Path]:
-    """Copies the start-up code, linker script and driver. Refuses to replace an edited file."""
-    sources = [path for part in _KIT for path in sorted((SOURCES / part).iterdir())]
-    copies = {as_path(folder) / path.name: path.read_bytes() for path in sources}
-    for target, content in copies.items():
-        if target.is_file() and target.read_bytes() != content:
-            raise InputError(f"{target} exists and differs. Move it, or name another folder.")
-    for target, content in copies.items():
-        write_atomic(target, content)
-    return list(copies)
+def copy_kit(folder: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> list[Path]:
+    """Copies the start-up code and the driver, with a board's header, linker script and so on."""
+    from frodosim.vp.kit import write_kit  # XML is slow to import
+
+    return write_kit(as_path(folder), load_board(board), SOURCES)
 
 
 def unicorn_library() -> str:

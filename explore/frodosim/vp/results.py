@@ -1,8 +1,11 @@
 """What a run of firmware gives."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from frodosim.vp.measure import Call, Usage
+from frodosim.vp.profile import Profile
+from frodosim.vp.stacks import Stack
 
 
 class Transaction(NamedTuple):
@@ -17,16 +20,28 @@ class Transaction(NamedTuple):
     error: str | None  # as named in ERROR.CODE
 
 
+class DriverWarning(NamedTuple):
+    """A bug that hardware would let pass."""
+
+    kind: str
+    text: str  # with the function and the line
+    pc: int
+
+
 class VpResult(NamedTuple):
-    output: str  # the UART's text
+    output: str  # the console's text
     exit_code: int | None  # None if the program did not exit
     error: str | None  # then: why it stopped, and where
     pc: int
-    cycles: int  # one for each instruction, and the time asleep
+    cycles: int  # with the time asleep
     instructions: int
-    stack_bytes: int
+    stack_bytes: int  # of the deepest stack
     static_bytes: int
     code_bytes: int
     operations: dict[str, Usage]
     calls: list[Call]
     transactions: list[Transaction]
+    operation_cycles: dict[str, int] = {}  # noqa: RUF012  # each at the worst of its calls
+    stacks: Sequence[Stack] = ()
+    warnings: Sequence[DriverWarning] = ()
+    profile: Profile | None = None

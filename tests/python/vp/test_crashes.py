@@ -20,7 +20,7 @@ WORD = "*(volatile uint32_t *)"
         ('__asm__("lw a0, 2(%0)" :: "r"(BOARD_ACCELERATOR));', "misaligned address"),
         ("return *(volatile char *)BOARD_ACCELERATOR;", "not a 32-bit access"),
         ('__asm__(".word 0");', "illegal instruction 0x00000000"),
-        ('__asm__(".word 0x00b5252f");', "illegal instruction 0x00b5252f"),  # an atomic
+        ('__asm__(".word 0x00b57553");', "illegal instruction 0x00b57553"),  # fadd.s
         ('__asm__("csrw cycle, zero");', "illegal instruction"),
         ("__builtin_trap();", "ebreak"),
         ('__asm__("ecall");', "ecall"),
@@ -47,7 +47,7 @@ def test_a_crash_is_reported_with_its_function(cli, build, statement, cause):
         ("nop; .half 1, 1", "illegal instruction 0x00010001", 0x8000_0004, 1),  # compressed
         ("auipc t0, 0; 1: nop; sw zero, 4(t0); j 1b", "illegal instruction", 0x8000_0004, 4),
         ("nop; jalr zero", "jump outside RAM, with ra = 0x80000008", 0, 2),
-        ("auipc t0, 0; jr 6(t0)", "misaligned", 0x8000_0006, 2),
+        ("auipc t0, 0; jr 6(t0)", "misaligned address 0x80000006", 0x8000_0004, 1),
         ("li t0, 0x100; csrw mtvec, t0; ecall", "ecall", 0x8000_0008, 2),
     ],
 )
@@ -137,7 +137,6 @@ def test_a_truncated_elf_is_refused(cli, tmp_path, kept):
     ("options", "cause"),
     [
         (["-march=rv64im", "-mabi=lp64"], "64-bit RISC-V"),
-        (["-march=rv32imc"], "compressed instructions"),
         (["-march=rv32imf", "-mabi=ilp32f"], "floating-point"),
         (["-c"], "not a linked executable"),
         (["-Wl,-e0x1000"], "entry point at 0x00001000"),

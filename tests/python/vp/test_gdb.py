@@ -79,6 +79,62 @@ def test_a_crash_stops_in_gdb_and_is_reported_when_gdb_leaves(build):
     assert ("load from 0x00000010" in message, vp.returncode) == (True, 1)
 
 
+def test_reads_and_accesses_can_be_watched_and_the_program_started_afresh(each_board):
+    with waiting("--record=0", "--board", each_board) as (vp, connect):
+        shown = debug(
+            connect,
+            *(
+                "rwatch received[3]",
+                "continue",
+                "delete",
+                "monitor reset",
+                "maint flush register-cache",
+            ),
+            *("print/x received[0]", "awatch frodo_accelerator.retries", "continue", "delete"),
+            *("break frodo_wait", "continue", "stepi 9", "backtrace", "delete", "continue"),
+        )
+        output = vp.communicate()[0]
+    assert re.search(r"(?s)read watchpoint 1: received.3.\n\nValue = 231 .*board_print_hex", shown)
+    assert "$1 = 0x0" in shown
+    assert re.search(r"(?s)access .read/write. watchpoint 2: \S*\n\nValue = 0", shown)
+    assert re.search(r"(?s)#0 .*frodo_wait.*#\d .* main \(\)", shown)
+    assert (output.count("keygen:"), "exited normally" in shown) == (2, True)
+
+
+def test_gdb_writes_csrs_device_registers_and_all_registers_at_once(assemble):
+    code = "ebreak; csrr a0, mscratch; li t0, 0x40000034; lw t0, 0(t0); add a0, a0, t0"
+    with waiting(assemble(f"{code}; add a0, a0, s1; exit")) as (_, connect):
+        shown = debug(
+            [*connect[:2], "-ex", "set remote set-register-packet 0", *connect[2:]],
+            *("continue", "set $s1 = 1", "set remote set-register-packet 1", "set $mscratch = 2"),
+            *("set *(int *)0x40000034 = 4", "set *(int *)0x40000014 = 1", "continue"),
+        )
+    assert "SIGTRAP" in shown
+    assert "Cannot access memory at address 0x40000014" in shown  # STATUS is read-only
+    assert "exited with code 07" in shown
+
+
+def test_gdb_sees_the_cortex_m4s_own_registers_and_breaks_within_an_it_block(thumb):
+    code = """bkpt 1; mrs r0, basepri; cmp r0, r0; itt eq; addeq r0, #1; inside: addeq r0, #2
+        svc 0; exit; svc: bx lr"""
+    with waiting(thumb(code), "--board=mps2-an386") as (_, connect):
+        shown = debug(
+            connect,
+            *("continue", "set $basepri = 32", "set $s3 = 1.5", "break *inside", "continue"),
+            *(
+                "print $r0",
+                "print $s3",
+                "print/x $msp",
+                "stepi 2",
+                "print $xpsr & 0xff",
+                "continue",
+            ),
+        )
+    assert "SIGTRAP" in shown
+    assert re.findall(r"(?m)^\$\d = (.*)", shown) == ["33", "1.5", "0x20001000", "11"]
+    assert "exited with code 043" in shown
+
+
 def test_after_a_detach_the_program_runs_to_its_end():
     with waiting() as (vp, connect):
         debug(connect, "break frodo_wait", "continue", "detach")

@@ -36,11 +36,11 @@ def test_the_tutorial_goes_from_an_empty_folder_to_the_known_secret(root, tmp_pa
         elif kind == "sh":
             script.append(block)
         else:
-            expected.append(re.escape(block).replace("…", r"\w+"))
+            expected.append(re.escape(block.strip()).replace("…", r"\w+"))
     shown = run("bash", "-ec", "\n".join(script), cwd=tmp_path)
     assert re.search(".*".join(expected), shown, re.DOTALL), shown
     assert run_checked("dls26-t16", "FrodoKEM-640-SHAKE")["encaps"].ss.hex() in expected[1]
-    assert "warning" not in shown
+    assert shown.count("warning") == 1  # of --check, and none of the compiler's
 
 
 @pytest.mark.parametrize("page", ["tutorial-firmware.md", "software.md"])
