@@ -5,6 +5,7 @@
 #include "encrypt.h"
 
 #include "compiler.h"
+#include "dsp.h"
 #include "matrix_a.h"
 
 enum { kEncryptDomain = 0x96 };
@@ -58,6 +59,44 @@ SOFT_OWN_FRAME void start_tile(const SoftEncryption* job, Tile* tile) {
 }
 
 // The row-by-chunk product: `height` rows of A into `rows` rows of B', with S' in registers.
+#if SOFT_DSP
+SOFT_INLINE void add_products(uint16_t* const* tile_sums, int column, uint16_t (*s)[kTallChunk],
+                              const SoftA* a, int height, int rows) {
+  enum { kRowPairs = sizeof(SoftARow) / sizeof(SoftPair) };
+  uint16_t* sums[2];
+  uint32_t factors[2][2];
+  SOFT_UNROLL for (int k = 0; k < rows; ++k) {
+    sums[k] = tile_sums[k] + column;
+    factors[k][0] = height == 1 ? s[k][0] : soft_firsts(s[k][0], s[k][1]);
+    factors[k][1] = height == 1 ? 0 : soft_firsts(s[k][2], s[k][3]);
+  }
+  const SoftPair* pairs = (const SoftPair*)&a->rows->entries[a->offset];
+  for (const SoftPair* const end = pairs + a->count / 2; pairs != end; pairs += 2) {
+    SOFT_UNROLL for (int step = 0; step < 2; ++step) {
+      uint32_t held[kTallChunk];
+      SOFT_UNROLL for (int i = 0; i < height; ++i) held[i] = pairs[i * kRowPairs + step];
+      if (height == 1) {  // Two columns at once.
+        SOFT_UNROLL for (int k = 0; k < rows; ++k) {
+          SoftPair* const sum = (SoftPair*)sums[k] + step;
+          *sum = soft_add_pairs(*sum, soft_firsts(soft_first_times(held[0], factors[k][0]),
+                                                  soft_second_times(held[0], factors[k][0])));
+        }
+        continue;
+      }
+      SOFT_UNROLL for (int j = 0; j < 2; ++j) {  // Two rows of A at once, down each column.
+        const uint32_t upper = j ? soft_seconds(held[0], held[1]) : soft_firsts(held[0], held[1]);
+        const uint32_t lower = j ? soft_seconds(held[2], held[3]) : soft_firsts(held[2], held[3]);
+        SOFT_UNROLL for (int k = 0; k < rows; ++k) {
+          uint16_t* const sum = &sums[k][2 * step + j];
+          *sum = (uint16_t)soft_add_dot(soft_add_dot(*sum, upper, factors[k][0]), lower,
+                                        factors[k][1]);
+        }
+      }
+    }
+    SOFT_UNROLL for (int k = 0; k < rows; ++k) sums[k] += 4;
+  }
+}
+#else
 SOFT_INLINE void add_products(uint16_t* const* tile_sums, int column, uint16_t (*s)[kTallChunk],
                               const SoftA* a, int height, int rows) {
   uint16_t* sums[2];
@@ -79,6 +118,7 @@ SOFT_INLINE void add_products(uint16_t* const* tile_sums, int column, uint16_t (
     }
   }
 }
+#endif
 
 SOFT_OWN_FRAME void multiply_chunk(const Tile* tile, uint16_t (*s)[kTallChunk], const SoftA* a) {
   const int column = a->column - tile->first;
@@ -159,7 +199,8 @@ static void make_rows(SoftEncryption* job, Tile* tile, uint16_t* held) {
 
 void soft_encrypt(SoftEncryption* job) {
   const int rows = job->settings->t_ed + 1;
-  uint16_t held[soft_held_entries(job->scheme, job->ct ? kSoftEncaps : kSoftDecaps, job->settings)];
+  _Alignas(uint32_t) uint16_t
+      held[soft_held_entries(job->scheme, job->ct ? kSoftEncaps : kSoftDecaps, job->settings)];
   SoftShake s[rows];
   Tile tile = {.s = s};
   encode(job, tile.v);

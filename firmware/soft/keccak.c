@@ -1,8 +1,8 @@
-// Keccak-f[1600] for a 32-bit CPU that has neither a rotation nor an and-not.
+// Keccak-f[1600] for a 32-bit CPU.
 //
-// Every loop of a round is unrolled, so its tables fold into the code. Five lanes are kept
-// complemented between rounds, which leaves chi seven NOTs instead of 25 (Bertoni et
-// al., "Keccak implementation overview", section 2.2).
+// Every loop of a round is unrolled, so its tables fold into the code. On a CPU with no and-not,
+// five lanes are kept complemented between rounds, which leaves chi seven NOTs instead of 25
+// (Bertoni et al., "Keccak implementation overview", section 2.2).
 #include "keccak.h"
 
 #include <stdbool.h>
@@ -26,7 +26,11 @@ static const uint8_t kRho[kSide][kSide] = {
 };
 
 SOFT_INLINE bool complemented(int x, int y) {
+#ifdef __arm__
+  const uint32_t lanes = 0;
+#else
   const uint32_t lanes = 1U << 2 | 1U << 3 | 1U << 7 | 1U << 10 | 1U << 18;
+#endif
   return (lanes >> (x + kSide * y)) & 1;
 }
 

@@ -5,6 +5,7 @@
 #include "keygen.h"
 
 #include "compiler.h"
+#include "dsp.h"
 #include "matrix_a.h"
 
 enum { kKeygenDomain = 0x5F };
@@ -69,6 +70,31 @@ SOFT_INLINE void add_products(uint16_t* b, const uint16_t* a, int count, const u
   SOFT_UNROLL for (int k = 0; k < kNbar; ++k) b[k] = (uint16_t)sums[k];
 }
 
+#if SOFT_DSP
+// The same for S in bytes, two entries of A at a time. There are registers for four sums.
+SOFT_INLINE void add_byte_products(uint16_t* b, const uint16_t* a, int count, const uint8_t* s) {
+  const SoftPair* const end = (const SoftPair*)(a + count);
+  for (int half = 0; half < 2; ++half, b += 4) {
+    uint32_t sums[4] = {b[0], b[1], b[2], b[3]};
+    const SoftPair* rows = (const SoftPair*)s + half;
+    for (const SoftPair* pairs = (const SoftPair*)a; pairs != end; pairs += 2, rows += 8) {
+      SOFT_UNROLL for (int i = 0; i < 2; ++i) {
+        const uint32_t pair = pairs[i], upper = rows[4 * i], lower = rows[4 * i + 2];
+        const uint32_t columns[] = {soft_firsts(upper, lower), soft_seconds(upper, lower)};
+        SOFT_UNROLL for (int k = 0; k < 4; ++k) {
+          sums[k] = soft_add_dot(sums[k], pair, soft_widen(columns[k / 2], k % 2));
+        }
+      }
+    }
+    SOFT_UNROLL for (int k = 0; k < 4; ++k) b[k] = (uint16_t)sums[k];
+  }
+}
+#else
+SOFT_INLINE void add_byte_products(uint16_t* b, const uint16_t* a, int count, const uint8_t* s) {
+  add_products(b, a, count, s, 8);
+}
+#endif
+
 SOFT_OWN_FRAME void multiply_chunk(const Keygen* job, uint16_t* b, const SoftA* a) {
   const uint16_t* entries = &a->rows->entries[a->offset];
   const uint8_t* s = &job->s[(a->column - job->first) * job->s_bits];
@@ -80,7 +106,7 @@ SOFT_OWN_FRAME void multiply_chunk(const Keygen* job, uint16_t* b, const SoftA* 
       add_products(b, entries, a->count, s, 5);
       break;
     default:
-      add_products(b, entries, a->count, s, 8);
+      add_byte_products(b, entries, a->count, s);
   }
 }
 
@@ -111,7 +137,7 @@ static void multiply_rows(Keygen* job, const SoftSettings* settings, uint16_t (*
 
 void soft_make_keys(const SoftScheme* scheme, const SoftSettings* settings, uint8_t* pk,
                     uint8_t* sk, const uint8_t* random) {
-  uint8_t s[settings->window * settings->s_bits];
+  _Alignas(uint32_t) uint8_t s[settings->window * settings->s_bits];
   uint16_t b[settings->t_k][kNbar];
   Keygen job;
   job.scheme = scheme;

@@ -3,21 +3,26 @@
 
 #include "matrix_a.h"
 
-// RV32IM instructions, counted in the compiled loops.
+// Cycles, counted in the compiled loops. On RV32IM, each instruction is taken as one.
+#ifdef __arm__
+#define CYCLES(rv32im, cortex_m4) (cortex_m4)
+#else
+#define CYCLES(rv32im, cortex_m4) (rv32im)
+#endif
 enum {
-  kPermutation = 13200,
-  kAesEntry = 89,
-  kSample = 110,
-  kColumnOfBytes = 28,  // Keygen: one entry of A times eight of S.
-  kColumnPacked = 46,
-  kTallProduct = 3,  // Encryption: one entry of A times one of S'.
-  kFlatProduct = 5,
-  kChunkSetUp = 250,
+  kPermutation = CYCLES(13200, 16240),
+  kAesEntry = CYCLES(89, 96),
+  kSample = CYCLES(110, 140),
+  kColumnOfBytes = CYCLES(28, 18),  // Keygen: one entry of A times eight of S.
+  kColumnPacked = CYCLES(46, 40),
+  kTallProduct = CYCLES(3, 2),  // Encryption: one entry of A times one of S'.
+  kFlatProduct = CYCLES(5, 4),
+  kChunkSetUp = CYCLES(250, 350),
   kTileSetUp = 900,
 };
 
 // The stack that each operation takes beside its sponges and arrays, as GCC 12 compiles it for
-// RV32IM, with 32 bytes to spare.
+// RV32IM and the Cortex-M4, with a little to spare.
 static const uint16_t kFrameBytes[] = {
     [kSoftKeygen] = 720, [kSoftEncaps] = 1072, [kSoftDecaps] = 992};
 

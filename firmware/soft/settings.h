@@ -44,7 +44,7 @@ bool soft_settings_valid(const SoftScheme* scheme, SoftOperation operation,
 int soft_stack_bytes(const SoftScheme* scheme, SoftOperation operation,
                      const SoftSettings* settings);
 
-// Roughly how many RV32IM instructions it takes. Good for choosing; the platform measures.
+// Roughly how many cycles it takes. Good for choosing; the platform measures.
 uint64_t soft_estimate(const SoftScheme* scheme, SoftOperation operation,
                        const SoftSettings* settings);
 

@@ -1,4 +1,4 @@
-"""Our software on RV32IM beside BBC23's and HOKG18's on the Cortex-M4, and beside the hardware."""
+"""Our software on the Cortex-M4, beside BBC23's and HOKG18's and beside the hardware."""
 
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,12 @@ from frodosim.papers.reproduce.software_runs import (
     run_software,
 )
 
-UNITS = "Ours are RV32IM instructions and theirs Cortex-M4 cycles"
+UNITS = (
+    "Both are Cortex-M4 cycles: ours are simulated from Arm's timings with no wait states, and "
+    "theirs were measured on an STM32F407"
+)
+MOST_RATIO = 1.5  # of our cycles to BBC23's, in any cell
+_KERNELS = {"aes": "soft_aes_row", "keccak": "soft_keccak", "products": "multiply_chunk"}
 
 Runs = dict[tuple[str, str], SoftwareRun]  # by program and set
 
@@ -36,7 +41,7 @@ def report(paper: str) -> Report:
 def compare(paper: str, runs: Runs) -> Report:
     rows = [_row(runs, run, operation) for run in runs.values() for operation in _core.OPERATIONS]
     points = memory_time.table(runs.values())
-    tables = [_table4(rows), _hokg18(runs), points]
+    tables = [_table4(rows), _hokg18(runs), points, _kernels(runs)]
     return Report(paper, _findings(rows), tables, {"memory_time.png": partial(_draw, points.rows)})
 
 
@@ -48,7 +53,8 @@ def _draw(points: list[Row], path: Path) -> None:
 
 def _row(runs: Runs, run: SoftwareRun, operation: str) -> Row:
     budget, usage = BUDGETS_KB[run.program], run.result.operations[operation]
-    fastest = runs[FASTEST, run.parameter_set].result.operations[operation]
+    cycles = run.result.operation_cycles[operation]
+    fastest = runs[FASTEST, run.parameter_set].result.operation_cycles[operation]
     theirs = {
         cell["budget_kb"]: cell
         for cell in memory_time.bbc23_cells(run.parameter_set)
@@ -66,12 +72,14 @@ def _row(runs: Runs, run: SoftwareRun, operation: str) -> Row:
         "stack_bytes": usage.stack_bytes,
         "code_bytes": usage.code_bytes,
         "instructions": usage.instructions,
-        "slowdown": round(usage.instructions / fastest.instructions, 2),
+        "slowdown": round(cycles / fastest, 2),
         "published_standard": cell and cell["tweaked_gen"] == "0",
         "published_stack_bytes": cell and int(cell["stack_bytes"]),
         "published_megacycles": cell and int(cell["megacycles"]),
         "published_slowdown": cell
         and round(int(cell["megacycles"]) / int(theirs[""]["megacycles"]), 2),
+        "cycles": cycles,
+        "ratio": cell and round(cycles / 1e6 / int(cell["megacycles"]), 2),
     }
 
 
@@ -90,6 +98,11 @@ def _findings(rows: list[Row]) -> list[Finding]:
     both = [row for row in rows if row["standard"] and row["published_slowdown"]]
     ours, published_ = (max(row[key] for row in both) for key in ("slowdown", "published_slowdown"))
     worst = f"{ours:.1f}× against {published_:.1f}×"
+    for budget in dict.fromkeys(BUDGETS_KB.values()):
+        ratios = [row["ratio"] for row in both if row["budget_kb"] == budget]
+        subject = f"cycles over BBC23's, {f'in {budget} kB' if budget else 'with no budget'}"
+        result = f"{min(ratios):.2f}× to {max(ratios):.2f}×, in {len(ratios)} cells"
+        findings.append(Finding(subject, result, f"{MOST_RATIO}×", max(ratios) <= MOST_RATIO))
     return [*findings, Finding("worst slow-down, in the cells that both have", worst)]
 
 
@@ -104,25 +117,22 @@ def _table4(rows: list[Row]) -> Table:
             row["operation"],
             row["stack_bytes"],
             row["published_stack_bytes"],
-            round(row["instructions"] / 1e6),
+            round(row["cycles"] / 1e6),
             row["published_megacycles"],
-            f"{row['slowdown']:.1f}×",
-            row["published_slowdown"]
-            and f"{row['published_slowdown']:.1f}×{'*' * (not row['published_standard'])}",
+            row["ratio"] and f"{row['ratio']:.2f}×{'*' * (not row['published_standard'])}",
         ]
         for row in rows
     ]
-    header = ["set", "program", "bytes", "", "stack", "theirs", "M instr.", "M cycles"]
+    header = ["set", "program", "bytes", "", "stack", "theirs", "M cycles", "theirs", "ratio"]
     return Table(
         "bbc23_table4",
-        "Table 4: stack and slow-down for each budget",
-        f"{UNITS} (STM32F407), so compare the slow-downs and not the counts. Each slow-down is "
-        'against the same side\'s run with no budget. "bytes" is what our budget covers: the whole '
+        "Table 4: stack and cycles for each budget",
+        f'{UNITS}. "bytes" is what our budget covers: the whole '
         "program's peak stack and writable static data. Neither side counts key and ciphertext "
         f"buffers. A * and {TWEAKED} are outside the standard, with BBC23's tweaked generator. "
         "An empty cell is one that the paper does not reach.",
         rows,
-        [*header, "slower", "theirs"],
+        header,
         lines,
     )
 
@@ -134,6 +144,7 @@ def _hokg18(runs: Runs) -> Table:
         name = names.parameter_set(f"eFrodoKEM-{cell['n']}-{generator}").name
         if run := runs.get((FASTEST, name)):
             usage = run.result.operations[cell["operation"]]
+            cycles = run.result.operation_cycles[cell["operation"]]
             rows.append(
                 {
                     "parameter_set": name,
@@ -142,6 +153,8 @@ def _hokg18(runs: Runs) -> Table:
                     "published_stack_bytes": int(cell["stack_bytes"]),
                     "instructions": usage.instructions,
                     "published_cycles": int(cell["cycles"]),
+                    "cycles": cycles,
+                    "ratio": round(cycles / int(cell["cycles"]), 2),
                 }
             )
     return Table(
@@ -149,6 +162,35 @@ def _hokg18(runs: Runs) -> Table:
         f"{FASTEST} beside HOKG18's Tables 5 and 6",
         f"{UNITS}. HOKG18 implements Round 1, whose cSHAKE stands here under today's SHAKE.",
         rows,
-        ["set", "", "stack", "theirs", "instructions", "their cycles"],
-        [list(row.values()) for row in rows],
+        ["set", "", "stack", "theirs", "cycles", "theirs", "ratio"],
+        [
+            [
+                *list(row.values())[:4],
+                row["cycles"],
+                row["published_cycles"],
+                f"{row['ratio']:.2f}×",
+            ]
+            for row in rows
+        ],
+    )
+
+
+def _kernels(runs: Runs) -> Table:
+    rows, lines = [], []
+    for run in runs.values():
+        functions = run.result.profile.functions if run.result.profile else []
+        own = {function.name: function.own_cycles for function in functions}
+        parts = {kernel: own.get(function, 0) for kernel, function in _KERNELS.items()}
+        parts["rest"] = run.cycles - sum(parts.values())
+        about = {"parameter_set": run.parameter_set, "program": run.program}
+        rows.append(about | {f"{part}_cycles": cycles for part, cycles in parts.items()})
+        lines.append([*about.values(), *(f"{n / run.cycles:.0%}" for n in parts.values())])
+    return Table(
+        "kernels",
+        "Where our cycles go",
+        "Shares of the three operations together, from the profile. The products are those with A. "
+        "The rest is mostly sampling and packing.",
+        rows,
+        ["set", "program", "AES", "Keccak", "products", "rest"],
+        lines,
     )

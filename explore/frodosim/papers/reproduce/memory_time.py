@@ -50,8 +50,8 @@ def table(runs: Iterable[SoftwareRun]) -> Table:
     return Table(
         "memory_time",
         "Memory and time of a key exchange, from software to accelerator",
-        f"The three operations together. Software is taken at {CPU_MHZ} MHz, and ours at one "
-        "instruction a cycle, which no small CPU sustains. An accelerator is built for this set "
+        f"The three operations together. Software is on a Cortex-M4 at {CPU_MHZ} MHz with no wait "
+        "states, which flash memory at that clock would add. An accelerator is built for this set "
         f"alone, at its clock in {TECHNOLOGY}; its memory is the bits of its RAMs, and its time "
         "leaves out transfers. Nobody's key and ciphertext buffers are counted.",
         rows,
@@ -73,7 +73,7 @@ def _point(kind: str, name: str, memory: int, cycles: int, mhz: float, basis: st
 
 
 def _software(run: SoftwareRun) -> Row:
-    return _point(SOFTWARE, run.program, run.memory_bytes, run.instructions, CPU_MHZ, "idealised")
+    return _point(SOFTWARE, run.program, run.memory_bytes, run.cycles, CPU_MHZ, "simulated")
 
 
 def _bbc23(name: str) -> Iterator[Row]:

@@ -11,8 +11,8 @@ from frodosim.papers.reproduce.report import Row
 
 # Each kind's legend, colour and marker.
 _KINDS = {
-    SOFTWARE: (f"our software: RV32IM at {CPU_MHZ} MHz, an instruction a cycle", COLORS[0], "o"),
-    BBC23: (f"BBC23: Cortex-M4 cycles at {CPU_MHZ} MHz", MUTED, "^"),
+    SOFTWARE: (f"our software: simulated Cortex-M4 at {CPU_MHZ} MHz", COLORS[0], "o"),
+    BBC23: (f"BBC23: measured Cortex-M4 cycles, at {CPU_MHZ} MHz", MUTED, "^"),
     ACCELERATOR: ("accelerators on an FPGA (hollow: clock extrapolated)", COLORS[1], "s"),
 }
 

@@ -8,6 +8,7 @@ from frodosim.design import load_design, names
 from frodosim.errors import CheckError
 from frodosim.simulation.checked import known_randomness, run_checked
 
+BOARD = "mps2-an386"  # a Cortex-M4, as both papers have
 # Each program's budget in kB. The first has none, and the last is outside the standard.
 FASTEST, TWEAKED = "soft", "soft-4k-tweaked"
 BUDGETS_KB = {FASTEST: None, "soft-16k": 16, "soft-8k": 8, "soft-4k": 4, TWEAKED: 4}
@@ -28,12 +29,17 @@ class SoftwareRun(NamedTuple):
         """Of the three operations."""
         return sum(usage.instructions for usage in self.result.operations.values())
 
+    @property
+    def cycles(self) -> int:
+        """Of the three operations."""
+        return sum(self.result.operation_cycles.values())
+
     def settings(self, operation: str) -> str:
         """Those that the program says it chose."""
         return str(re.findall(rf"^{operation}: .*\((.*)\)", self.result.output, re.MULTILINE)[0])
 
 
-def run_software(program: str, parameter_set: str) -> SoftwareRun:
+def run_software(program: str, parameter_set: str, board: str = BOARD) -> SoftwareRun:
     """Raises CheckError unless both secrets are the known answer's.
 
     That secret is a hash of the public key and the ciphertext, so it vouches for them too. The
@@ -43,7 +49,8 @@ def run_software(program: str, parameter_set: str) -> SoftwareRun:
     generator = "shake-chunked" if program == TWEAKED else "standard"
     design = load_design("dls26-t16", {"generator.kind": generator})
     secret = run_checked(design, name, ["encaps"])["encaps"].ss.hex()
-    result = vp.run(program, parameter_set=name, entropy=b"".join(known_randomness(name)))
+    entropy = b"".join(known_randomness(name))
+    result = vp.run(program, parameter_set=name, board=board, entropy=entropy, profile=True)
     if result.exit_code != 0 or result.output.count(secret) != 2:
         cause = result.error or f"it printed:\n{result.output}"
         raise CheckError(f"{program} did not give the known secret of {name}: {cause}")
