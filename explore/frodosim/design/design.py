@@ -1,7 +1,6 @@
 """A design: one checked value for every knob, with a name."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -131,11 +130,10 @@ class Design:
     def to_toml(self) -> str:
         """A design file that sets every knob, and so depends on no other."""
         lines = [f"format = {FORMAT}", f"description = {toml_value(self._description)}"]
-        sections = [name.partition(".")[0] for name in self._knobs]
-        ordered = sorted(self._knobs, key=lambda name: sections.index(name.partition(".")[0]))
-        for section, members in groupby(ordered, lambda name: name.partition(".")[0]):
+        for section in dict.fromkeys(name.partition(".")[0] for name in self._knobs):
+            own = [name for name in self._knobs if name.startswith(f"{section}.")]
             lines += ["", f"[{section}]"]
-            lines += [f"{name.partition('.')[2]} = {_spread(self[name])}" for name in members]
+            lines += [f"{name.partition('.')[2]} = {_spread(self[name])}" for name in own]
         if self._calibrated:
             lines += ["", "[calibrated]"]
             lines += [f'"{knob}" = {toml_value(text)}' for knob, text in self._calibrated.items()]
