@@ -60,6 +60,7 @@ class Synthesised:
             block: at_least_nothing(total([area, added.get(block, {})]))
             for block, area in self.flow.blocks(design).items()
         }
+        del added["distributors"]  # the RTL builds either feed, for less than the fit's scatter
         return Logic(areas, {b: self.technology.size(area) for b, area in added.items() if area})
 
     def memories(self, design: Design) -> list[Block]:
@@ -216,7 +217,7 @@ def _changed(base: Area, before: Area, now: Area) -> Area:
         was, own = before.get(name, 0), base.get(name, 0)
         change = now.get(name, 0) - was
         if change:
-            area[name] = own + (change if change > 0 else change * min(1, own / was))
+            area[name] = max(0.0, own + (change if change > 0 else change * min(1, own / was)))
     return area
 
 

@@ -74,7 +74,7 @@ class Clock:
         measured = self._technology.accelerators
         nearest = min(measured, key=lambda each: abs(math.log(each.lanes / lanes))).design
         levels = lanes - 1 if nearest["matrix.adder"] == "cascade" else (lanes - 1).bit_length()
-        return math.ceil((levels + 1) / (nearest["matrix.adder_stages"] + 1))
+        return math.ceil((levels + 1) / (int(nearest["matrix.adder_stages"]) + 1))
 
     def _floor_ns(self, lanes: int) -> float:
         """From the RAMs through the operand selects and a multiplier, which no stage shortens.

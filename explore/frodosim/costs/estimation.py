@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -102,7 +103,7 @@ class Estimator:
 
     def _area(
         self, design: Design, bill: Bill, *, is_measured: bool
-    ) -> tuple[Trust, dict[str, Spreads]]:
+    ) -> tuple[Trust, Mapping[str, Spreads]]:
         """The whole design's, and what of it belongs to single blocks."""
         technology, assumed = self.technology, self.technology.assumed_error
         device = _on_device("area", technology.borrowed.area_error)
@@ -166,7 +167,7 @@ class Estimator:
         self,
         design: Design,
         blocks: tuple[Block, ...],
-        areas: dict[str, Spreads],
+        areas: Mapping[str, Spreads],
         *,
         is_measured: bool,
     ) -> dict[str, Spreads]:

@@ -126,10 +126,11 @@ def _neighbours(design: Design, cost: Cost) -> Iterator[tuple[tuple[str, str], D
 
 def _in_effect(design: Design, knob: str, cost: Cost) -> KnobValue:
     """The number that `auto`, or a count of lanes above T, stands for."""
-    value, lanes = design[knob], design["matrix.lanes"]
+    value: KnobValue = design[knob]
     if knob.endswith("lanes"):
-        return int(lanes if value == "auto" else min(value, lanes))
-    automatic = {
+        lanes: int = design["matrix.lanes"]
+        return min(value, lanes) if isinstance(value, int) else lanes
+    automatic: dict[str, KnobValue] = {
         "shake.block_cycles": design.hardware.block_cycles,
         "shake.hash_unroll": design["shake.unroll"],
         "clock.mhz": int(cost.max_frequency_mhz),
