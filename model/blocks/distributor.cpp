@@ -37,7 +37,7 @@ void Distributor::start(const Task& task) {
   rows_ = std::get_if<MakeRows>(&task);
   sample_ = std::get_if<Sample>(&task);
   if (sample_ != nullptr) {
-    concurrent_ = false;
+    concurrent_ = asks_when_open_ = false;
     requested_ = sample_->stream_elements == 0;
     load_from_ = emit_from_ = at_;
     part_ = 0;
@@ -48,6 +48,8 @@ void Distributor::start(const Task& task) {
   rows_->core->load_seed(registers_.read(Reg::SeedA, at_), rows_->row_step);
   concurrent_ =
       rows_->core->traits().streams || setting_.design.distributor == DistributorMode::Continuous;
+  asks_when_open_ =
+      !channel_.is_fifo() && setting_.design.distributor == DistributorMode::Alternating;
   requested_ = false;
   row_ = rows_->first_row;
   channel_.seek(rows_->pass * n + row_);
@@ -56,14 +58,9 @@ void Distributor::start(const Task& task) {
 }
 
 Cycle Distributor::ready_at() const {
-  const Cycle open = rows_ != nullptr ? channel_.open_at() : 0;
-  if (!requested_) {
-    // A whole row is asked for only once it has a buffer.
-    const bool waits =
-        !channel_.is_fifo() && setting_.design.distributor == DistributorMode::Alternating;
-    return waits ? std::max(at_, open) : at_;
-  }
-  return has_word() ? std::max(emit_from_, open) : std::max(load_from_, source_->offered_at());
+  if (!requested_) return asks_when_open_ ? std::max(at_, channel_.open_at()) : at_;
+  if (!has_word()) return std::max(load_from_, source_->offered_at());
+  return rows_ != nullptr ? std::max(emit_from_, channel_.open_at()) : emit_from_;
 }
 
 void Distributor::act(Cycle now, Cycles most) {

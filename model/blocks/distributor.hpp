@@ -58,8 +58,9 @@ class Distributor : public Unit {
   std::vector<Element> register_;
   bool copied_ = false;  // it is in the register
   bool requested_ = false;
-  bool concurrent_ = false;  // it loads in the cycle of a word
-  int held_ = 0;             // elements in the shift register
+  bool asks_when_open_ = false;  // a row is asked for only once it has a buffer
+  bool concurrent_ = false;      // it loads in the cycle of a word
+  int held_ = 0;                 // elements in the shift register
   Cycle load_from_ = 0, emit_from_ = 0;
   Walk walk_;
 

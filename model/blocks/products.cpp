@@ -29,7 +29,10 @@ class Accumulation {
 
   // `beat` is the first one's place in the row. Sums from the bypass registers take no port.
   const Element* read(int offset, int count, Beats beats, int beat) const {
-    const auto spared = static_cast<int>(std::clamp<Cycles>(bypassed_ - beat, 0, beats.count));
+    if (beat >= bypassed_) {
+      return rams_.read(sums_before_row(design_, row_), offset, count, beats.after(kReadDelay));
+    }
+    const auto spared = static_cast<int>(std::min<Cycles>(bypassed_ - beat, beats.count));
     return rams_.read(sums_before_row(design_, row_), offset, count,
                       {beats.cycle + kReadDelay + spared, beats.count - spared});
   }

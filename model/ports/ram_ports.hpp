@@ -56,7 +56,7 @@ class RamPorts : tlm::tlm_bw_transport_if<RamProtocol> {
     socket_.bind(target);
   }
 
-  const Element* read(Mem ram, int offset, int count, Beats beats) {
+  [[gnu::always_inline]] const Element* read(Mem ram, int offset, int count, Beats beats) {
     touched_.read |= bit(ram);
     return transport(ram, {false, offset, count, beats.cycle, beats.count, 0, nullptr});
   }
@@ -64,7 +64,8 @@ class RamPorts : tlm::tlm_bw_transport_if<RamProtocol> {
     return post(ram, offset, count, beats, 0);
   }
   // A write of sums. It reserves the port in `beats`, and leaves the pipeline `latency` later.
-  Element* post(Mem ram, int offset, int count, Beats beats, Cycles latency) {
+  [[gnu::always_inline]] Element* post(Mem ram, int offset, int count, Beats beats,
+                                       Cycles latency) {
     touched_.written |= bit(ram);
     return transport(ram, {true, offset, count, beats.cycle, beats.count, latency, nullptr});
   }
@@ -76,7 +77,7 @@ class RamPorts : tlm::tlm_bw_transport_if<RamProtocol> {
  private:
   using Target = tlm::tlm_fw_transport_if<RamProtocol>;
 
-  Element* transport(Mem ram, RamAccess access) {
+  [[gnu::always_inline]] Element* transport(Mem ram, RamAccess&& access) {
     Target* target = targets_[static_cast<std::size_t>(ram)];
     if (target == nullptr) target = look_up(static_cast<std::size_t>(ram), access.cycle);
     target->b_transport(access, no_delay_);

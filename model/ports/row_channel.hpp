@@ -97,7 +97,8 @@ class RowReader : public RowEnd {
   // Accepts the piece, in the cycle of its first beat.
   void accept(Cycle now);
 
-  const Element* read(RamPorts& rams, int column, int count, Beats beats) const {
+  [[gnu::always_inline]] const Element* read(RamPorts& rams, int column, int count,
+                                             Beats beats) const {
     if (ready_at() > beats.cycle) fail(beats.cycle, slot_->piece > piece_);
     return rams.read(slot_->memory->id, slot_->offset + column, count, beats);
   }
