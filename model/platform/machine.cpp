@@ -123,8 +123,8 @@ void Machine::handle(Core::Pause why) {
 // With no handler, or one that keeps faulting itself, the run stops with the fault that began it.
 void Machine::take_fault(const Fault& fault) {
   if (fault.kind == Fault::kBreakpoint && debugged) {
-    if (std::exchange(stopped_at_breakpoint_, std::nullopt) == core.pc()) return cpu->skip();
-    stopped_at_breakpoint_ = core.pc();
+    const std::pair here{core.pc(), core.instructions()};
+    if (std::exchange(last_breakpoint_, here) == here) return cpu->skip();  // gdb has resumed
     throw Stop{"breakpoint", fault.text};
   }
   const Stop stop{stop_kind(fault.kind), fault.text, core.pc()};

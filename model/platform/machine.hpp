@@ -73,7 +73,8 @@ class Machine {
   std::optional<Stop> fault_, earlier_fault_;
   std::int64_t returns_at_fault_ = 0;
   int repeats_ = 0;
-  std::optional<Word> stopped_at_breakpoint_;  // at an instruction of the program's own
+  // The breakpoint instruction last stopped at, and how many instructions had then run.
+  std::pair<Word, std::int64_t> last_breakpoint_{0, -1};
 };
 
 }  // namespace frodosim::vp

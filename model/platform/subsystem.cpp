@@ -1,5 +1,6 @@
 #include "platform/subsystem.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace frodosim::vp {
@@ -45,7 +46,8 @@ Subsystem::Subsystem(const sc_core::sc_module_name& name, const Design& design,
                      Resolution resolution, const std::vector<Span>& memories)
     : sc_module(name),
       memory("memory", memories),
-      peripheral("peripheral", design, period(), resolution) {
+      peripheral("peripheral", design, period(), resolution),
+      period_(period().value()) {
   master_.bind(peripheral.registers);
   peripheral.dma.bind(memory.socket);
   peripheral.irq(irq_);
@@ -79,7 +81,7 @@ void Subsystem::end_threads() { kill_threads(*this); }
 
 void Subsystem::advance_to(Cycle cycle) {
   if (cycle <= now_) return;
-  const auto ticks = period().value() * static_cast<std::uint64_t>(cycle - now_);
+  const auto ticks = period_ * static_cast<std::uint64_t>(cycle - now_);
   now_ = cycle;
   if (now_ >= next_event_) ++changes_;
   sc_core::sc_start(sc_core::sc_time::from_value(ticks));
@@ -95,11 +97,15 @@ void Subsystem::settle() {
   next_event_ = kNever;
   if (sc_core::sc_pending_activity_at_future_time()) {
     const std::uint64_t ticks = sc_core::sc_time_to_pending_activity().value();
-    next_event_ = now_ + static_cast<Cycles>((ticks - 1) / period().value() + 1);
+    next_event_ = now_ + static_cast<Cycles>((ticks - 1) / period_ + 1);
   }
 }
 
 void Subsystem::access(RegisterAccess& access, unsigned bytes) {
+  access.cycle = access.last_cycle = std::max(access.cycle, now_);
+  // STATUS changes only by an event, so a polling loop need not move the kernel.
+  const bool polls = !access.write && access.offset == reg::kStatus && access.cycle < next_event_;
+  if (!polls) advance_to(access.cycle);
   payload_.set_command(access.write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
   payload_.set_address(access.offset);
   payload_.set_data_ptr(reinterpret_cast<unsigned char*>(&access.value));
@@ -111,7 +117,6 @@ void Subsystem::access(RegisterAccess& access, unsigned bytes) {
   master_->b_transport(payload_, delay);
   if (commands && peripheral.loans().size() > loans) started_at_ = access.pc;
   access.response = payload_.get_response_status();
-  access.cycle = access.last_cycle = now_;
   if (access.write) {
     ++changes_;
     settle();
@@ -120,7 +125,7 @@ void Subsystem::access(RegisterAccess& access, unsigned bytes) {
 
   RegisterAccess* last = history_.accesses.empty() ? nullptr : &history_.accesses.back();
   if (last != nullptr && continues_poll(*last, access)) {
-    last->last_cycle = now_;
+    last->last_cycle = access.cycle;
     ++last->count;
   } else {
     history_.accesses.push_back(access);
@@ -145,8 +150,7 @@ History Subsystem::take_history() { return std::exchange(history_, {}); }
 
 void Subsystem::log_irq() {
   if (!logging_) return;
-  history_.irq_edges.push_back(
-      static_cast<Cycle>(sc_core::sc_time_stamp().value() / period().value()));
+  history_.irq_edges.push_back(static_cast<Cycle>(sc_core::sc_time_stamp().value() / period_));
 }
 
 }  // namespace frodosim::vp

@@ -56,7 +56,8 @@ class Subsystem : public sc_core::sc_module {
   // Grows with each event and each write to a register.
   std::int64_t changes() const { return changes_; }
 
-  // An access at the present cycle. Fills in its cycle, its response and, for a read, its value.
+  // An access at its cycle, or else at the present one. Fills in its response and, for a read, its
+  // value.
   void access(RegisterAccess& access, unsigned bytes);
   unsigned debug_read(std::uint32_t offset, std::uint8_t* data, unsigned bytes);
   void drive_reset(bool level);
@@ -78,6 +79,7 @@ class Subsystem : public sc_core::sc_module {
   sc_core::sc_event powering_off_;
   tlm::tlm_generic_payload payload_;
   Cycle now_ = 0;
+  const std::uint64_t period_;  // in the kernel's units
   Cycle next_event_ = kNever;
   std::int64_t changes_ = 0;
   std::uint32_t started_at_ = 0;

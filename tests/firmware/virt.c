@@ -102,6 +102,7 @@ int main(void) {
   __asm__ volatile("csrw mtvec, %0" ::"r"(on_trap));
   show("misa, for IMAC", CSR(misa) & 0xc0001105);
   show("mhartid and mstatush", CSR(mhartid) | CSR(0x310));
+  show("mtimecmp at reset", BOARD_REGISTER(BOARD_MTIMECMP_HI));
   traps();
   atomics();
   interrupts();

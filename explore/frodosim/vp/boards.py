@@ -1,6 +1,7 @@
 """Boards: a CPU, memories and devices, as a TOML file describes them."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,6 +50,9 @@ class Board(NamedTuple):
     memories: dict[str, Memory]  # one is `ram`, and the kit's code goes in `code` if there is one
     devices: dict[str, Device]  # by kind
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def identifier(self) -> str:
         """The name, as it can stand in a source file."""
@@ -63,7 +67,7 @@ def load_board(board: StrPath | Board) -> Board:
     if isinstance(board, Board):
         return board
     if isinstance(board, str) and (path := BOARDS.get(board.lower().replace("_", "-"))):
-        return _board(path, read_toml(path))
+        return _bundled(path)
     path = as_path(board)
     if not path.suffix and not path.is_file():
         raise InputError(
@@ -75,6 +79,11 @@ def load_board(board: StrPath | Board) -> Board:
     table = read_toml(path)
     with located(path):
         return _board(path, checked(table))
+
+
+@cache
+def _bundled(path: Path) -> Board:
+    return _board(path, read_toml(path))
 
 
 def _board(path: Path, table: dict[str, Any]) -> Board:

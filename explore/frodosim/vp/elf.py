@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_bytes
@@ -82,18 +82,29 @@ def read_elf(path: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> Elf:
         raise InputError(f"{path} is not an ELF file. Give the linker's output.")
     if not find_spec("elftools"):
         raise InputError(NEEDS_THE_EXTRA)
-    from elftools.elf.elffile import ELFFile
-
     try:
-        file = ELFFile(io.BytesIO(data))
-        _check_target(file, loaded)
-        compressed = loaded.cpu == RV32IMAC and bool(file["e_flags"] & _COMPRESSED)
-        elf = Elf(file["e_entry"], list(_segments(file, loaded)), *_tables(data), compressed, data)
-        _check_start(elf, loaded)
+        return _parse(data, loaded)
     except InputError as error:
         raise InputError(f"{path} {error}") from None
     except Exception as error:  # pyelftools raises many kinds on a damaged file
         raise InputError(f"{path} is truncated or damaged: {error}.") from None
+
+
+@lru_cache(maxsize=4)  # a short program takes longer to parse than to run again
+def _parse(data: bytes, board: Board) -> Elf:
+    from elftools.elf.elffile import ELFFile
+
+    file = ELFFile(io.BytesIO(data))
+    _check_target(file, board)
+    compressed = board.cpu == RV32IMAC and bool(file["e_flags"] & _COMPRESSED)
+    segments, sections = list(_segments(file, board)), list(file.iter_sections())
+    placed = [
+        Section(s.name, s["sh_addr"], s["sh_size"], bool(bits & _WRITABLE), bool(bits & _CODE))
+        for s in sections
+        if (bits := s["sh_flags"]) & _ALLOCATED
+    ]
+    elf = Elf(file["e_entry"], segments, placed, list(_symbols(sections)), compressed, data)
+    _check_start(elf, board)
     return elf
 
 
@@ -152,24 +163,9 @@ def _segments(file: "ELFFile", board: Board) -> Iterator[Segment]:
             yield Segment(address, data, size)
 
 
-@lru_cache(maxsize=4)  # they take longer to parse than a short program takes to run again
-def _tables(data: bytes) -> tuple[list[Section], list[Symbol]]:
-    from elftools.elf.elffile import ELFFile
-
-    file = ELFFile(io.BytesIO(data))
-    sections = [
-        Section(s.name, s["sh_addr"], s["sh_size"], bool(bits & _WRITABLE), bool(bits & _CODE))
-        for s in file.iter_sections()
-        if (bits := s["sh_flags"]) & _ALLOCATED
-    ]
-    return sections, list(_symbols(file))
-
-
-def _symbols(file: "ELFFile") -> Iterator[Symbol]:
-    from elftools.elf.sections import SymbolTableSection
-
-    table = file.get_section_by_name(".symtab")
-    for each in table.iter_symbols() if isinstance(table, SymbolTableSection) else ():
+def _symbols(sections: list[Any]) -> Iterator[Symbol]:
+    tables = [section for section in sections if section["sh_type"] == "SHT_SYMTAB"]
+    for each in tables[0].iter_symbols() if tables else ():
         kind, address = each["st_info"]["type"], each["st_value"]
         is_named = each.name and not each.name.startswith(("$", ".L"))  # the assembler's own
         if kind in _SYMBOL_KINDS and is_named and each["st_shndx"] != "SHN_UNDEF":

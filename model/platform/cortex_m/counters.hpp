@@ -62,10 +62,11 @@ class SysTick {
   Cycle since_ = 0;
 };
 
-// It counts while both DWT_CTRL.CYCCNTENA and DEMCR.TRCENA are set. Other registers read as zero.
+// It counts while both DWT_CTRL.CYCCNTENA and DEMCR.TRCENA are set. Its other registers, and those
+// of the ITM and the FPB on either side of it, read as zero.
 class Dwt : public Device {
  public:
-  static constexpr Span kSpan{0xe0001000, 0x1000};
+  static constexpr Span kSpan{0xe0000000, 0x3000};
 
   Dwt() { cycles_.run(0, false); }
 
@@ -88,7 +89,7 @@ class Dwt : public Device {
   }
 
  private:
-  static constexpr Word kControl = 0, kCycleCount = 4;
+  static constexpr Word kControl = 0x1000, kCycleCount = 0x1004;
 
   Counter cycles_;
   bool counts_ = false, traces_ = false;

@@ -41,8 +41,7 @@ class AcceleratorPort : public Device {
 
  private:
   bool pass_on(const Access& access, bool write, Word& value) {
-    subsystem_.advance_to(access.now);
-    RegisterAccess done{0, 0, 1, access.pc, write, access.address, value};
+    RegisterAccess done{access.now, 0, 1, access.pc, write, access.address, value};
     subsystem_.access(done, access.bytes);
     value = done.value;
     refusal_ = vp::refusal(done);
@@ -110,8 +109,12 @@ class Control : public Device {
 // RISC-V's machine timer, with mtime and mtimecmp wherever a board has them.
 class MachineTimer : public Device {
  public:
-  MachineTimer(const Surroundings& around, Word time_offset, Word alarm_offset)
-      : tick_(around.timer_cycles), time_offset_(time_offset), alarm_offset_(alarm_offset) {}
+  MachineTimer(const Surroundings& around, Word time_offset, Word alarm_offset,
+               std::uint64_t first_alarm)
+      : tick_(around.timer_cycles),
+        time_offset_(time_offset),
+        alarm_offset_(alarm_offset),
+        alarm_(first_alarm) {}
 
   std::optional<Word> read(const Access& access) override {
     const Word offset = access.address & ~4U;
@@ -146,14 +149,14 @@ class MachineTimer : public Device {
   Cycles tick_;
   Word time_offset_, alarm_offset_;
   Counter ticks_;
-  std::uint64_t alarm_ = UINT64_MAX;
+  std::uint64_t alarm_;
 };
 
 class Timer : public MachineTimer {
  public:
   enum Offset : Word { kTime = 0, kAlarm = 8 };
 
-  explicit Timer(const Surroundings& around) : MachineTimer(around, kTime, kAlarm) {}
+  explicit Timer(const Surroundings& around) : MachineTimer(around, kTime, kAlarm, UINT64_MAX) {}
 };
 
 }  // namespace frodosim::vp

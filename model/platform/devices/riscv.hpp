@@ -11,7 +11,8 @@ class Clint : public MachineTimer {
  public:
   enum Offset : Word { kMsip = 0, kMtimecmp = 0x4000, kMtime = 0xbff8 };
 
-  explicit Clint(const Surroundings& around) : MachineTimer(around, kMtime, kMtimecmp) {}
+  // mtimecmp starts at 0, as on QEMU, so a program that sets only its low word works.
+  explicit Clint(const Surroundings& around) : MachineTimer(around, kMtime, kMtimecmp, 0) {}
 
   std::optional<Word> read(const Access& access) override {
     return access.address == kMsip ? software_ : MachineTimer::read(access);

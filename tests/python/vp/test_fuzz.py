@@ -151,3 +151,21 @@ def test_after_any_register_traffic_the_next_operation_is_right(seed):
         device.wait()
         assert device.read_memory(device.RAM + 0x100, len(expected)) == expected
     assert {"NONE", "BUSY", "BAD_SET", "NO_KEY", "DMA_READ", "ABORTED"} <= errors
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_wild_thumb_code_never_brings_the_simulator_down(thumb, seed):
+    # Every fault and tick goes on at the next of the wild halfwords, with sane registers.
+    chance = random.Random(seed)
+    wild = ", ".join(str(chance.getrandbits(16) | chance.choice([0, 0xE800])) for _ in range(900))
+    elf = thumb(f"""
+        ldr r0, =0xe000ed88; mov r1, #0xf << 20; str r1, [r0]
+        ldr r0, =0xe000e010; movs r1, #90; str r1, [r0, #4]; movs r1, #7; str r1, [r0]; b wild
+    fault: systick: svc:
+        ldr r0, =0x20003000; ldr r1, [r0]; adds r1, #6; str r1, [r0]; ldr r2, =wild; add r1, r2
+        ldr r0, =0x20000f00; mov sp, r0; str r1, [sp, #24]; mov r1, #1 << 24; str r1, [sp, #28]
+        ldr r4, =0xe000e100; ldr r5, =0x40030000; mov r6, r0; mvn lr, #6; bx lr; .ltorg
+    wild: .hword {wild}""")
+    result = vp.run(elf, board="mps2-an386", max_cycles=20_000, profile=True, check=True)
+    assert (result.exit_code is None) != (result.error is None)
+    assert sum(each.own_cycles for each in result.profile.functions) == result.cycles
