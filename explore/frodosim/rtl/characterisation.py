@@ -15,7 +15,7 @@ from frodosim.rtl.synthesis import Synthesis, choose_target, synthesise_for
 from frodosim.rtl.targets import Fpga, Target
 
 DATA = CONFIGS / "synthesis"
-FEWEST_DESIGNS = 5  # which has two with a pipelined adder
+FEWEST_DESIGNS = 3  # that prices can be fitted to
 
 Measurement = dict[str, object]
 
@@ -67,8 +67,8 @@ def characterize(
 def measure(
     point: str, design: Design, target: Target, jobs: int, progress: bool
 ) -> list[Measurement]:
-    # These set the clock. Yosys has no timing for a DSP block, so an FPGA's multipliers have none.
-    timed = ["shake_core"] if isinstance(target, Fpga) else ["shake_core", "matrix_unit"]
+    # A library's clock is scaled by Keccak's delay. An FPGA's is taken from published results.
+    timed = [] if isinstance(target, Fpga) else ["shake_core"]
     return as_rows(point, synthesise_for(design, target, timed=timed, jobs=jobs, progress=progress))
 
 

@@ -99,7 +99,7 @@ def synthesise_for(
                 bar.advance()
     finally:
         pool.shutdown(cancel_futures=True)
-    blocks.append(Block(GLUE, *top, glue.figures))
+    blocks = [*sorted(blocks, key=lambda block: block.name), Block(GLUE, *top, glue.figures)]
     return Synthesis(design, target.name, target.tools, blocks)
 
 

@@ -15,6 +15,7 @@ from frodosim.files.reading import MIB
 from frodosim.rtl.tools import find_program, first_errors, version_of
 
 FAMILIES = {"xcup": "UltraScale+", "xc7": "7 series"}
+_CELL = re.compile(r'\bcell\s*\(\s*"?([^\s")]+)"?\s*\)')
 _PERIOD_NS = 100  # any will do
 
 Figures = dict[str, float]
@@ -121,11 +122,13 @@ class Liberty:
 
     def __init__(self, path: StrPath) -> None:
         text = read_text(path, 1024 * MIB)
-        if not re.search(r"\blibrary\s*\(", text) or not re.search(r"\bcell\s*\(", text):
+        if not re.search(r"\blibrary\s*\(", text) or not _CELL.search(text):
             raise InputError(f"{path} is not a Liberty file: it has no library of cells.")
         self.name = as_path(path).stem.removesuffix("_stdcells")
-        self.files: Mapping[str, str] = {"cells.lib": text}
         self._cells = _liberty_cells(text)
+        # ABC buffers what a flip-flop drives only if it is told of a cell that stands for one.
+        driver = f"set_driving_cell {_weakest_buffer(text, path)}\nset_load 0\n"
+        self.files: Mapping[str, str] = {"cells.lib": text, "abc.constr": driver}
         self._sta = find_program("sta", "opensta")
         self.tools = f"{yosys_version()}; OpenSTA {version_of(self._sta, '-version')}"
         self.key = hashlib.sha256(text.encode()).hexdigest()
@@ -140,7 +143,7 @@ class Liberty:
             f"synth -top {top} -flatten -noabc -run :fine",
             "opt -fast -full; memory_map; techmap; opt -fast",
             "dfflibmap -liberty cells.lib",
-            f"abc -liberty cells.lib -script +{abc}",
+            f"abc -liberty cells.lib -constr abc.constr -script +{abc}",
             "opt_clean -purge",
         ]
 
@@ -178,22 +181,37 @@ class Liberty:
 
 def _liberty_cells(text: str) -> dict[str, Figures]:
     """Each cell's area and leakage, and whether it is a flip-flop."""
-
-    def attribute(name: str, group: str, default: float = 0) -> float:
-        found = re.search(rf'\b{name}\s*:\s*"?([-+\d.eE]+)', group)
-        return float(found[1]) if found else default
-
-    library, *groups = re.split(r'\bcell\s*\(\s*"?([^\s")]+)"?\s*\)', text)
+    library, *groups = _CELL.split(text)
     prefix = re.search(r'leakage_power_unit\s*:\s*"?\d+([munpf])W', library)
-    watts = attribute("leakage_power_unit", library) / 1e3 ** (
+    watts = _attribute("leakage_power_unit", library) / 1e3 ** (
         "munpf".index(prefix[1]) + 1 if prefix else 0
     )
-    usual_leakage = attribute("default_cell_leakage_power", library)
+    usual_leakage = _attribute("default_cell_leakage_power", library)
     return {
         name: {
-            "area_um2": attribute("area", group),
+            "area_um2": _attribute("area", group),
             "ff": int(bool(re.search(r"\bff\s*\(", group))),
-            "leakage_w": attribute("cell_leakage_power", group, usual_leakage) * watts,
+            "leakage_w": _attribute("cell_leakage_power", group, usual_leakage) * watts,
         }
         for name, group in zip(groups[::2], groups[1::2], strict=True)
     }
+
+
+def _weakest_buffer(text: str, path: StrPath) -> str:
+    """The smallest cell whose one output is its one input."""
+    _, *groups = _CELL.split(text)
+    buffers = [
+        (_attribute("area", group), name)
+        for name, group in zip(groups[::2], groups[1::2], strict=True)
+        if len(re.findall(r"\bpin\s*\(", group)) == 2
+        and re.search(r'\bfunction\s*:\s*"\(?[A-Za-z]\w*\)?"', group)
+        and not re.search(r"\bdont_use\s*:\s*\"?true", group)
+    ]
+    if not buffers:
+        raise InputError(f"{path} has no buffer cell, which ABC needs.")
+    return min(buffers)[1]
+
+
+def _attribute(name: str, group: str, default: float = 0) -> float:
+    found = re.search(rf'\b{name}\s*:\s*"?([-+\d.eE]+)', group)
+    return float(found[1]) if found else default

@@ -16,13 +16,13 @@ from frodosim.rtl.tools import cache_path, find_program, first_errors, version_o
 from frodosim.simulation.trial import Trial
 
 _OPTIONS = ("--binary", "--top-module", TESTBENCH, "-Wno-fatal", "-o", "testbench")
-# Loops and wide operations stay rolled up. The build is four times as fast, the run half as fast.
+# Loops stay rolled up. The DFG pass would turn a lane-by-lane assignment into a long concatenation.
 _QUICK_BUILD = (
-    *("--unroll-count", "15", "--expand-limit", "4"),
+    *("--unroll-count", "15", "-fno-dfg"),
     *("--output-split", "0", "--output-split-cfuncs", "400"),
     *("-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O1"),
 )
-_QUICK_RUN = ("-O3", "-MAKEFLAGS", "OPT_FAST=-O2")
+_QUICK_RUN = ("-O3", "-fno-dfg", "-MAKEFLAGS", "OPT_FAST=-O2")
 # Registers and memories start with random bits, so that RTL which relies on zeros is caught.
 _RANDOM_START = ("+verilator+rand+reset+2", "+verilator+seed+1")
 

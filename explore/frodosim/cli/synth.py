@@ -1,0 +1,93 @@
+"""`frodosim synth`: open synthesis of a design's RTL, block by block, beside the estimate."""
+
+import argparse
+import os
+
+from frodosim import costs
+from frodosim.cli.options import add_design, design_from, whole_number
+from frodosim.cli.printing import print_heading, print_json, print_table, print_text
+from frodosim.errors import InputError
+from frodosim.rtl.synthesis import Synthesis, synthesise
+from frodosim.rtl.targets import FAMILIES
+
+_HEADINGS = {"lut": "LUTs", "ff": "FFs", "dsp": "DSPs", "bram": "BRAMs", "area_um2": "µm²"}
+_HEADINGS["delay_ns"] = "longest path, ns"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_design(parser)
+    parser.add_argument(
+        "--technology",
+        metavar="T",
+        help="for the estimate (default: ultrascale-yosys, or else artix7 or nangate45)",
+    )
+    add_target(parser, required=False)
+    parser.add_argument("--timing", action="store_true", help="also each block's longest path")
+
+
+def add_target(parser: argparse.ArgumentParser, *, required: bool) -> None:
+    """--family or --liberty, and --jobs."""
+    target = parser.add_mutually_exclusive_group(required=required)
+    families = " or ".join(f"{name} ({meaning})" for name, meaning in FAMILIES.items())
+    target.add_argument("--family", metavar="F", type=str.lower, help=f"an AMD FPGA's: {families}")
+    target.add_argument("--liberty", metavar="FILE", help="a standard-cell library")
+    parser.add_argument(
+        "--jobs",
+        metavar="N",
+        type=whole_number(1, 1024),
+        default=len(os.sched_getaffinity(0)),
+        help="blocks to synthesise at once (default: one for each core)",
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    design = design_from(args)
+    usual = (
+        "nangate45" if args.liberty else "artix7" if args.family == "xc7" else "ultrascale-yosys"
+    )
+    technology = costs.load_technology(args.technology or usual)
+    if (technology.kind == "fpga") == bool(args.liberty):
+        advice = "Leave out --liberty" if args.liberty else "Add --liberty FILE, with its cells"
+        raise InputError(f"{technology.name} is an {technology.kind.upper()} technology. {advice}.")
+    family = args.family or technology.family or "xcup"
+    synthesis = synthesise(
+        design, family, liberty=args.liberty, timing=args.timing, jobs=args.jobs, progress=True
+    )
+    estimate = costs.estimate(design, technology).columns()
+    if args.json:
+        blocks = [{"name": b.name, "module": b.module} | b.figures for b in synthesis.blocks]
+        about = {"design": design.label, "target": synthesis.target, "tools": synthesis.tools}
+        results = {"blocks": blocks, "latches": synthesis.latches, "total": synthesis.total}
+        print_json(about | results | {"technology": technology.name, "estimate": estimate})
+        return 0
+
+    print_heading(f"{design.label} · {synthesis.target} · {synthesis.tools}")
+    _print_blocks(synthesis)
+    rows = [
+        [name, _shown(value), _shown(guess), f"{guess / value - 1:+z.1%}" if value else None]
+        for name, value in synthesis.total.items()
+        if not isinstance(guess := estimate[name], str)
+    ]
+    print()
+    print_table(["", "synthesised", f"estimate, {technology.name}", "off by"], rows)
+    print_text(
+        "\nThe core figures leave out the Keccak and AES cores. Nothing is placed or routed."
+    )
+    if args.liberty:
+        print_text(
+            "The RAMs are left out. The estimate is comparable only if its technology is of this "
+            "library: `frodosim characterize` makes one."
+        )
+    if synthesis.latches:
+        print_text(f"Yosys inferred {synthesis.latches:,} latches.")
+    return 0
+
+
+def _print_blocks(synthesis: Synthesis) -> None:
+    shown = [name for name in _HEADINGS if any(name in b.figures for b in synthesis.blocks)]
+    rows = [[b.name, *(_shown(b.figures.get(name)) for name in shown)] for b in synthesis.blocks]
+    print_table(["block", *(_HEADINGS[name] for name in shown)], rows)
+
+
+def _shown(value: float | None) -> float | None:
+    return int(value) if value is not None and value == int(value) else value

@@ -1,0 +1,126 @@
+"""`synth` and `characterize`, and the measurements that are committed."""
+
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+from frodosim import load_design
+from frodosim.rtl import synthesise, verilator
+from frodosim.rtl.buildable import parameters
+from frodosim.rtl.characterisation import DATA, as_rows, points
+from frodosim.rtl.mapper import Mapper, Module, elaboration
+from frodosim.rtl.sources import TOP, bundled, design_sources, known_trial
+from frodosim.rtl.targets import Fpga, Liberty
+
+OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # Debian's qflow-tech-osu018
+IO = ("public_key", "secret_key", "ciphertext")
+
+PAIR = {
+    "pair.sv": """module pair #(parameter int BITS = 1) (
+        input logic clk, input logic [2*BITS-1:0] in, output logic [2*BITS-1:0] out);
+        logic [2*BITS-1:0] held;
+        always_ff @(posedge clk) held <= in;
+        for (genvar i = 0; i < BITS; i++) half_adder one (.in(held[2*i+:2]), .out(out[2*i+:2]));
+        endmodule""",
+    "half_adder.sv": """(* keep_hierarchy *)
+        module half_adder (input logic [1:0] in, output logic [1:0] out);
+        assign out = {&in, ^in}; endmodule""",
+    "latch.sv": """module latch (input logic open, input logic in, output logic out);
+        always @* if (open) out = in; endmodule""",
+}
+
+
+def table(name):
+    with (DATA / name).open() as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["synth", "dls26-t16"], "--set matrix.packing=padded"),
+        (["synth", "ref-t16", "--technology=nangate45"], "Add --liberty FILE"),
+        (["synth", "ref-t16", "--family=ecp5"], "Use xcup or xc7"),
+        (["synth", "ref-t16", "--liberty", __file__], "is not a Liberty file"),
+        (["synth", "ref-t16", "--liberty=missing.lib"], "cannot read missing.lib"),
+        (["characterize", "--out=x.toml"], "--family --liberty is required"),
+        (["characterize", "--family=xc7", "--out=."], "is a directory"),
+    ],
+)
+def test_bad_input_is_refused_before_any_tool_runs(cli, words, message):
+    ran = cli(*words)
+    assert ran.status == 2
+    assert message in ran.err
+
+
+@pytest.mark.full
+def test_a_kept_module_counts_once_for_each_instance_and_is_mapped_once(monkeypatch, tmp_path):
+    monkeypatch.setenv("FRODOSIM_CACHE", str(tmp_path))
+    mapper = Mapper(PAIR, Fpga("xcup"))
+    three, five = (mapper.total(Module("pair", {"BITS": bits})) for bits in (3, 5))
+    assert [(each["lut"], each["ff"]) for each in (three, five)] == [(6, 6), (10, 10)]
+    assert len(list(tmp_path.rglob("*.il.gz"))) == 3
+    assert mapper.total(Module("latch", {}))["latches"] == 1
+
+    remarked = {name: f"// A remark.\n{text}" for name, text in PAIR.items()}
+    edited = PAIR | {"half_adder.sv": PAIR["half_adder.sv"].replace("&in", "in[0]")}
+    assert Mapper(edited, Fpga("xcup")).total(Module("pair", {"BITS": 3}))["lut"] == 3
+    monkeypatch.delattr(Mapper, "run_yosys")
+    assert Mapper(remarked, Fpga("xcup")).total(Module("pair", {"BITS": 3})) == three
+
+
+@pytest.mark.full
+def test_a_librarys_figures_are_those_of_its_cells():
+    mapper = Mapper(PAIR, Liberty(OSU018))
+    adder, pair = mapper.total(Module("half_adder", {})), Module("pair", {"BITS": 4})
+    flip_flop_um2 = 96  # DFFPOSX1's area in the file
+    assert mapper.total(pair)["area_um2"] == 8 * flip_flop_um2 + 4 * adder["area_um2"]
+    assert mapper.total(pair)["ff"] == 8
+    assert (
+        0
+        < mapper.delays(Module("half_adder", {}))["delay_ns"]
+        < mapper.delays(pair)["delay_ns"]
+        < 1
+    )
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("preset", ["ref-t16", "ref-t32", "ref-t64"])
+def test_a_preset_has_no_latch_its_memories_in_block_ram_and_its_committed_size(preset):
+    design = load_design(preset)
+    synthesis = synthesise(design, jobs=2)
+    assert synthesis.latches == 0
+    assert synthesis.total["dsp"] == design["matrix.lanes"]
+    blocks = {block.name: block.figures for block in synthesis.blocks}
+    for memory in design.hardware.memories:
+        own = blocks["row_store" if memory.role == "rows" else memory.name]
+        assert own["bram"] * 36 * 1024 >= memory.width_bits * memory.depth
+        assert own["ff"] < 64
+
+    committed = {row["block"]: row for row in table("xcup.csv") if row["point"] == preset}
+    for row in as_rows(preset, synthesis):
+        for figure in ("lut", "ff", "dsp", "bram"):
+            assert row[figure] == float(committed[row["block"]][figure]), row["block"]
+
+
+@pytest.mark.full
+def test_yosys_reads_the_rtl_as_verilator_does():
+    """Its front end can misread a construct without a warning, and then measures other hardware."""
+    design = points()["t24"]
+    mapper, top = Mapper(bundled(testbench=False), Fpga("xcup")), Module(TOP, parameters(design))
+    texts = mapper.sources_of(top)
+    script = [*elaboration(top, texts), "proc; opt -fast -keepdc; memory_collect"]
+    with mapper.run_yosys(top, [*script, "write_verilog -noattr read.v"], texts) as folder:
+        as_read = (folder / "read.v").read_text()
+
+    # The netlist has no parameters, and none of the names that the monitors look at.
+    own = design_sources(design)
+    bench = re.sub(r"(?s)frodo_accelerator #\(.*?\) dut", f"{TOP} dut", own["tb/frodo_tb.sv"])
+    bench = re.sub(r"(?s)// ---- The write log ----.*(?=// ---- The host ----)", "", bench)
+    program = verilator.build({"pkg.sv": own["frodo_pkg.sv"], "read.v": as_read, "tb.sv": bench})
+    for name, operation in (("FrodoKEM-640-AES", "keygen"), ("FrodoKEM-976-SHAKE", "decaps")):
+        run = verilator.Run(program, known_trial(design, name, operation, 0))
+        run.without_log()
+        assert run.failure is None
