@@ -9,7 +9,7 @@ from frodosim.vp.programs import SOURCES, copy_kit
 
 
 def generated() -> dict[Path, str]:
-    files = {}
+    files: dict[Path, str] = {}
     for board in BOARDS:
         folder = SOURCES / "board" if board == DEFAULT_BOARD else SOURCES / "boards" / board
         with TemporaryDirectory() as kit:

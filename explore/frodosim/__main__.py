@@ -1,11 +1,13 @@
 """`frodosim` and `python -m frodosim`: readies the process, and hands over to the command line."""
 
+import gc
 import os
 import signal
 import sys
 
 
 def main() -> int:
+    gc.set_threshold(50_000)  # importing makes many objects, and no garbage to look for
     # While modules load there is nothing to tidy, and no one yet to catch a KeyboardInterrupt.
     handler = signal.getsignal(signal.SIGINT)
     if handler is signal.default_int_handler:
@@ -16,7 +18,10 @@ def main() -> int:
         if getattr(sys, stream) is None:  # closed by the shell, as with 2>&-
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: PTH123, SIM115
     signal.signal(signal.SIGINT, handler)
-    return cli.main()
+    try:
+        return cli.main()
+    finally:
+        gc.freeze()  # spares the exit a last collection
 
 
 if __name__ == "__main__":

@@ -106,7 +106,8 @@ class Target:
             measure.Call(_core.OPERATIONS[call.operation], call.instructions, call.stack_bytes)
             for call in self._calls
         ]
-        operations, cycles = {}, {}
+        operations: dict[str, measure.Usage] = {}
+        cycles: dict[str, int] = {}
         for number, name in enumerate(_core.OPERATIONS):
             if own := [call for call in calls if call.operation == name]:
                 code = measure.bytes_of_functions(self.elf, self.cpu.blocks_of(number))

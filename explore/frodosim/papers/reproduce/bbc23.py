@@ -176,7 +176,8 @@ def _hokg18(runs: Runs) -> Table:
 
 
 def _kernels(runs: Runs) -> Table:
-    rows, lines = [], []
+    rows: list[Row] = []
+    lines = []
     for run in runs.values():
         functions = run.result.profile.functions if run.result.profile else []
         own = {function.name: function.own_cycles for function in functions}
