@@ -28,7 +28,7 @@ def case_for(found: Exploration, contest: Contest) -> list[str]:
     if (miss := nearest_miss(found, contest)) is not None:
         row = found.row(miss)
         has = _has(row, first.column)
-        said.append(f"A near miss: design {miss + 1} has {has}, but {_fault(row)}.")
+        said.append(f"A near miss: design {miss + 1} {has}, but {_fault(row)}.")
     return said
 
 
@@ -43,10 +43,10 @@ def verdict(found: Exploration, chosen: Pick) -> str:
             f"Design {chosen.winner + 1} is the first of them by the other figures."
         )
     if chosen.runner_up is None or chosen.lead is None:
-        return f"It has {_has(row, chosen.column)}. There is no runner-up."
+        return f"It {_has(row, chosen.column)}. There is no runner-up."
     share, low, high, _ = chosen.lead
     text = (
-        f"It has {_has(row, chosen.column)}, and leads the runner-up, "
+        f"It {_has(row, chosen.column)}, and leads the runner-up, "
         f"design {chosen.runner_up + 1}, by {percent(share)}."
     )
     if percent(low) == percent(high):
@@ -177,7 +177,10 @@ def advice(found: Exploration) -> str:
 
 
 def _has(row: dict[Any, Any], column: str) -> str:
-    return ("" if has_unit(column) else f"{figure(column).label} = ") + with_range(row, column)
+    """To follow "it"."""
+    verb = "takes" if figure(column).follows in ("time_ms", "energy_uj") else "has"
+    named = "" if has_unit(column) else f"{figure(column).label} = "
+    return f"{verb} {named}{with_range(row, column)}"
 
 
 def _fault(row: dict[Any, Any]) -> str:
