@@ -133,7 +133,9 @@ def test_a_preset_gives_the_known_answers_in_step(preset, name):
 def test_a_random_design_is_in_step(seed):
     design = draw_design(seed, unrolls=(1, 2, 3, 4, 6, 8, 12, 24), aes_cores=(1, 2, 3, 5, 11))
     for turn, operation in enumerate(_core.OPERATIONS):
-        name = SETS[(seed + 5 * turn) % len(SETS)]
+        # One operation takes any set, and the others a small one, which is far quicker to simulate.
+        names = SETS if turn == seed // 2 % 3 else [name for name in SETS if "640" in name]
+        name = names[(seed + 5 * turn) % len(names)]
         assert_in_step(lockstep(design, None, name, operation, record=seed))
 
 
