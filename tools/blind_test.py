@@ -43,7 +43,7 @@ def measure(seed: int, design: Design, jobs: int) -> Measurement:
 
 
 def main(jobs: str = "1") -> None:
-    rows = []
+    rows: list[Measurement] = []
     for seed, design in islice(unseen_designs(), DESIGNS):
         print(f"Design {len(rows) + 1} of {DESIGNS}: {design.label}", file=sys.stderr)
         rows.append(measure(seed, design, int(jobs)))

@@ -5,7 +5,7 @@ python tools/measure_trials.py /usr/share/qflow/tech/osu018/osu018_stdcells.lib
 
 import sys
 
-from frodosim.rtl.characterisation import DATA, spelled, write_measurements
+from frodosim.rtl.characterisation import DATA, Measurement, spelled, write_measurements
 from frodosim.rtl.mapper import Mapper, Module
 from frodosim.rtl.sources import bundled
 from frodosim.rtl.targets import Fpga, Liberty, Target
@@ -28,14 +28,14 @@ def main(liberty: str) -> None:
     sources = bundled(testbench=False)
     sources |= {path.name: path.read_text() for path in sorted(DATA.glob("trials/*.sv"))}
     targets: list[Target] = [Fpga("xcup"), Liberty(liberty)]
-    rows = []
+    rows: list[Measurement] = []
     for target in targets:
         mapper = Mapper(sources, target)
         for trial in TRIALS:
-            named = {"target": target.name, "trial": trial.name}
+            named: Measurement = {"target": target.name, "trial": trial.name}
             figures = mapper.total(trial) | mapper.delays(trial)
-            rows.append(named | {"parameters": spelled(trial.parameters)} | figures)
-            rows[-1]["tools"] = target.tools
+            named["parameters"] = spelled(trial.parameters)
+            rows.append({**named, **figures, "tools": target.tools})
     write_measurements(DATA / "trials.csv", rows)
 
 

@@ -104,7 +104,7 @@ def _print_difference(verdict: Verdict, found: Difference) -> None:
     print_text(f"First difference: {whose}cycle {found.cycle:,}, {phase}{line}.\n{found.text}")
 
     first = (found.lane or 0) // _LANES_SHOWN * _LANES_SHOWN
-    sides = [("both", write) for write in found.before]
+    sides: list[tuple[str, Write | None]] = [("both", write) for write in found.before]
     sides += [("model", found.model_write), ("RTL", found.rtl_write)]
     rows = [
         [side, write.cycle, write.memory, write.address, _lanes(write, first)]

@@ -7,7 +7,7 @@ form goes through the general table reader.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +38,13 @@ class Rows(NamedTuple):
     unknown: NDArray[np.bool_]  # rows × lanes: the lane has an x or a z
 
     def take(self, rows: slice | NDArray[np.int64]) -> "Rows":
-        return Rows(*(column[rows] for column in self))
+        columns: list[Any] = list(self)
+        return Rows(*(column[rows] for column in columns))
+
+    def followed_by(self, more: "Rows") -> "Rows":
+        pairs: list[Any] = list(zip(self, more, strict=True))
+        joined: list[Any] = [np.concatenate(pair) for pair in pairs]
+        return Rows(*joined)
 
 
 Batch = dict[str, Rows]  # by memory or mark

@@ -35,7 +35,7 @@ class Matcher:
         if self.mismatch:
             return
         if self._held:
-            rows = Rows(*map(np.concatenate, zip(self._held, rows, strict=True)))
+            rows = self._held.followed_by(rows)
         self._match(rows, max(0, len(rows.line) - _LOOK_AHEAD))
 
     def finish(self, *, whole: bool) -> None:
@@ -71,7 +71,8 @@ class Matcher:
     def _same(self, rows: Rows, expected: slice | int) -> NDArray[np.bool_]:
         """Whether each row has the address and the data of the model's write."""
         at_address = rows.address == self._model.address[expected]
-        return np.asarray(at_address & ~self._wrong_lanes(rows, expected).any(axis=1))
+        same: NDArray[np.bool_] = at_address & ~self._wrong_lanes(rows, expected).any(axis=1)
+        return same
 
     def _wrong_lanes(self, rows: Rows, expected: slice | int) -> NDArray[np.bool_]:
         """A lane that the write leaves alone may be x, and one never written may be anything."""

@@ -44,6 +44,8 @@ def build(
     with TemporaryDirectory(prefix="frodosim-") as folder:  # make takes no path with a space
         write_texts(Path(folder), sources)
         command = ["verilator", *options, "-j", jobs, *sources]
+        if jobs == "1":  # as one file, which reads Verilator's headers once
+            command += ["-MAKEFLAGS", "VM_PARALLEL_BUILDS=0"]
         if shutil.which("ccache"):  # Verilator's own library is the same in every build
             command += ["-MAKEFLAGS", "OBJCACHE=ccache"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)

@@ -26,7 +26,7 @@ class Words(NamedTuple):
     lane_state: NDArray[np.uint8]  # rows × lanes
 
     @classmethod
-    def of(cls, log: Mapping[str, NDArray[Any]]) -> "Words":
+    def of(cls, log: Mapping[str, Any]) -> "Words":
         """From one memory's entry in an outcome's `write_log` or `read_log`."""
         ties = np.flatnonzero(np.diff(log["cycle"]) == 0)
         if (log["address"][ties] > log["address"][ties + 1]).any():

@@ -72,6 +72,24 @@ def test_a_kept_module_counts_once_for_each_instance_and_is_mapped_once(monkeypa
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("family", ["xcup", "xc7"])
+def test_each_family_has_block_rams_and_dsps(family):
+    mapper = Mapper(bundled(testbench=False), Fpga(family))
+    ram = Module("ram_single_port", {"WIDTH": 72, "DEPTH": 1024, "STROBES": 1})
+    assert mapper.total(ram)["bram"] == 2  # of 1024 words of 36 bits
+    assert mapper.total(Module("multipliers", {"LANES": 8, "MULTIPLIER_BITS": 16}))["dsp"] == 8
+
+
+@pytest.mark.full
+def test_characterize_remakes_the_committed_library(cli, tmp_path):
+    made = ["--out", tmp_path / "t.toml", "--measurements", tmp_path / "m.csv"]
+    assert cli("characterize", "--liberty", OSU018, "--designs=4", *made).status == 0
+    assert (tmp_path / "m.csv").read_text() == (DATA / "osu018.csv").read_text()
+    report = cli("synth", "ref-t16", "--liberty", OSU018, "--technology", made[1], "--json").json
+    assert report["estimate"]["logic_mm2"] == pytest.approx(report["total"]["logic_mm2"], rel=0.05)
+
+
+@pytest.mark.full
 def test_a_librarys_figures_are_those_of_its_cells():
     mapper = Mapper(PAIR, Liberty(OSU018))
     adder, pair = mapper.total(Module("half_adder", {})), Module("pair", {"BITS": 4})
@@ -108,7 +126,7 @@ def test_a_preset_has_no_latch_its_memories_in_block_ram_and_its_committed_size(
 @pytest.mark.full
 def test_yosys_reads_the_rtl_as_verilator_does():
     """Its front end can misread a construct without a warning, and then measures other hardware."""
-    design = points()["t24"]
+    design = points()["t24"]  # whose knobs are mostly off their defaults
     mapper, top = Mapper(bundled(testbench=False), Fpga("xcup")), Module(TOP, parameters(design))
     texts = mapper.sources_of(top)
     script = [*elaboration(top, texts), "proc; opt -fast -keepdc; memory_collect"]
