@@ -78,7 +78,10 @@ class Matcher:
         """A lane that the write leaves alone may be x, and one never written may be anything."""
         state = self._model.lane_state[expected]
         differs = (rows.data ^ self._model.data[expected]) & self._mask != 0
-        return np.where(rows.unknown, state == WRITTEN, differs & (state >= KEPT))
+        wrong: NDArray[np.bool_] = np.where(
+            rows.unknown, state == WRITTEN, differs & (state >= KEPT)
+        )
+        return wrong
 
     def _explain(self, rows: Rows) -> Mismatch:
         """The first of these rows is not the model's next write."""
