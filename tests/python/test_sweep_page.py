@@ -1,5 +1,6 @@
 """report.html, opened from disk in headless Chromium with no network."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -20,7 +21,7 @@ pytestmark = [
 MARKUP = "<b>x</b> </script><img src=x onerror=alert(1)> {{ 7 * 7 }} =1+1"
 FORMULA = "lut if assumptions != '<i>$$x$$' else 0"
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
-PATIENCE_MS = 90_000  # a busy machine is no failure
+PATIENCE_MS = 300_000  # a busy machine is no failure
 SPEC = {
     "description": MARKUP,
     "base": frodosim.load_design("dls26-t16", {"shake.absorb": "blocking"}),
@@ -108,6 +109,7 @@ def points(page, panel=0):
 def drag(page, start, end):
     page.mouse.move(*start)
     page.mouse.down()
+    page.wait_for_timeout(400)  # as a hand hesitates
     page.mouse.move(*end, steps=3)
     page.mouse.up()
 
@@ -155,7 +157,7 @@ def test_a_click_opens_the_nearest_point_and_selects_its_row(page):
     for design in ("1", "9", "15", "p3"):
         page.mouse.click(*at[design])
         expect(page.locator("#dialog")).to_be_visible()
-        assert page.url.endswith(f"#design-{design}")
+        expect(page).to_have_url(re.compile(f"#design-{design}$"))
         page.keyboard.press("Escape")
         assert listed(page, ".selected") == listed(page)[:1] == [design]
 
@@ -310,12 +312,12 @@ def test_no_column_is_cut_off_on_a_laptop_and_the_page_fits_a_phone(page):
     overflow = "(all) => all.filter((each) => each.scrollWidth > each.clientWidth).length"
     assert page.locator("html, #rows, .scroll").evaluate_all(overflow) == 0
     page.set_viewport_size(PHONE)
-    drawn(page)
-    assert page.locator("html, #rows").evaluate_all(overflow) == 0
+    page.wait_for_function(f"() => ({overflow})([document.documentElement, byId('rows')]) === 0")
     page.click("#recommendation h2 a")
     expect(page.locator("#toml")).to_be_attached()
     assert page.locator("#dialog, #dialog-body").evaluate_all(overflow) == 0
     page.set_viewport_size(LAPTOP)
+    expect(page.locator("#table [data-column=lut]")).to_be_attached()
 
 
 def test_back_stays_in_the_page(page):
@@ -326,7 +328,7 @@ def test_back_stays_in_the_page(page):
     expect(page.locator("#dialog-title")).to_contain_text("Design 7 ")
     page.go_back()
     expect(page.locator("#dialog")).to_be_hidden()
-    assert page.url.endswith("report.html")
+    expect(page).to_have_url(re.compile(r"report\.html$"))
 
 
 def test_a_link_to_a_design_opens_it(page, folder):

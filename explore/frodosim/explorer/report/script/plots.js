@@ -3,6 +3,9 @@ const REACH_PIXELS = 12;
 const MOST_WITH_RANGES = 12;
 const MOST_LABELS = 8;
 
+// Bokeh takes a pause of 0.3 s before a drag for a long press, and then ignores the drag.
+Bokeh.require("core/ui_gestures").UIGestures.press_threshold = 3_600_000;
+
 // From the bottom layer to the top. `symbol` stands for the marker in the legend.
 const KINDS = [
   { name: "other assumptions", color: "#d9c2e0", size: 5, symbol: "●" },
