@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -144,10 +144,11 @@ def _around(knob: _core.Knob, value: KnobValue) -> tuple[KnobValue | None, KnobV
         return (False, None) if value else (None, True)
     if knob.choices:
         is_ordered = isinstance(value, int)
-        choices = sorted(knob.choices) if is_ordered else knob.choices
+        numbers = sorted(each for each in knob.choices if isinstance(each, int))
+        choices: Sequence[int | str] = numbers if is_ordered else knob.choices
         ends = [None, None] if is_ordered or len(choices) == 2 else [choices[-1], choices[0]]
         padded = [ends[0], *choices, ends[1]]
-        place = choices.index(value)  # type: ignore[arg-type]
+        place = choices.index(value)
         return padded[place], padded[place + 2]
     if not isinstance(value, int):
         return None, None
