@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from frodosim.design import Design
 
 # In ns under OpenSTA, from the osu018 rows of configs/synthesis/trials.csv. A Keccak core adds its
-# register and its absorption to the rounds that are there.
+# register and its absorption to those rounds: 0.6 to 0.8 ns, as ABC buffers them.
 OPEN_ADDER_NS, OPEN_LEVEL_NS = 0.52, 0.52
 OPEN_KECCAK_NS, OPEN_ROUND_NS = 0.8, 1.29
 # In DLS26's own matrix unit under OpenSTA, the path through the operand selects and a multiplier

@@ -1,0 +1,125 @@
+"""Prices from open synthesis: the fit, and the bundled technologies against their measurements."""
+
+import csv
+import re
+import tomllib
+
+import numpy as np
+import pytest
+
+from frodosim import InputError, load_design
+from frodosim.costs import clock, estimate, load_technology
+from frodosim.costs.fitting import by_design, technology_text
+from frodosim.files.configs import CONFIGS
+
+
+def measurements(name):
+    with (CONFIGS / f"synthesis/{name}.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def trials(target, trial, figure):
+    """By the trial's first parameter."""
+    rows = (r for r in measurements("trials") if (r["target"], r["trial"]) == (target, trial))
+    return {int(re.findall(r"\d+", row["parameters"])[0]): float(row[figure]) for row in rows}
+
+
+@pytest.mark.parametrize(("name", "target"), [("ultrascale-yosys", "xcup"), ("osu018", "osu018")])
+def test_a_bundled_technology_is_the_fit_to_its_committed_measurements(name, target):
+    bundled = (CONFIGS / f"technology/{name}.toml").read_text()
+    assert bundled == technology_text(measurements(target), target), "run tools/fit_technologies.py"
+
+
+def test_the_characterised_designs_have_their_dsps_and_brams_exactly_and_their_luts_in_range():
+    for design, blocks in by_design(measurements("xcup")).items():
+        total = {k: sum(float(row[k]) for row in blocks.values()) for k in ("lut", "dsp", "bram")}
+        ours = estimate(design, "ultrascale-yosys").columns()
+        assert (ours["dsp"], ours["bram"] + ours["io_bram"]) == (total["dsp"], total["bram"])
+        assert total["lut"] == pytest.approx(ours["lut"], rel=ours["area_error"])
+        assert ours["area_basis"] != "measured"
+
+
+def test_the_fit_finds_prices_that_were_planted():
+    rows = [
+        row | {"lut": 40 + 77 * int(row["sampler.lanes"])} if row["block"] == "sampler" else row
+        for row in measurements("xcup")
+    ]
+    prices = tomllib.loads(technology_text(rows, "xcup"))["synthesis"]["prices"]["sampler"]
+    luts = {term: price["lut"] for term, price in prices.items() if "lut" in price}
+    assert luts == {"base": 40, "sampler_lane": 77}
+
+
+def test_too_few_designs_are_refused():
+    with pytest.raises(InputError, match="at least 3 synthesised designs"):
+        technology_text([r for r in measurements("xcup") if r["point"] == "ref-t16"], "xcup")
+
+
+def test_the_clocks_trends_are_those_of_the_trial_blocks():
+    trees = trials("osu018", "adder_tree", "delay_ns")
+    level, adder = np.polyfit(np.log2(list(trees)), list(trees.values()), 1)
+    assert pytest.approx((adder, level), abs=0.02) == (clock.OPEN_ADDER_NS, clock.OPEN_LEVEL_NS)
+    rounds = trials("osu018", "keccak_rounds", "delay_ns")
+    each, _ = np.polyfit(list(rounds), list(rounds.values()), 1)
+    core = next(row for row in measurements("osu018") if row["block"] == "shake_core")
+    assert each == pytest.approx(clock.OPEN_ROUND_NS, abs=0.02)
+    # What the core adds to its rounds moves with ABC's buffering, from 0.6 to 0.8 ns.
+    one, unrolled = float(core["delay_ns"]), clock.Clock(load_technology("nangate45")).shake_ns
+    growth = (one + 7 * each) / (one + 2 * each)
+    assert unrolled(8) / unrolled(3) == pytest.approx(growth, rel=0.03)
+
+
+def test_the_parts_that_the_rtl_lacks_have_the_prices_of_the_trial_blocks():
+    fpga, asic = (load_technology(name) for name in ("zynq-ultrascale", "nangate45"))
+    mm2 = asic.flow.scale_to(asic) / 1e6
+    for part, trial, count in [
+        ("register_bit", "trial_register", 64),
+        ("mux_bit", "trial_mux", 7 * 64),  # the later row, an 8-to-1
+        ("adder_bit", "trial_adder", 16),
+        ("trivium_core", "trial_trivium", 1),
+    ]:
+        (luts,), (um2,) = (
+            trials("xcup", trial, "lut").values(),
+            trials("osu018", trial, "area_um2").values(),
+        )
+        assert fpga.part_prices[part].get("lut", 0) == pytest.approx(luts / count, rel=0.01)
+        assert asic.part_prices[part]["logic_mm2"] == pytest.approx(mm2 * um2 / count, rel=0.05)
+
+
+def test_the_artix_has_the_ultrascales_areas_and_half_its_clock_and_calls_neither_measured():
+    ours = estimate("dls26-t16", "artix7").columns()
+    assert (ours["lut"], ours["frequency_mhz"], ours["fits"]) == (26124, 193 / 2, True)
+    assert ours["area_basis"] == ours["frequency_basis"] == "extrapolated"
+    assert estimate("dls26-t16", "xc7a35t").overflows[0].startswith("needs 26,124 lut")
+
+
+def test_a_file_that_knows_nothing_of_synthesis_and_is_smaller_than_our_rtl_is_still_met(tmp_path):
+    path = tmp_path / "small.toml"
+    path.write_text("""
+        format = 1
+        kind = "fpga"
+        accelerator = [
+          {design = "dls26-t16", lut = 3000, ff = 900, dsp = 16, bram = 38, mhz = 90, power_w = 1},
+          {design = "dls26-t64", lut = 7000, ff = 2500, dsp = 64, bram = 87, mhz = 80, power_w = 2},
+        ]
+        matrix = [{ lanes = 16, lut = 1000, mhz = 100 }, { lanes = 64, lut = 4000, mhz = 90 }]
+        shake = [{ unroll = 1, lut = 4000, mhz = 300 }, { unroll = 3, lut = 11000, mhz = 200 }]
+        aes = { stages = 10, lut = 7000, mhz = 300 }
+        memory = { shapes = [{ depth = 512, width_bits = 36 }], bram_each = 0.5, lutram_depth = 8 }
+        [assumed]
+        error = 0.5
+        power_weights = { lut = 1 }
+        register_bit = { ff = 0.1 }
+        mux_bit = { lut = 0.01 }
+        adder_bit = { lut = 1 }
+        sampler_lane = { lut = 10 }
+        sequencer = { lut = 30 }
+        trivium_core = { lut = 340 }
+    """)
+    for preset, figures in [
+        ("dls26-t16", [3000, 900, 16, 38]),
+        ("dls26-t64", [7000, 2500, 64, 87]),
+    ]:
+        ours = estimate(preset, path).columns()
+        assert [ours[name] for name in ("core_lut", "core_ff", "dsp", "bram")] == figures
+    narrow = estimate(load_design("ref-t64", {"sampler.lanes": 1}), path)
+    assert all(amount >= 0 for block in narrow.blocks for amount in block.area.values())
