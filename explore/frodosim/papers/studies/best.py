@@ -1,95 +1,175 @@
-"""The best design for time × area and for energy, against the paper's on equal terms."""
+"""The best designs that the reference RTL builds, against the best of the `ref-*` presets."""
 
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from frodosim.costs.draws import Plausible
+from frodosim.design import Design, load_design
+from frodosim.explorer.chances import CONFIDENCE, DRAWS
 from frodosim.explorer.charts import draw_contest
 from frodosim.explorer.columns import FIGURES
 from frodosim.explorer.exploration import Exploration
-from frodosim.explorer.ranking import pick, with_range
+from frodosim.explorer.ranking import in_order, with_range
 from frodosim.files.plotting import styled_figure
-from frodosim.papers.studies.study import LANES, Run, Study, Table, claim, on_equal_terms
+from frodosim.papers.studies.study import LANES, Run, Study, Table, claim, listed
+from frodosim.rtl import lockstep
+from frodosim.rtl.synthesis import synthesise
 
+_PRESETS = ("ref-t16", "ref-t32", "ref-t64")
+_LOCKSTEP_RUNS = {  # every operation, and both sources of A
+    "keygen": "FrodoKEM-640-SHAKE",
+    "encaps": "FrodoKEM-640-AES",
+    "decaps": "FrodoKEM-640-SHAKE",
+}
 _GOALS = ("time_area", "energy_uj")
-_SHOWN = ("time_ms", "frequency_mhz", *_GOALS, "cost_basis")
+_SHOWN = ("cycles", "frequency_mhz", "time_ms", *_GOALS)
+_WIDEST = 128  # that the reference RTL builds
+
+
+class Entrant(NamedTuple):
+    """One design of a sweep."""
+
+    name: str
+    found: Exploration
+    place: int
+
+    @property
+    def design(self) -> Design:
+        return self.found.design(self.place)
+
+    @property
+    def row(self) -> dict[Any, Any]:
+        return self.found.row(self.place)
+
+
+class Match(NamedTuple):
+    """A sweep's winner by one goal, and the best preset by that goal."""
+
+    kind: str
+    goal: str
+    ours: Entrant
+    preset: Entrant
 
 
 def conduct(run: Run) -> Study:
-    sweeps = {kind: on_equal_terms(run, run(f"best-{kind}")) for kind in ("fpga", "asic")}
-    findings = [
-        claim(
-            all(
-                {*found.published["assumptions"]} == {each.assumptions for each in found.contests}
-                for found in sweeps.values()
-            ),
-            "The workload is the six salted sets and the three operations, equally. Ours and the "
-            "paper's designs alike have padded rows, blocking absorption, and an AES core that "
-            "gives a block a cycle, as the paper's text says. Area is LUTs on the FPGA, so DSPs "
-            "and BRAMs need only fit.",
-        ),
-        "Ours also have the cheap changes that the specs fix, such as wide small products, a "
-        "continuous distributor, and no second hash of the public key. These rest on assumed "
-        "prices, and no pipelined adder was ever measured. Every design here is extrapolated: "
-        "read the winners as what to synthesise next.",
-    ]
-    rows, files = [], {}
-    for kind, found in sweeps.items():
-        feasible = found.designs[found.designs["status"] == "ok"]
-        cautious = feasible[(feasible["matrix.adder_stages"] == 0) & (feasible[LANES] <= 64)]
+    sweeps, matches = {}, []
+    for kind in ("fpga", "asic"):
+        found = run(f"best-{kind}")
+        presets = [_preset(run, found, name) for name in _PRESETS]
+        rows = pd.DataFrame([each.row | {"name": each.name} for each in presets])
+        sweeps[kind] = replace(found, published=rows)
+        allowed = found.designs[found.designs["status"] == "ok"]
         for goal in _GOALS:
-            ours, near = (pick(each, goal, _GOALS) for each in (feasible, cautious))
-            theirs = found.published.sort_values(goal).to_dict("records")[0]
-            best, safe = found.row(ours.winner), found.row(near.winner)
-            file = f"{kind}-{FIGURES[goal].label.replace(' × ', '-')}.toml"
-            files[file] = found.design(ours.winner).to_toml()
-            findings.append(
-                f"**{kind.upper()}, {FIGURES[goal].label}:** [{found.setting_text(ours.winner)}]"
-                f"({file}) has {with_range(best, goal)}, {_lead(best, theirs, goal)}. "
-                f"{ours.rivals} other designs of ours are within its range.{_edge(found, best)} "
-                "With the measured adder and 64 lanes at most, the best is "
-                f"{_lead(safe, theirs, goal)}."
-            )
-            named = {"ours": best, "ours, measured adder": safe, theirs["name"]: theirs}
-            rows += [_row(found, goal, name, row) for name, row in named.items()]
-    caption = "The winners, and the best of the paper's three designs."
-    tables = [Table("best", caption, pd.DataFrame(rows))]
+            ours = Entrant("ours", found, int(in_order(allowed, [goal]).index[0]))
+            matches.append(Match(kind, goal, ours, presets[int(rows[goal].argmin())]))
+    with ThreadPoolExecutor() as pool:  # the work is in Verilator's processes
+        agreed = list(pool.map(_passes_lockstep, {match.ours.design for match in matches}))
+    runs = listed([f"{operation} of {name}" for operation, name in _LOCKSTEP_RUNS.items()])
+    findings = [
+        "The workload is the six salted sets and the three operations, equally. The yardsticks are "
+        "the `ref-*` presets, which are DLS26's designs with nothing idealised. A lead's range "
+        "holds 95% of plausible prices. Area is LUTs on the FPGA, so DSPs and BRAMs need only fit.",
+        claim(
+            all(agreed),
+            "The reference RTL builds every winner, and agrees with the model on every write and "
+            f"on the total in {runs}.",
+        ),
+        *map(_finding, matches),
+        "The estimates price each change on top of DLS26's own RTL. The syntheses are of ours, "
+        "which is larger: it also packs, absorbs and serves the key buffers. Neither was placed or "
+        "routed, so every clock here is an estimate.",
+    ]
+    estimates = [_estimate(match, each) for match in matches for each in (match.ours, match.preset)]
+    on_fpga = [match for match in matches if match.kind == "fpga"]
+    syntheses = [
+        _synthesis(match, each) for match in on_fpga for each in (match.ours, match.preset)
+    ]
+    tables = [
+        Table("best", "The winners and the best presets, as estimated.", pd.DataFrame(estimates)),
+        Table("synthesis", "The FPGA's, as Yosys synthesises them.", pd.DataFrame(syntheses)),
+    ]
+    files = {_file(match): match.ours.design.to_toml() for match in matches}
     specs = [f"best-{kind}" for kind in sweeps]
     return Study("The best designs", specs, findings, _figure(sweeps), tables, files)
 
 
-def _edge(found: Exploration, row: dict[Any, Any]) -> str:
-    widest = row[LANES] == max(found.spec.axes[LANES])
-    return " No wider design was searched." if widest else ""
+def _preset(run: Run, found: Exploration, name: str) -> Entrant:
+    """On the sweep's workload, and with its multipliers."""
+    axes = {"matrix.multiplier_bits": [found.design(0)["matrix.multiplier_bits"]]}
+    return Entrant(name, run(replace(found.spec, base=load_design(name), axes=axes)), 0)
 
 
-def _lead(ours: dict[Any, Any], theirs: dict[Any, Any], goal: str) -> str:
-    error = FIGURES[goal].error
-    clear = ours[goal] * (1 + ours[error]) < theirs[goal] * (1 - theirs[error])
-    saving = 1 - ours[goal] / theirs[goal]
-    return (
-        f"{abs(saving):.0%} {'below' if saving >= 0 else 'above'} {theirs['name']}, "
-        f"{'beyond' if clear else 'within'} their ranges of error"
+def _passes_lockstep(design: Design) -> bool:
+    """Builds the design's RTL with Verilator, and runs it."""
+    return all(lockstep(design, None, name, op).agrees for op, name in _LOCKSTEP_RUNS.items())
+
+
+def _lead(match: Match) -> str:
+    """With the errors that the two designs share cancelled."""
+    pair = [(each.found.bills, each.place) for each in (match.ours, match.preset)]
+    plausible = Plausible([b.cost(i) for b, i in pair], [b.activity(i) for b, i in pair])
+    draws = np.vstack([np.zeros(len(plausible.prices)), plausible.draw(DRAWS)])
+    ours, theirs = plausible.figures(draws)[match.goal].T
+    nominal, *drawn = 1 - ours / theirs
+    low, high = np.quantile(drawn, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    return f"{nominal:.0%} ({low:.0%} to {high:.0%})"
+
+
+def _file(match: Match) -> str:
+    return f"{match.kind}-{FIGURES[match.goal].label.replace(' × ', '-')}.toml"
+
+
+def _finding(match: Match) -> str:
+    ours, preset, found = match.ours, match.preset, match.ours.found
+    text = (
+        f"**{match.kind.upper()}, {FIGURES[match.goal].label}:** "
+        f"[{found.setting_text(ours.place)}]({_file(match)}) has "
+        f"{with_range(ours.row, match.goal)}. It leads {preset.name} by {_lead(match)}."
     )
+    if match.goal == _GOALS[0]:
+        text += f" Designs on the sweep's shortlist: {found.designs['shortlist'].sum()}."
+    if match.kind == "fpga":
+        mine, theirs = (_synthesis(match, each) for each in (ours, preset))
+        by_cycles, by_time = (1 - mine[k] / theirs[k] for k in ("LUTs × Mcycles", "LUTs × ms"))
+        text += (
+            f" Synthesised, its lead in LUTs × cycles is {by_cycles:.0%}, and with the estimated "
+            f"clocks its lead in LUTs × time is {by_time:.0%}."
+        )
+    return text + " The RTL builds no wider design." * (ours.row[LANES] == _WIDEST)
 
 
-def _row(found: Exploration, goal: str, name: str, row: dict[Any, Any]) -> dict[str, Any]:
-    technology = found.spec.technology
+def _estimate(match: Match, entrant: Entrant) -> dict[str, Any]:
+    technology = entrant.found.spec.technology
     return {
         "technology": technology.name,
-        "best by": goal,
-        "design": name,
-        **{knob: row[knob] for knob in found.varying_axes()},
-        "area": row[technology.area_column],
-        **{column: row[column] for column in _SHOWN},
+        "best by": match.goal,
+        "design": entrant.name,
+        "lanes": entrant.design[LANES],
+        "area": entrant.row[technology.area_column],
+        **{column: entrant.row[column] for column in _SHOWN},
+    }
+
+
+def _synthesis(match: Match, entrant: Entrant) -> dict[str, Any]:
+    total = synthesise(entrant.design, progress=True).total
+    return {
+        "best by": match.goal,
+        "design": entrant.name,
+        **{name: total[name] for name in ("lut", "ff", "dsp", "bram", "io_bram")},
+        "LUTs × Mcycles": total["lut"] * entrant.row["cycles"] / 1e6,
+        "LUTs × ms": total["lut"] * entrant.row["time_ms"],
     }
 
 
 def _zoom(axes: Axes, found: Exploration) -> None:
-    """Leaves out the designs that are far worse than all of the paper's."""
-    y, x = ((0.85 * found.designs[g].min(), 1.15 * found.published[g].max()) for g in _GOALS)
+    """Leaves out the designs that are far worse than all of the presets."""
+    y, x = ((0.9 * found.designs[g].min(), 1.1 * found.published[g].max()) for g in _GOALS)
     axes.set(xlim=x, ylim=y)
 
 
@@ -101,6 +181,6 @@ def _figure(sweeps: dict[str, Exploration]) -> Figure:
             _zoom(axes, found)
             axes.set(title=found.spec.technology.name, ylabel=f"time × area (ms × {unit})")
         handles, labels = figure.axes[0].get_legend_handles_labels()
-        labels[labels.index("published")] = "the paper's, on equal terms"
+        labels[labels.index("published")] = "the ref-* presets"
         figure.legend(handles, labels, loc="outside lower center", ncols=5)
     return figure
