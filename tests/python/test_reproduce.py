@@ -111,7 +111,7 @@ def test_published_implementations_keep_their_own_device_and_figures():
         *("dls26-t16", "dls26-t32", "dls26-t64", "hokg18", "hmor21-k16", "umvm25", "dga25")
     }
     assert (listed["dls26-t64"].lut, listed["dls26-t64"].technology) == (46561, "zynq-ultrascale")
-    assert (listed["hokg18"].device, listed["hokg18"].technology) == ("Artix-7", None)
+    assert (listed["hokg18"].device, listed["hokg18"].technology) == ("Artix-7", "artix7")
     assert listed["hokg18"].lut == 6621 + 6745 + 7220
     assert listed["hokg18"].time_ms["keygen"] == pytest.approx(19.6, abs=0.05)
     assert listed["umvm25"].time_ms["decaps"] == pytest.approx(31.5359)

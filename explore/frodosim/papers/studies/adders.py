@@ -32,16 +32,14 @@ def conduct(run: Run) -> Study:
         f"At T = 64 the tree takes {tree['time_ms']:.2f} ms, and the cascade "
         f"{cascade['time_ms'] / tree['time_ms']:.1f} times as long. Each lane of a cascade slows "
         f"its clock, and its time is never below {kinds['cascade']['time_ms'].min():.2f} ms.",
-        f"{piped[_STAGES]} pipeline stages cut the tree's time at T = 64 by "
-        f"{1 - piped['time_ms'] / tree['time_ms']:.0%}, for {piped['ff'] - tree['ff']:,.0f} more "
-        f"flip-flops. A cascade needs {piped_cascade[_STAGES]} stages and "
-        f"{piped_cascade['ff'] - tree['ff']:,.0f} more flip-flops to reach "
-        f"{piped_cascade['time_ms']:.2f} ms, against the pipelined tree's {piped['time_ms']:.2f} "
-        "ms.",
-        "Only plain trees of 4 to 6 levels were measured, so every other clock here is "
-        f"extrapolated: at T = 64, ±{piped['frequency_error']:.0%} for the pipelined tree and "
-        f"±{cascade['frequency_error']:.0%} for the cascade. Synthesise before relying on the "
-        "gain.",
+        "Pipelining the tree cuts its time at T = 64 by only "
+        f"{1 - piped['time_ms'] / tree['time_ms']:.0%}, because the path from the RAMs through a "
+        f"multiplier then sets the clock. Stages needed to reach that floor: {piped[_STAGES]} for "
+        f"the tree, with {piped['ff'] - tree['ff']:,.0f} more flip-flops, and "
+        f"{piped_cascade[_STAGES]} for the cascade, with {piped_cascade['ff'] - tree['ff']:,.0f}.",
+        "DLS26 measured only plain trees of 4 to 6 levels. Every other clock here scales those by "
+        f"open synthesis, and is extrapolated: at T = 64, ±{piped['frequency_error']:.0%} for the "
+        f"pipelined tree and ±{cascade['frequency_error']:.0%} for the cascade.",
     ]
     table = pd.concat({kind: rows[_SHOWN] for kind, rows in kinds.items()}, names=["adder"])
     ordered = table.reset_index().sort_values(LANES, kind="stable")
