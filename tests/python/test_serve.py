@@ -231,12 +231,13 @@ def test_the_trace_has_every_stage_of_every_request_and_the_queue(tmp_path):
 
 def test_the_commands_and_the_python_of_the_manual_run(root, tmp_path):
     page = (root / "docs/sizing.md").read_text()
-    script = "".join(re.findall(r"(?s)```sh\n(.*?)```", page))
+    script = "".join(re.findall(r"(?s)```sh\n(.*?)```", page)).replace("./run", "frodosim")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     shown = subprocess.check_output(
         ["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, text=True
     )
     assert shown.count("99% of them done within") == script.count("frodosim serve") > 0
+    assert shown.startswith(re.search(r"(?s)```text\n(.*?)```", page)[1])
     assert (tmp_path / "load.png").read_bytes().startswith(b"\x89PNG")
     names = {}
     exec("".join(re.findall(r"(?s)```python\n(.*?)```", page)), names)
