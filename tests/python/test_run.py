@@ -194,3 +194,10 @@ def test_a_clock_that_the_design_cannot_meet_is_said_not_to_fit(cli):
         "Does not fit: the design is given 900 MHz"
         in cli("run", "ref-t16", "--set", "clock.mhz=900").out
     )
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/run.md"])
+def test_the_report_that_a_page_shows_is_the_one_printed(cli, root, page):
+    shown = (root / page).read_text().split("$ ./run run ")[1].partition("```")[0].splitlines()
+    printed = cli("run", *shown[0].split()[:3]).out.splitlines()
+    assert len(shown) > 5 and set(shown[1:]) <= set(printed)

@@ -33,7 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--technology",
         metavar="T",
         default="zynq-ultrascale",
-        help="for the costs: a technology, a part or a TOML file (default: %(default)s)",
+        help="for the costs: %(default)s (the default), artix7, ultrascale-yosys, nangate45, "
+        "an FPGA part or a TOML file",
     )
 
     data = parser.add_argument_group(
