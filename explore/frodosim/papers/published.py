@@ -22,22 +22,20 @@ class Implementation(NamedTuple):
     source: str
 
 
-def table(name: str) -> list[dict[str, str]]:
-    """The rows of one file, as printed."""
+def table(name: str, **cells: object) -> list[dict[str, str]]:
+    """The rows of one file that have those cells, as printed."""
     with (CONFIGS / "published" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        return [r for r in csv.DictReader(file) if all(r[k] == str(cells[k]) for k in cells)]
 
 
 def row(name: str, **cells: object) -> dict[str, str]:
-    """The first row of a file that has those cells."""
-    return next(each for each in table(name) if all(each[key] == str(cells[key]) for key in cells))
+    return table(name, **cells)[0]
 
 
 def implementations(n: int = 640) -> list[Implementation]:
     """Every FPGA design that was published for that size, with its times for the SHAKE set."""
-    return [_dls26(area, n) for area in table("dls26_table4")] + [
-        _other(area, n) for area in table("other_area") if area["n"] == str(n)
-    ]
+    others = [_other(area, n) for area in table("other_area", n=n)]
+    return [_dls26(area, n) for area in table("dls26_table4")] + others
 
 
 def _dls26(area: dict[str, str], n: int) -> Implementation:
@@ -45,11 +43,7 @@ def _dls26(area: dict[str, str], n: int) -> Implementation:
     unroll = {"16": 1, "32": 2, "64": 3}[area["t"]]
     shake = row("dls26_table2", platform="fpga", prng="shake128", unroll=unroll)
     aes = row("dls26_table2", platform="fpga", prng="aes128")
-    timings = [
-        each
-        for each in table("dls26_table5")
-        if (each["prng"], each["t"], each["n"]) == ("shake", area["t"], str(n))
-    ]
+    timings = table("dls26_table5", prng="shake", t=area["t"], n=n)
     return Implementation(
         design=f"dls26-t{area['t']}",
         device="Zynq UltraScale+",
@@ -65,11 +59,8 @@ def _dls26(area: dict[str, str], n: int) -> Implementation:
 
 
 def _other(area: dict[str, str], n: int) -> Implementation:
-    timings = [
-        each
-        for each in table("other_timing")
-        if each["design"] == area["design"] and each["parameter_set"].endswith(f"-{n}-SHAKE")
-    ]
+    its_own = table("other_timing", design=area["design"])
+    timings = [each for each in its_own if each["parameter_set"].endswith(f"-{n}-SHAKE")]
     return Implementation(
         design=area["design"],
         device=area["device"],

@@ -34,7 +34,7 @@ _NOTES = {
 
 def operations(generator: str) -> Table:
     """The 27 cells of Tables 5 and 6 for "shake" or "aes"."""
-    cells = [cell for cell in published.table("dls26_cycles") if cell["prng"] == generator]
+    cells = published.table("dls26_cycles", prng=generator)
     rows: list[Row] = []
     for (lanes, n), group in groupby(cells, lambda cell: (cell["t"], cell["n"])):
         design = load_design(f"dls26-t{lanes}", {"shake.unroll": 1} if generator == "aes" else {})
@@ -70,9 +70,7 @@ def operations(generator: str) -> Table:
 def matrix_unit() -> Table:
     """Table 3's nine counts: the cycles in which the multiplier works on A."""
     rows: list[Row] = []
-    for cell in published.table("dls26_table3"):
-        if cell["platform"] != "fpga":
-            continue
+    for cell in published.table("dls26_table3", platform="fpga"):
         design = load_design(f"dls26-t{cell['t']}", {"matrix.row_gap_cycles": 0})
         parameter_set = f"FrodoKEM-{cell['n']}-SHAKE"
         result = run_checked(design, parameter_set, ["keygen"])["keygen"]

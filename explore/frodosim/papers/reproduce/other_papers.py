@@ -104,7 +104,7 @@ def _dga25() -> tuple[list[Finding], list[Table]]:
 
 
 def _cells(design: str) -> list[Cell]:
-    return [cell for cell in published.table("other_timing") if cell["design"] == design]
+    return published.table("other_timing", design=design)
 
 
 def _against_multiplications(table: Table, bound: float) -> list[Finding]:
