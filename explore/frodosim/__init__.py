@@ -4,8 +4,9 @@ Names are imported on first use, so that a command pays only for what it runs.
 """
 
 import sys
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from frodosim._moved import MOVED, Forwarder
 
@@ -26,41 +27,15 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-# Each public name, and the module that defines it; None where the name is itself a module.
-_EXPORTS: dict[str, str | None] = {
-    "Accelerator": "simulation.accelerator",
-    "CheckError": "errors",
-    "Design": "design",
-    "DesignError": "errors",
-    "InputError": "errors",
-    "Peripheral": "vp",
-    "Recording": "simulation.accelerator",
-    "Result": "simulation.result",
-    "SimulationError": "errors",
-    "costs": None,
-    "equations": None,
-    "explore": "explorer.sweeping",
-    "kat": None,
-    "load_design": "design",
-    "regress": None,
-    "rtl": None,
-    "serve": None,
-    "vp": None,
-    "sweep": "explorer.sweeping",
+_LAYERS = ["costs", "equations", "kat", "regress", "rtl", "serve", "vp"]
+_NAMES = {
+    "design": ["Design", "load_design"],
+    "errors": ["CheckError", "DesignError", "InputError", "SimulationError"],
+    "explorer.sweeping": ["explore", "sweep"],
+    "simulation.accelerator": ["Accelerator", "Recording"],
+    "simulation.result": ["Result"],
+    "vp": ["Peripheral"],
 }
-__all__ = list(_EXPORTS)
-
 sys.meta_path.insert(0, Forwarder())
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _EXPORTS and name not in MOVED:
-        raise AttributeError(f"module 'frodosim' has no attribute {name!r}")
-    home = _EXPORTS.get(name)
-    module = import_module(f"frodosim.{home or name}")
-    globals()[name] = value = getattr(module, name) if home else module
-    return value
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+__getattr__ = lazy_loader.attach(__name__, [*_LAYERS, *MOVED], _NAMES)[0]
+_, __dir__, __all__ = lazy_loader.attach(__name__, _LAYERS, _NAMES)

@@ -1,7 +1,8 @@
 """Area, clock, power and energy of a design in a technology, and how far each can be trusted."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from frodosim.costs.cost import Block, Cost
 from frodosim.costs.energy import ENERGY_SCALE, BlockEnergy, Energy, activity
@@ -31,10 +32,5 @@ __all__ = [
     "technology_names",
 ]
 
-_LATE = {"sensitivity": "steps", "system_cost": "system"}  # so that `frodosim run` starts sooner
-
-
-def __getattr__(name: str) -> object:
-    if name not in _LATE:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_LATE[name]}"), name)
+_LATE = {"steps": ["sensitivity"], "system": ["system_cost"]}  # so that `run` starts sooner
+__getattr__ = lazy_loader.attach(__name__, submod_attrs=_LATE)[0]

@@ -1,7 +1,8 @@
 """The reference RTL: the designs that it builds, its files, lock-step and synthesis."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from frodosim.rtl.buildable import is_buildable, nearest_buildable, obstacles, refusal
 
@@ -23,15 +24,10 @@ __all__ = [
 ]
 
 # Imported on first use: every `frodosim run` asks what is buildable, and needs none of these.
-_MODULES = {
-    "characterize": "characterisation",
-    "lockstep": "checking",
-    "synthesise": "synthesis",
-    "write_rtl": "sources",
+_LATE = {
+    "characterisation": ["characterize"],
+    "checking": ["lockstep"],
+    "sources": ["write_rtl"],
+    "synthesis": ["synthesise"],
 }
-
-
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_loader.attach(__name__, submod_attrs=_LATE)[0]
