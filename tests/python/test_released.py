@@ -6,10 +6,10 @@ import pickle
 from functools import reduce
 from pathlib import Path
 
-import public_surface
 import pytest
 
 import frodosim
+import public_surface
 
 STORED = Path(__file__).resolve().parents[1] / "stored/0.1.0"
 RELEASED = json.loads((STORED / "surface.json").read_text())

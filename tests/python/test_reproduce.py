@@ -85,7 +85,13 @@ def test_it_leads_with_the_summary_and_writes_nothing_unasked(cli, tmp_path, mon
 def test_a_missed_bound_gives_status_1(cli, monkeypatch):
     table = published.table
     changed = [row | {"cycles": "3276801"} for row in table("other_timing")[:1]]
-    monkeypatch.setattr(published, "table", lambda name: changed + table(name)[1:])
+    monkeypatch.setattr(
+        published,
+        "table",
+        lambda name, **cells: (
+            changed + table(name, **cells)[1:] if name == "other_timing" else table(name, **cells)
+        ),
+    )
     ran = cli("reproduce", "hokg18")
     assert ran.status == 1
     assert ran.out.startswith("Bounds missed: 1 of 2") and "11 of 12 equal" in ran.out
