@@ -40,7 +40,8 @@ class Path(NamedTuple):
 def function_starts(elf: Elf) -> dict[int, str]:
     """Names all of memory, from 0 up. A label in code that no function holds stands for one."""
     functions = [symbol for symbol in elf.symbols if symbol.is_function and symbol.size]
-    ends = [each.address + each.size for each in (*functions, *elf.sections)]
+    ends = [each.address + each.size for each in functions]
+    ends += [each.address + each.size for each in elf.sections]
     starts = dict.fromkeys([0, *ends], UNNAMED)
     for label in elf.symbols:
         section = None if label.size else elf.section_at(label.address)

@@ -101,8 +101,9 @@ def conduct(run: Run) -> Study:
 
 def _preset(run: Run, found: Exploration, name: str) -> Entrant:
     """On the sweep's workload, and with its multipliers."""
-    axes = {"matrix.multiplier_bits": [found.design(0)["matrix.multiplier_bits"]]}
-    return Entrant(name, run(replace(found.spec, base=load_design(name), axes=axes)), 0)
+    bits = "matrix.multiplier_bits"
+    spec = replace(found.spec, base=load_design(name), axes={bits: [found.design(0)[bits]]})
+    return Entrant(name, run(spec), 0)
 
 
 def _passes_lockstep(design: Design) -> bool:
@@ -141,7 +142,7 @@ def _finding(match: Match) -> str:
             f" Synthesised, its lead in LUTs × cycles is {by_cycles:.0%}, and with the estimated "
             f"clocks its lead in LUTs × time is {by_time:.0%}."
         )
-    return text + " The RTL builds no wider design." * (ours.row[LANES] == _WIDEST)
+    return text + " The RTL builds no wider design." * bool(ours.row[LANES] == _WIDEST)
 
 
 def _estimate(match: Match, entrant: Entrant) -> dict[str, Any]:
