@@ -7,11 +7,11 @@ from frodosim.bench.yardstick import Figure, yardstick
 from frodosim.errors import CheckError
 
 _REQUESTS = 100_000
-_SYSTEM = ("fast-t64", "--engines=16", "--rate=15000", "--parameter-set=FrodoKEM-976-AES")
+_SYSTEM = ("fast-t64", "--engines=16", "--rate=10000", "--parameter-set=FrodoKEM-976-AES")
 
 
 def serve() -> list[Figure]:
-    """Whole processes, on a shared bus that is busy most of the time."""
+    """Whole processes, on a shared bus that is busy half of the time."""
     before = yardstick(repeats=50)
     small, large = _serve(_REQUESTS), _serve(10 * _REQUESTS)
     unit = (before + yardstick(repeats=50)) / 2
