@@ -39,6 +39,12 @@ def test_so_does_any_other_design_that_has_its_keys_in_buffers(seed):
     assert_exact(*random_design(10**6 + seed, {"memory.io": "buffered"}))
 
 
+@pytest.mark.parametrize("seed", seeds(16, 200))
+def test_encapsulation_has_one_with_overlap_and_keys_at_the_host(seed):
+    fixed = {"memory.io": "external", "schedule.overlap_hashing": True}
+    assert_exact(*random_design(seed, fixed | {"supports.operations": "encaps"}))
+
+
 def test_overlap_with_keys_at_the_host_is_declined_with_the_reason(cli):
     knobs = {"memory.io": "external", "schedule.overlap_hashing": True}
     with pytest.raises(DesignError, match="no closed form for overlap with memory") as raised:
@@ -47,10 +53,10 @@ def test_overlap_with_keys_at_the_host_is_declined_with_the_reason(cli):
     flags = [f"--set={knob}={str(value).lower()}" for knob, value in knobs.items()]
     document = cli("equations", "dls26-t16", *flags, "--json").json
     assert (list(document["operations"]), list(document["declined"])) == (
-        ["keygen"],
-        ["encaps", "decaps"],
+        ["keygen", "encaps"],
+        ["decaps"],
     )
-    ran = cli("equations", "dls26-t16", *flags, "--operation", "encaps")
+    ran = cli("equations", "dls26-t16", *flags, "--operation", "decaps")
     assert (ran.status, ran.out, "no closed form" in ran.err) == (2, "", True)
 
 

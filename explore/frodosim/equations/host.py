@@ -29,13 +29,13 @@ class Host:
 
     def small_product(self) -> str:
         """S′B, which drains after each burst of B."""
-        return self._each_burst(
-            "B",
-            "8",
-            lambda count: (
-                f"{_burst(count, '8', 'log_q')} + R + 2 + beat * ceil(r * {count} / L) + drain"
-            ),
-        )
+        return self._each_burst("B", "8", lambda count: " + ".join(_fetch_and_multiply(count)))
+
+    def small_product_steps(self) -> list[str]:
+        """The same, step by step."""
+        full, rest = divmod(8 * self._s["n"], _WINDOW_ELEMENTS)
+        bursts = [_WINDOW_ELEMENTS] * full + [rest] * (rest > 0)
+        return [step for count in bursts for step in _fetch_and_multiply(count)]
 
     def _add(self, symbol: str, formula: str, meaning: str) -> str:
         if not self.is_external:
@@ -59,3 +59,7 @@ class Host:
 def _burst(count: int, word: str, bits: str) -> str:
     beats = f"ceil({count} * {bits} / bus.width_bits)"
     return f"bus.latency_cycles + max(ceil({count} / {word}), {beats})"
+
+
+def _fetch_and_multiply(count: int) -> tuple[str, str]:
+    return f"{_burst(count, '8', 'log_q')} + R + 2", f"beat * ceil(r * {count} / L) + drain"

@@ -4,6 +4,7 @@ A step begins once the steps before it have let go of its unit, its core and its
 """
 
 from frodosim.equations import rows, steps
+from frodosim.equations.host import Host
 from frodosim.equations.recurrence import Pass, write_span
 from frodosim.equations.sampling import write_sampling
 from frodosim.equations.sheet import Sheet
@@ -11,8 +12,8 @@ from frodosim.equations.timeline import Timeline, latest
 
 
 class Overlap:
-    def __init__(self, s: Sheet) -> None:
-        self._s, self._line = s, Timeline(s)
+    def __init__(self, s: Sheet, host: Host) -> None:
+        self._s, self._host, self._line = s, host, Timeline(s)
         self._keygen, self._passes = s["operation"] == "keygen", s["8 // r"]
         self._core_is_free = rows.source(s) != "shake" or s["shake.hash_core"] == "separate"
         self.sampling: bool = s["schedule.overlap_sampling"] and self._core_is_free
@@ -69,7 +70,8 @@ class Overlap:
         if s["operation == 'decaps' and schedule.rehash_pk"] and self.hashing:
             beside = [self._line.step("pk", "hash_pk", "0", steps.pk_hash(s), "pk's hash")]
         elif s["operation == 'encaps' or operation == 'decaps' and schedule.rehash_pk"]:
-            self._in_turn("pk", "hash_pk", steps.pk_hash(s), "pk's hash")
+            fetches = self._host.window("bursts_pk", "B", "R - 1", "B, in for its hash")
+            self._in_turn("pk", "hash_pk", steps.pk_hash(s) + fetches, "pk's hash")
         self._core = self._in_turn("seeds", "seeds", steps.SEEDS, "one short hash", *beside)
 
     def _sample(self, index: int, tag: str, stream: str) -> str:
@@ -96,7 +98,10 @@ class Overlap:
         errors, encoded = ([self._errors], [self._encoded]) if first and self.sampling else ([], [])
         self._b_prime = self._in_turn(f"B{tag}", "multiply_b", "copy_b", "B′'s copy", *errors)
         self._in_turn(f"e{tag}", "multiply_b", "copy_e", "E″'s copy", *encoded)
-        used = self._in_turn(f"Q{tag}", "multiply_b", "Q", "S′B")
+        *bursts, last = self._host.small_product_steps() if self._host.is_external else ["Q"]
+        for index, lasts in enumerate(bursts):
+            self._in_turn(f"Q{tag}_{index}", "multiply_b", lasts, "a fetch of B, or its product")
+        used = self._in_turn(f"Q{tag}", "multiply_b", last, "S′B")
         if self._passes > 1:
             self._in_turn(f"C{tag}", "multiply_b", "copy_e", "C's copy")
         return used
@@ -117,6 +122,8 @@ class Overlap:
         if s["operation"] == "decaps":
             self._in_turn("compare", "compare", steps.COMPARE, "comparing C, then B′", *hashed)
             hashed = []
+        rest += self._host.move("store_b", "B′", "B′, out")
+        rest += self._host.move("move_c", "C", "C, out")
         self._in_turn("ss", "hash_ss", rest, "the secret's hash", *hashed)
 
     def _hash_b(self, last: Pass) -> None:

@@ -10,10 +10,11 @@ from frodosim.equations.sheet import NoClosedFormError, Sheet
 
 def write_schedule(s: Sheet) -> None:
     steps.write_sizes(s)
-    overlap, host = Overlap(s), Host(s)
+    host = Host(s)
+    overlap = Overlap(s, host)
     if overlap.sampling or overlap.hashing:
-        if host.is_external:
-            raise NoClosedFormError('overlap with memory.io = "external"')
+        if host.is_external and s["operation"] != "encaps":
+            raise NoClosedFormError('overlap with memory.io = "external", but in encapsulation')
         overlap.write()
     elif s["operation"] == "keygen":
         _write_keygen(s, host)
