@@ -112,7 +112,7 @@ def test_an_installed_package_reproduces_sweeps_and_runs_firmware(request, insta
 
 def test_the_wheel_holds_the_package_and_its_types_and_nothing_else(wheel):
     names = zipfile.ZipFile(wheel).namelist()
-    assert {"frodosim/_core.pyi", "frodosim/py.typed"} <= set(names)
+    assert {"frodosim/_core/model.pyi", "frodosim/py.typed"} <= set(names)
     assert [name for name in names if not name.startswith("frodosim")] == []
 
 
