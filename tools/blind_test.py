@@ -5,48 +5,45 @@ python tools/blind_test.py [JOBS]
 
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 from frodosim import costs
-from frodosim.design import Design
+from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.characterisation import DATA, Measurement, points, write_measurements
 from frodosim.rtl.drawing import draw_design
-from frodosim.rtl.synthesis import synthesise
+from frodosim.rtl.targets import Fpga
+from frodosim.rtl.whole import synthesise_whole
 
 TECHNOLOGY = "ultrascale-yosys"
 DESIGNS, FIRST_SEED = 12, 1400
 
 
-def unseen_designs() -> Iterator[tuple[int, Design]]:
+def unseen_seeds() -> Iterator[int]:
     characterised = [built_knobs(design) for design in points().values()]
-    for seed in count(FIRST_SEED):
-        if built_knobs(design := draw_design(seed)) not in characterised:
-            yield seed, design
+    return (s for s in count(FIRST_SEED) if built_knobs(draw_design(s)) not in characterised)
 
 
-def measure(seed: int, design: Design, jobs: int) -> Measurement:
-    estimate = costs.estimate(design, TECHNOLOGY).columns()
-    synthesis = synthesise(design, "xcup", jobs=jobs, progress=True)
+def measure(seed: int) -> Measurement:
+    design, target = draw_design(seed), Fpga("xcup")
+    estimate, whole = costs.estimate(design, TECHNOLOGY).columns(), synthesise_whole(design, target)
     row: Measurement = {"seed": seed, **built_knobs(design)}
-    for name, value in synthesis.total.items():
-        row |= {name: value, f"estimated_{name}": estimate[name]}
-    misses = {n: float(estimate[n]) / synthesis.total[n] - 1 for n in ("lut", "core_lut", "ff")}
-    row |= {f"{name}_miss": round(miss, 4) for name, miss in misses.items()}
+    for name in ("lut", "ff", "dsp", "bram", "io_bram"):
+        row |= {name: whole[name], f"estimated_{name}": estimate[name]}
+    row |= {f"{n}_miss": round(float(estimate[n]) / whole[n] - 1, 4) for n in ("lut", "ff")}
     # A range is the estimate times 1 ± its error.
-    strayed = abs(synthesis.total["lut"] / float(estimate["lut"]) - 1)
-    row |= {
-        "area_error": estimate["area_error"],
-        "in_range": strayed <= float(estimate["area_error"]),
-    }
-    return row | {"tools": synthesis.tools}
+    error = float(estimate["area_error"])
+    in_range = abs(whole["lut"] / float(estimate["lut"]) - 1) <= error
+    return row | {"area_error": error, "in_range": in_range, "tools": target.tools}
 
 
 def main(jobs: str = "1") -> None:
-    rows: list[Measurement] = []
-    for seed, design in islice(unseen_designs(), DESIGNS):
-        print(f"Design {len(rows) + 1} of {DESIGNS}: {design.label}", file=sys.stderr)
-        rows.append(measure(seed, design, int(jobs)))
+    rows = []
+    with ThreadPoolExecutor(int(jobs)) as pool, Progress("designs", DESIGNS) as bar:
+        for row in pool.map(measure, islice(unseen_seeds(), DESIGNS)):
+            rows.append(row)
+            bar.advance()
     write_measurements(DATA / "blind_test.csv", rows)
 
 

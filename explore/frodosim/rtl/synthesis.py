@@ -14,7 +14,7 @@ from frodosim.rtl.targets import Figures, Fpga, Liberty, Target
 
 GLUE = "top"  # the name of the block that is the top module's own logic
 
-_IO_BLOCKS = ("public_key", "secret_key", "ciphertext")
+IO_BLOCKS = ("public_key", "secret_key", "ciphertext")
 _GENERATORS = ("shake_core", "aes_cores")
 
 
@@ -44,7 +44,7 @@ class Synthesis(NamedTuple):
         if "area_um2" in self.blocks[0].figures:
             areas = {"logic_mm2": self.blocks, "core_logic_mm2": core}
             return {name: round(_sum(own, "area_um2") / 1e6, 6) for name, own in areas.items()}
-        io_bram = _sum((block for block in self.blocks if block.name in _IO_BLOCKS), "bram")
+        io_bram = _sum((block for block in self.blocks if block.name in IO_BLOCKS), "bram")
         return {
             **{resource: round(_sum(self.blocks, resource)) for resource in ("lut", "ff", "dsp")},
             "bram": _sum(self.blocks, "bram") - io_bram,

@@ -82,10 +82,11 @@ class Fpga:
     def library(self) -> list[str]:
         return ["read_verilog -lib -specify +/xilinx/cells_sim.v"]
 
+    def synthesis(self, top: str) -> str:
+        return f"synth_xilinx -family {self.name} -top {top} -flatten -noiopad -noclkbuf -nowidelut"
+
     def mapping(self, top: str) -> list[str]:
-        synth = (
-            f"synth_xilinx -family {self.name} -top {top} -flatten -noiopad -noclkbuf -nowidelut"
-        )
+        synth = self.synthesis(top)
         return [
             "if t:$mul: read_verilog -lib +/xilinx/cells_xtra.v",
             f"{synth} -run prepare:map_memory",
