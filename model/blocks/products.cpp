@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "frodo/mac.hpp"
+#include "frodo/vectors.hpp"
 
 namespace frodosim {
 namespace {
@@ -52,6 +53,18 @@ class Accumulation {
   int row_;
   Cycles bypassed_ = 0;  // of the row's first beats
 };
+
+// As scale_add. A small product's row is mostly one narrow vector, which is less work than a call.
+void scale_add_few(Element* out, const Element* sums, const Element* row, Element scalar,
+                   int count) {
+  if (count != kNbar) return scale_add(out, sums, row, scalar, count);
+  Vector<Element, kNbar * sizeof(Element)> sum;
+  Vector<Element, kNbar * sizeof(Element)> entries;
+  std::memcpy(&sum, sums, sizeof sum);
+  std::memcpy(&entries, row, sizeof entries);
+  sum += entries * scalar;
+  std::memcpy(out, &sum, sizeof sum);
+}
 
 // Where a stretch lies in a matrix whose rows are laid out like those of S.
 struct Extent {
@@ -222,7 +235,7 @@ void SmallProduct::run(Beats beats) {
     Element* after = sums.write(sum_, count, reads);
     for (int at = 0, j = sum_ - first * width_; at < count; j = 0, scalars += left.stride) {
       const int length = std::min(count - at, width_ - j);
-      scale_add(after + at, before + at, &factors_[j], narrow(*scalars, left_bits), length);
+      scale_add_few(after + at, before + at, &factors_[j], narrow(*scalars, left_bits), length);
       at += length;
     }
 

@@ -14,7 +14,8 @@ from frodosim.costs import activity
 from frodosim.design import Design, names
 from frodosim.errors import CheckError, DesignError, InputError, SimulationError
 from frodosim.explain import bottleneck_reason
-from frodosim.simulation.checked import run_checked
+from frodosim.simulation.accelerator import Accelerator
+from frodosim.simulation.checked import run_checked_on
 from frodosim.simulation.result import Result
 from frodosim.simulation.transfer import transfer_cycles
 
@@ -79,6 +80,7 @@ def measure(task: Task) -> Finished:
     design = Design("the design", "", task.knobs)
     finished, ran = Finished(task.key, {}, {}), dict[str, Result]()
     supported = design["supports.operations"]
+    built = Accelerator(design, design.choose_set(), mask_seed=0)
 
     def batch(point: str) -> tuple[str, str]:
         """A set's operations run together, but one that the design lacks is refused alone."""
@@ -92,7 +94,7 @@ def measure(task: Task) -> Finished:
                 finished.points[head] = _size(design, *json.loads(head))
             else:
                 operations = [point.partition(" ")[2] for point in points]
-                results = run_checked(design, design.choose_set(head), operations)
+                results = run_checked_on(built.for_set(head), operations)
                 ran.update(zip(points, results.values(), strict=True))
         except (DesignError, InputError) as error:
             finished.points.update(dict.fromkeys(points, str(error)))

@@ -51,6 +51,12 @@ class Accelerator:
         self._mask_seed = mask_seed
         self._simulator = _core.Simulator(self.design.core, self.resolution)
 
+    def for_set(self, parameter_set: str | _core.ParameterSet) -> "Accelerator":
+        """The same hardware on another set, which is quicker than building it again."""
+        other = object.__new__(Accelerator)
+        vars(other).update(vars(self), parameter_set=self.design.choose_set(parameter_set))
+        return other
+
     def keygen(
         self, randomness: Buffer | None = None, *, recording: _Kept = None, record: _Kept = None
     ) -> Result:

@@ -17,6 +17,7 @@ from frodosim.simulation.result import Result
 __all__ = ["CheckError", "check_known", "is_standard", "known_randomness", "run_checked"]
 
 OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
+_randomness = cache(known_randomness)
 
 
 def is_standard(design: Design) -> bool:
@@ -41,13 +42,22 @@ def run_checked(
     """
     count = as_whole(count, "count", 0, RECORDS - 1)
     asked = Accelerator(design, parameter_set, resolution, mask_seed=count)
+    return run_checked_on(asked, operations, count, recording or record)
+
+
+def run_checked_on(
+    asked: Accelerator,
+    operations: Iterable[str] | None,
+    count: int = 0,
+    recording: Recording | None = None,
+) -> dict[str, Result]:
+    """As `run_checked`, on an accelerator that is already built."""
     wanted = asked.design.choose_operations(operations)
     standard = is_standard(asked.design)
     partial = standard and {*wanted} != {*_core.OPERATIONS}
     given = _known_answer(asked.parameter_set.name, count) if partial else {}
-    results = exchange(
-        asked, wanted, known_randomness(parameter_set, count), given, recording or record
-    )
+    randomness = _randomness(asked.parameter_set.name, count)
+    results = exchange(asked, wanted, randomness, given, recording)
     if standard:
         for result in results.values():
             check_known(result, count)
