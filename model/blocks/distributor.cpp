@@ -1,6 +1,9 @@
 #include "blocks/distributor.hpp"
 
 #include <algorithm>
+#include <typeinfo>
+
+#include "blocks/feed.hpp"
 
 namespace frodosim {
 namespace {
@@ -111,9 +114,10 @@ void Distributor::copy_in(Block block, int kept) {
 
 // Loads and emits until the cycle `until`, or until `room` elements are out. Nothing is emitted
 // before the cycle `open`. It runs once a block, so it keeps its state in locals and never divides.
-Distributor::Cut Distributor::cut(Cycle until, Cycle open, int room, Track* sampling) {
+template <class From>
+Distributor::Cut Distributor::cut_from(From& source, Cycle until, Cycle open, int room,
+                                       Track* sampling) {
   const int word = walk_.word();
-  Source& source = *source_;
   Cycle load_from = load_from_, emit_from = emit_from_;
   int held = held_, left = room, blocks = 0;
   Cut out;
@@ -151,6 +155,14 @@ Distributor::Cut Distributor::cut(Cycle until, Cycle open, int room, Track* samp
   if (rows_ != nullptr) computing_ += blocks * source.period();
   out.elements = room - left;
   return out;
+}
+
+// A built-in core is named by its own type, which spares a virtual call for each block.
+Distributor::Cut Distributor::cut(Cycle until, Cycle open, int room, Track* sampling) {
+  Source& source = *source_;
+  return typeid(source) == typeid(Feed)
+             ? cut_from(static_cast<Feed&>(source), until, open, room, sampling)
+             : cut_from(source, until, open, room, sampling);
 }
 
 void Distributor::fill_rows(Cycle until) {

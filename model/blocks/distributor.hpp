@@ -43,6 +43,8 @@ class Distributor : public Unit {
   void load(Block block, int kept);
   [[gnu::noinline]] void copy_in(Block block, int kept);
   Cut cut(Cycle until, Cycle open, int room, Track* sampling);
+  template <class From>
+  Cut cut_from(From& source, Cycle until, Cycle open, int room, Track* sampling);
   void fill_rows(Cycle until);
   void end_row();
   void feed_sampler(Cycle until);

@@ -1,6 +1,5 @@
 #include "blocks/feed.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace frodosim {
@@ -52,24 +51,6 @@ void Feed::open_row() {
   next_row_ += row_step_;
   length_ = n_;
   made_ = given_ = 0;
-}
-
-// The core began the next block when it offered this one.
-Block Feed::take(Cycle now) {
-  busy_.mark(started_, computed_);
-  valid_.mark(offered_, now + 1);
-  started_ = pace_.one_in_flight ? now : offered_;
-  computed_ = started_ + period_;
-  offered_ = --blocks_left_ > 0 ? std::max(computed_, now + 1) : kNever;
-
-  // A block begins where the cipher's step does, so a register of another size loses or repeats
-  // data.
-  if (given_ == length_) open_row();
-  const int count = std::min(pace_.block, length_ - given_);
-  const Block block{output_ + std::min(made_, length_ - count), count};
-  made_ += pace_.yield;
-  given_ += count;
-  return pace_.one_stream && count < pace_.block && blocks_left_ > 0 ? join_rows(block) : block;
 }
 
 Block Feed::join_rows(Block tail) {

@@ -1,6 +1,7 @@
 // The output register of a built-in core: when each block is offered, and what it holds.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -52,5 +53,23 @@ class Feed final : public Source {
   int made_ = 0, given_ = 0;  // elements of it
   std::vector<Element> joined_;
 };
+
+// The core began the next block when it offered this one.
+[[gnu::always_inline]] inline Block Feed::take(Cycle now) {
+  busy_.mark(started_, computed_);
+  valid_.mark(offered_, now + 1);
+  started_ = pace_.one_in_flight ? now : offered_;
+  computed_ = started_ + period_;
+  offered_ = --blocks_left_ > 0 ? std::max(computed_, now + 1) : kNever;
+
+  // A block begins where the cipher's step does, so a register of another size loses or repeats
+  // data.
+  if (given_ == length_) open_row();
+  const int count = std::min(pace_.block, length_ - given_);
+  const Block block{output_ + std::min(made_, length_ - count), count};
+  made_ += pace_.yield;
+  given_ += count;
+  return pace_.one_stream && count < pace_.block && blocks_left_ > 0 ? join_rows(block) : block;
+}
 
 }  // namespace frodosim
