@@ -1,7 +1,7 @@
 // The parameter sets, and the cipher that the known-answer generator needs.
 #include "bindings.hpp"
 #include "frodo/aes.hpp"
-#include "frodo/matrix_a.hpp"
+#include "frodo/shelf.hpp"
 
 namespace frodosim {
 
@@ -30,7 +30,7 @@ void bind_scheme(py::module_& module) {
   module.attr("OPERATIONS") = py::tuple(py::cast(kOperationNames));
   module.def("parameter_sets", &parameter_sets, py::return_value_policy::reference);
   module.def("find_parameter_set", &find_parameter_set, py::return_value_policy::reference);
-  module.def("keep_matrices", &keep_matrices, py::arg("on"));
+  module.def("keep_results", &keep_results, py::arg("on"));
   module.def("aes256_encrypt", [](std::string_view key, std::string_view blocks) {
     return to_python(aes256_encrypt(to_bytes(key), to_bytes(blocks)));
   });

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
-#include <mutex>
-#include <tuple>
 #include <utility>
 
 #include "frodo/aes.hpp"
 #include "frodo/kernels.hpp"
+#include "frodo/shelf.hpp"
 #include "frodo/trivium.hpp"
 
 namespace frodosim {
@@ -143,33 +141,19 @@ class TriviumRows final : public RowSource {
   std::vector<Element> stream_;
 };
 
-enum class Generator { Shake, ChunkedShake, Aes };
-
-struct Shelf {
-  using Key = std::tuple<Generator, int, Bytes>;
-  using Matrix = std::shared_ptr<const std::vector<Element>>;
-  static constexpr std::size_t kMostMatrices = 12;  // one for each parameter set: 25 MB
-
-  std::mutex mutex;
-  bool in_use = false;
-  std::deque<std::pair<Key, Matrix>> matrices;
-};
-
-Shelf& shelf() {
-  static auto* const one = new Shelf;  // a thread may still simulate while the process exits
-  return *one;
-}
-
-// Passes rows on from its source, or from the shelf while that is in use.
+// Passes rows on from its source, or from the shelf while that is on.
 class KeptRows final : public RowSource {
  public:
-  KeptRows(Generator generator, std::unique_ptr<RowSource> source)
-      : generator_(generator), source_(std::move(source)) {}
+  KeptRows(Cipher cipher, std::unique_ptr<RowSource> source)
+      : cipher_(cipher), source_(std::move(source)) {}
 
   void restart(const Bytes& seed_a, int n, int step) override {
     n_ = n;
     step_ = step;
-    matrix_ = kept(seed_a);
+    matrix_ = kept(cipher_, seed_a, static_cast<std::size_t>(n) * n, [&](Element* out) {
+      source_->restart(seed_a, n, 1);
+      for (int i = 0; i < n; ++i) out = std::copy_n(source_->row(i), n, out);
+    });
     if (!matrix_) source_->restart(seed_a, n, step);
   }
 
@@ -185,49 +169,24 @@ class KeptRows final : public RowSource {
   }
 
  private:
-  Shelf::Matrix kept(const Bytes& seed_a) {
-    const std::lock_guard lock(shelf().mutex);
-    if (!shelf().in_use) return nullptr;
-    auto& matrices = shelf().matrices;
-    const Shelf::Key key{generator_, n_, seed_a};
-    for (const auto& [other, matrix] : matrices) {
-      if (other == key) return matrix;
-    }
-    auto matrix = std::make_shared<std::vector<Element>>();
-    matrix->reserve(static_cast<std::size_t>(n_) * n_);
-    source_->restart(seed_a, n_, 1);
-    for (int i = 0; i < n_; ++i) {
-      const Element* row = source_->row(i);
-      matrix->insert(matrix->end(), row, row + n_);
-    }
-    if (matrices.size() == Shelf::kMostMatrices) matrices.pop_front();
-    return matrices.emplace_back(key, std::move(matrix)).second;
-  }
-
-  Generator generator_;
+  Cipher cipher_;
   std::unique_ptr<RowSource> source_;
-  Shelf::Matrix matrix_;
+  Kept matrix_;
   int n_ = 0, step_ = 1;
 };
 
 }  // namespace
 
-void keep_matrices(bool on) {
-  const std::lock_guard lock(shelf().mutex);
-  shelf().in_use = on;
-  if (!on) shelf().matrices.clear();
-}
-
 std::unique_ptr<RowSource> make_shake_rows() {
-  return std::make_unique<KeptRows>(Generator::Shake, std::make_unique<ShakeRows>(false));
+  return std::make_unique<KeptRows>(Cipher::ShakeRows, std::make_unique<ShakeRows>(false));
 }
 
 std::unique_ptr<RowSource> make_aes_rows() {
-  return std::make_unique<KeptRows>(Generator::Aes, std::make_unique<AesRows>());
+  return std::make_unique<KeptRows>(Cipher::AesRows, std::make_unique<AesRows>());
 }
 
 std::unique_ptr<RowSource> make_chunked_shake_rows() {
-  return std::make_unique<KeptRows>(Generator::ChunkedShake, std::make_unique<ShakeRows>(true));
+  return std::make_unique<KeptRows>(Cipher::ChunkedShakeRows, std::make_unique<ShakeRows>(true));
 }
 
 std::unique_ptr<RowSource> make_trivium_rows(int cores) {

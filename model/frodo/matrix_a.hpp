@@ -29,8 +29,4 @@ std::unique_ptr<RowSource> make_chunked_shake_rows();
 // entries, and these fill A in row-major order, running on across rows. Every row is asked for.
 std::unique_ptr<RowSource> make_trivium_rows(int cores);
 
-// For a process that simulates many designs with the same few seeds: while on, the SHAKE and AES
-// sources keep the last matrices that they expanded. It changes no byte and no cycle.
-void keep_matrices(bool on);
-
 }  // namespace frodosim

@@ -91,9 +91,9 @@ def test_each_step_names_the_memories_that_it_touched():
 
 def test_a_kept_matrix_serves_only_its_own_seed_and_generator():
     design = load_design("dls26-t64")
-    _core.keep_matrices(True)
+    _core.keep_results(True)
     try:
         for set_name, record in [(SET, 0), (SET, 1), ("FrodoKEM-640-AES", 0), (SET, 0)]:
             run_checked(design, set_name, count=record)  # which raises for a wrong byte
     finally:
-        _core.keep_matrices(False)
+        _core.keep_results(False)

@@ -41,8 +41,8 @@ class ParameterSet:
 def parameter_sets() -> list[ParameterSet]: ...
 def find_parameter_set(name: str) -> ParameterSet: ...
 def aes256_encrypt(key: bytes, blocks: bytes) -> bytes: ...
-def keep_matrices(on: bool) -> None:
-    """While on, this process expands A once for each seed. No byte and no cycle changes."""
+def keep_results(on: bool) -> None:
+    """While on, this process expands or hashes each input once. No byte and no cycle changes."""
 
 class Knob:
     name: str

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from frodosim.bench.processes import Usage, run_python
-from frodosim.bench.yardstick import Figure, yardstick
+from frodosim.bench.yardstick import Figure, beside_yardsticks
 from frodosim.errors import CheckError
 
 _JOBS = 2
@@ -19,10 +19,8 @@ _TENFOLD_AXES = {"rows.buffers": [1, 2, 3, 4, 8], "shake.cores": [1, 2]}
 
 
 def sweep() -> list[Figure]:
-    before = yardstick(repeats=50)
     small = _sweep(_SHARED_AXES, designs=100)
-    large = _sweep(_SHARED_AXES | _TENFOLD_AXES, designs=1000)
-    unit = (before + yardstick(repeats=50)) / 2
+    large, unit = beside_yardsticks(lambda: _sweep(_SHARED_AXES | _TENFOLD_AXES, designs=1000))
     points = 1000 * _POINTS_A_DESIGN
     each = large.seconds / points
     return [

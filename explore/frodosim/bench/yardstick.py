@@ -3,12 +3,16 @@
 import hashlib
 import os
 from collections.abc import Callable
-from statistics import median
+from statistics import harmonic_mean, median
+from threading import Event, Thread
 from time import thread_time
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 _ROWS = 640
 _ROW_BYTES = 1280
+_SAMPLE_SECONDS = 0.25  # so that sampling takes about 1% of one core
+
+T = TypeVar("T")
 
 
 class Figure(NamedTuple):
@@ -43,6 +47,24 @@ def yardstick(repeats: int = 1) -> float:
             hashlib.shake_128(message).digest(_ROW_BYTES)
 
     return median(timed(squeeze) for _ in range(repeats))
+
+
+def beside_yardsticks(work: Callable[[], T]) -> tuple[T, float]:
+    """Does long work in other processes, and gives the yardstick's time over the same seconds.
+
+    A shared machine's speed can halve from one second to the next, so before and after will not do.
+    """
+    samples, over = [yardstick()], Event()
+
+    def sample() -> None:
+        while not over.wait(_SAMPLE_SECONDS):
+            samples.append(yardstick())
+
+    Thread(target=sample).start()
+    try:
+        return work(), harmonic_mean(samples[:])
+    finally:
+        over.set()
 
 
 def ratio(

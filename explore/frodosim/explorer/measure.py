@@ -76,7 +76,7 @@ def fingerprint() -> str:
 
 
 def measure(task: Task) -> Finished:
-    _core.keep_matrices(True)  # every design of a sweep expands the same few A
+    _core.keep_results(True)  # every design of a sweep expands and hashes the same few inputs
     design = Design("the design", "", task.knobs)
     finished, ran = Finished(task.key, {}, {}), dict[str, Result]()
     supported = design["supports.operations"]
