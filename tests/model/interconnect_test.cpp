@@ -2,8 +2,7 @@
 #include <algorithm>
 
 #include "frodo/errors.hpp"
-#include "kernel.hpp"
-#include "peripheral/peripheral.hpp"
+#include "scripted_bench.hpp"
 
 namespace frodosim {
 namespace {
@@ -15,39 +14,14 @@ Design with_bus(int width_bits) {
 }
 
 // A 64-bit platform, whose memory takes 1 us to answer: by waiting, or by annotating a delay.
-struct WideBench : sc_core::sc_module {
-  tlm_utils::simple_initiator_socket<WideBench, 64> host{"host"};
-  tlm_utils::simple_target_socket<WideBench, 64> memory{"memory"};
-  sc_core::sc_signal<bool> irq{"irq"}, reset{"reset"};
-  WidePeripheral<64, 64> device{"device", with_bus(64), sc_core::sc_time(1, sc_core::SC_NS)};
+struct WideBench : ScriptedBench<WidePeripheral<64, 64>, 64> {
   bool annotates = false;
   sc_core::sc_event writing;
   sc_core::sc_time last_write;  // when it landed
-  std::function<void()> script;
-  bool finished = false;
 
-  using SC_CURRENT_USER_MODULE = WideBench;  // for SystemC 2.3
-  explicit WideBench(const sc_core::sc_module_name& name) : sc_module(name) {
-    host.bind(device.registers);
-    device.dma.bind(memory);
-    device.irq(irq);
-    device.reset(reset);
-    memory.register_b_transport(this, &WideBench::answer);
-    SC_THREAD(act);
-    set_stack_size(1 << 20);
-  }
+  explicit WideBench(const sc_core::sc_module_name& name) : ScriptedBench(name, with_bus(64), 1) {}
 
-  void run(std::function<void()> steps) {
-    script = std::move(steps);
-    sc_core::sc_start();
-    EXPECT_TRUE(finished);
-  }
-  void act() {
-    script();
-    finished = true;
-    sc_core::sc_process_handle(sc_core::sc_find_object("bench.device.controller.work")).kill();
-  }
-  void answer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  void answer(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override {
     const sc_core::sc_time slowness(1, sc_core::SC_US);
     if (payload.is_write()) writing.notify();
     if (annotates) delay += slowness;

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "kernel.hpp"
+#include "scripted_bench.hpp"
 
 namespace frodosim {
 namespace {
@@ -11,39 +11,13 @@ namespace {
 using sc_core::SC_NS;
 using sc_core::sc_time;
 
-// A host that runs `script` in a thread, and a memory of zeros that takes `slowness` to answer.
-struct Bench : sc_core::sc_module {
-  tlm_utils::simple_initiator_socket<Bench> host{"host"};
-  tlm_utils::simple_target_socket<Bench> memory{"memory"};
-  sc_core::sc_signal<bool> irq{"irq"}, reset{"reset"};
-  Peripheral device{"device", Design{}, sc_time(2, SC_NS)};
+// Its memory holds zeros, and takes `slowness` to answer.
+struct Bench : ScriptedBench<Peripheral, 32> {
   sc_time slowness;
-  std::function<void()> script;
-  bool finished = false;
 
-  using SC_CURRENT_USER_MODULE = Bench;  // for SystemC 2.3
-  explicit Bench(const sc_core::sc_module_name& name) : sc_module(name) {
-    host.bind(device.registers);
-    device.dma.bind(memory);
-    device.irq(irq);
-    device.reset(reset);
-    memory.register_b_transport(this, &Bench::answer);
-    SC_THREAD(act);
-    set_stack_size(1 << 20);
-  }
+  explicit Bench(const sc_core::sc_module_name& name) : ScriptedBench(name, Design{}, 2) {}
 
-  void run(std::function<void()> steps) {
-    script = std::move(steps);
-    sc_core::sc_start();
-    EXPECT_TRUE(finished);
-  }
-  void act() {
-    script();
-    finished = true;
-    // SystemC 3.0 crashes if a simulation is destroyed while one of its threads still waits.
-    sc_core::sc_process_handle(sc_core::sc_find_object("bench.device.controller.work")).kill();
-  }
-  void answer(tlm::tlm_generic_payload& payload, sc_time& /*delay*/) {
+  void answer(tlm::tlm_generic_payload& payload, sc_time& /*delay*/) override {
     wait(slowness);
     if (payload.is_read()) std::fill_n(payload.get_data_ptr(), payload.get_data_length(), 0);
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
