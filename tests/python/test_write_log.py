@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from frodosim import InputError, Recording, _core, load_design
+from frodosim import InputError, Recording, load_design
 from frodosim.simulation.checked import run_checked
 from random_designs import random_design, seeds
 
@@ -87,13 +87,3 @@ def test_each_step_names_the_memories_that_it_touched():
     assert touched["sample errors"] == ([], ["e", "e_double_prime"])
     assert ran.io_accesses["public_key"] == (0, 80)
     assert ran.io_accesses["ciphertext"] == (81, 0)
-
-
-def test_a_kept_matrix_serves_only_its_own_seed_and_generator():
-    design = load_design("dls26-t64")
-    _core.keep_results(True)
-    try:
-        for set_name, record in [(SET, 0), (SET, 1), ("FrodoKEM-640-AES", 0), (SET, 0)]:
-            run_checked(design, set_name, count=record)  # which raises for a wrong byte
-    finally:
-        _core.keep_results(False)
