@@ -9,7 +9,8 @@ from frodosim.design.knobs import toml_value
 from frodosim.files.plotting import COLORS, INK, literal, styled_figure
 
 _PANELS = {"time_ms": "Time", "area": "Area", "energy_uj": "Energy", "time_area": "Time × area"}
-_MOST_KNOBS = 14
+_MOST_KNOBS = 12
+_WORTH_DRAWING = 0.96  # a ratio
 _BAR = 0.38
 _TICKS = ((0.6, 0.8, 1, 1.25, 1.5, 1.9), (0.25, 0.5, 1, 2, 4, 8), (0.01, 0.1, 1, 10, 100))
 
@@ -17,8 +18,10 @@ _TICKS = ((0.6, 0.8, 1, 1.25, 1.5, 1.9), (0.25, 0.5, 1, 2, 4, 8), (0.01, 0.1, 1,
 def tornado(found: Sensitivity) -> Figure:
     """The priced knobs that matter most. A step that changes an assumption is left out."""
     knobs = [each for each in found.knobs if each.swing and any(s.is_priced for s in each.steps)]
-    knobs = knobs[:_MOST_KNOBS]
-    with styled_figure(11.5, 1.9 + 0.42 * len(knobs)) as figure:
+    moving = len(knobs)
+    # A saving is what the reader looks for, so a knob that has one is drawn whatever its rank.
+    knobs = [each for rank, each in enumerate(knobs) if rank < _MOST_KNOBS or _saves(each)]
+    with styled_figure(12.5, 2.1 + 0.42 * len(knobs)) as figure:
         panels = figure.subplots(1, len(_PANELS), sharey=True)
         for axes, (name, title) in zip(panels, _PANELS.items(), strict=True):
             for row, each in enumerate(knobs):
@@ -31,7 +34,9 @@ def tornado(found: Sensitivity) -> Figure:
         panels[0].set_yticks(range(len(knobs)), [_label(each) for each in knobs])
         panels[0].set_ylim(len(knobs) - 0.4, -0.6)
         workload = f"{found.parameter_set}, {', '.join(found.operations)}"
-        figure.suptitle(literal(f"{found.design} on {found.technology}: {workload}"), wrap=True)
+        title = literal(f"{found.design} on {found.technology}: {workload}")
+        shown = f"{len(knobs)} of the {moving} knobs that change a figure, on logarithmic axes"
+        figure.suptitle(f"{title}\n{shown}", wrap=True)
         keys = [
             Patch(color=COLORS[0], label="to the value on the left"),
             Patch(color=COLORS[1], label="to the value on the right"),
@@ -40,6 +45,11 @@ def tornado(found: Sensitivity) -> Figure:
         ]
         figure.legend(handles=keys, loc="outside lower center", ncols=4)
     return figure
+
+
+def _saves(knob: KnobSteps) -> bool:
+    priced = (step for step in knob.steps if step.is_priced)
+    return any(step.ratios[name] < _WORTH_DRAWING for step in priced for name in _PANELS)
 
 
 def _scale(axes: Axes) -> None:
