@@ -9,6 +9,7 @@ function unpack(column) {
   const all = (type) => known.length > 0 && known.every((value) => typeof value === type);
   column.kind = all("number") ? "number" : all("boolean") ? "flag" : "text";
   column.levels = known;
+  column.hasNumbers = known.some((value) => typeof value === "number"); // as a knob beside "auto"
   if (codes) column.values = ROWS.map((row) => values[codes[row] ?? 0]);
   column.title = column.unit ? `${column.label} (${column.unit})` : (column.label ?? column.name);
   return column;

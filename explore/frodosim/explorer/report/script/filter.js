@@ -54,7 +54,7 @@ function readNumber(written) {
 function comparison(column, sign, written) {
   const word = written.replace(/^["']|["']$/g, "").toLowerCase();
   let wanted = column.kind === "flag" ? TRUTHS.get(word) : readNumber(written);
-  const hasNumbers = column.levels.some((value) => typeof value === "number");
+  const { hasNumbers } = column;
   const ordered = sign !== "=" && sign !== "!=";
   if (ordered && !hasNumbers)
     throw new NotUnderstood(`${column.name} is not a number. Use = or !=.`);

@@ -41,7 +41,7 @@ function drawHeadings() {
     const column = columns.get(name);
     const cell = add(line, "th", "", {
       scope: "col",
-      className: column.kind === "number" ? "" : "words",
+      className: column.hasNumbers ? "" : "words",
       title: column.title,
     });
     const button = add(cell, "button", "", { onclick: () => sortBy(name) });
@@ -72,7 +72,7 @@ function drawRow(body, row) {
   for (const name of table.shown) {
     const value = at(name, row);
     const cell = add(line, "td", "", {
-      className: columns.get(name).kind === "number" ? "" : "words",
+      className: columns.get(name).hasNumbers ? "" : "words",
     });
     if (name === "design")
       add(cell, "a", isPublished(row) ? nameOf(row) : keyOf(row), {
