@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _CONTESTS_SHOWN = 4
 _SHORTLIST_SHOWN = 10
-# A sweep keeps what it makes, so collecting every 700 objects wastes a tenth of this process's time.
+# A sweep keeps what it makes, so Python's usual 700 would waste a tenth of this process's time.
 _OBJECTS_A_COLLECTION = 100_000
 
 

@@ -20,7 +20,6 @@ class Pick(NamedTuple):
     winner: int
     ties: int  # how many others have the same value
     runner_up: int | None  # the best of those that do not tie with the winner
-    rivals: int  # how many of those have a range of error that reaches the winner's
     lead: Lead | None = None  # over the runner-up
 
     @property
@@ -110,14 +109,9 @@ def in_order(designs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
 
 def pick(designs: pd.DataFrame, column: str, tie_breaks: Sequence[str]) -> Pick:
     ordered = in_order(designs, [column, *tie_breaks])
-    values, error = as_costs(ordered, [column])[:, 0], figure(column).error
-    spread = np.abs(values) * (ordered[error].to_numpy(float) if error else 0)
-    behind = values > values[0]
-    reaches = behind & (values - spread <= values[0] + spread[0])
-    ranked, tied = ordered.index.tolist(), int((~behind).sum())
-    return Pick(
-        column, ranked[0], tied - 1, ranked[tied] if behind.any() else None, int(reaches.sum())
-    )
+    values, ranked = as_costs(ordered, [column])[:, 0], ordered.index.tolist()
+    tied = int((~(values > values[0])).sum())
+    return Pick(column, ranked[0], tied - 1, ranked[tied] if tied < len(ranked) else None)
 
 
 def with_range(design: "Mapping[str, Any] | pd.Series[Any]", column: str) -> str:
