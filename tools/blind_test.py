@@ -13,7 +13,6 @@ from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.characterisation import DATA, Measurement, points, write_measurements
 from frodosim.rtl.drawing import draw_design
-from frodosim.rtl.targets import Fpga
 from frodosim.rtl.whole import synthesise_whole
 
 TECHNOLOGY = "ultrascale-yosys"
@@ -26,8 +25,9 @@ def unseen_seeds() -> Iterator[int]:
 
 
 def measure(seed: int) -> Measurement:
-    design, target = draw_design(seed), Fpga("xcup")
-    estimate, whole = costs.estimate(design, TECHNOLOGY).columns(), synthesise_whole(design, target)
+    design = draw_design(seed)
+    estimate = costs.estimate(design, TECHNOLOGY).columns()
+    _, tools, whole, _ = synthesise_whole(design, "xcup")
     row: Measurement = {"seed": seed, **built_knobs(design)}
     for name in ("lut", "ff", "dsp", "bram", "io_bram"):
         row |= {name: whole[name], f"estimated_{name}": estimate[name]}
@@ -35,7 +35,7 @@ def measure(seed: int) -> Measurement:
     # A range is the estimate times 1 ± its error.
     error = float(estimate["area_error"])
     in_range = abs(whole["lut"] / float(estimate["lut"]) - 1) <= error
-    return row | {"area_error": error, "in_range": in_range, "tools": target.tools}
+    return row | {"area_error": error, "in_range": in_range, "tools": tools}
 
 
 def main(jobs: str = "1") -> None:

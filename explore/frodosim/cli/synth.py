@@ -1,4 +1,4 @@
-"""`frodosim synth`: open synthesis of a design's RTL, block by block, beside the estimate."""
+"""`frodosim synth`: open synthesis of a design's RTL, beside the estimate."""
 
 import argparse
 import os
@@ -7,8 +7,9 @@ from frodosim import costs
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.errors import InputError
-from frodosim.rtl.synthesis import Synthesis, synthesise
+from frodosim.rtl.synthesis import Block, Synthesis, synthesise
 from frodosim.rtl.targets import FAMILIES
+from frodosim.rtl.whole import Whole, synthesise_whole
 
 _HEADINGS = {"lut": "LUTs", "ff": "FFs", "dsp": "DSPs", "bram": "BRAMs", "area_um2": "µm²"}
 _HEADINGS["delay_ns"] = "longest path, ns"
@@ -22,7 +23,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="for the estimate (default: ultrascale-yosys, or else artix7 or nangate45)",
     )
     add_target(parser, required=False)
-    parser.add_argument("--timing", action="store_true", help="also each block's longest path")
+    method = parser.add_mutually_exclusive_group()
+    method.add_argument("--timing", action="store_true", help="also each block's longest path")
+    method.add_argument(
+        "--whole", action="store_true", help="flatten an FPGA design, in one slow run of Yosys"
+    )
 
 
 def add_target(parser: argparse.ArgumentParser, *, required: bool) -> None:
@@ -50,29 +55,34 @@ def execute(args: argparse.Namespace) -> int:
         advice = "Leave out --liberty" if args.liberty else "Add --liberty FILE, with its cells"
         raise InputError(f"{technology.name} is an {technology.kind.upper()} technology. {advice}.")
     family = args.family or technology.family or "xcup"
-    synthesis = synthesise(
-        design, family, liberty=args.liberty, timing=args.timing, jobs=args.jobs, progress=True
-    )
+    if args.whole and args.liberty:
+        raise InputError("--whole is for an FPGA, since a cell library has no RAMs. Leave it out.")
+    if args.whole:
+        synthesis: Synthesis | Whole = synthesise_whole(design, family, progress=True)
+    else:
+        synthesis = synthesise(
+            design, family, liberty=args.liberty, timing=args.timing, jobs=args.jobs, progress=True
+        )
+    blocks = synthesis.blocks if isinstance(synthesis, Synthesis) else []
     estimate = costs.estimate(design, technology).columns()
     if args.json:
-        blocks = [{"name": b.name, "module": b.module} | b.figures for b in synthesis.blocks]
+        listed = [{"name": b.name, "module": b.module} | b.figures for b in blocks]
         about = {"design": design.label, "target": synthesis.target, "tools": synthesis.tools}
-        results = {"blocks": blocks, "latches": synthesis.latches, "total": synthesis.total}
+        results = {"blocks": listed, "latches": synthesis.latches, "total": synthesis.total}
         print_json(about | results | {"technology": technology.name, "estimate": estimate})
         return 0
 
     print_heading(f"{design.label} · {synthesis.target} · {synthesis.tools}")
-    _print_blocks(synthesis)
+    if blocks:
+        _print_blocks(blocks)
     rows = [
         [name, _shown(value), _shown(guess), f"{guess / value - 1:+z.1%}" if value else None]
         for name, value in synthesis.total.items()
         if not isinstance(guess := estimate[name], str)
     ]
-    print()
     print_table(["", "synthesised", f"estimate, {technology.name}", "off by"], rows)
-    print_text(
-        "\nThe core figures leave out the Keccak and AES cores. Nothing is placed or routed."
-    )
+    cores = "The core figures leave out the Keccak and AES cores. " if blocks else ""
+    print_text(f"\n{cores}Nothing is placed or routed.")
     if args.liberty:
         print_text(
             "The RAMs are left out. The estimate is comparable only if its technology is of this "
@@ -83,10 +93,11 @@ def execute(args: argparse.Namespace) -> int:
     return 0
 
 
-def _print_blocks(synthesis: Synthesis) -> None:
-    shown = [name for name in _HEADINGS if any(name in b.figures for b in synthesis.blocks)]
-    rows = [[b.name, *(_shown(b.figures.get(name)) for name in shown)] for b in synthesis.blocks]
+def _print_blocks(blocks: list[Block]) -> None:
+    shown = [name for name in _HEADINGS if any(name in b.figures for b in blocks)]
+    rows = [[b.name, *(_shown(b.figures.get(name)) for name in shown)] for b in blocks]
     print_table(["block", *(_HEADINGS[name] for name in shown)], rows)
+    print()
 
 
 def _shown(value: float | None) -> float | None:

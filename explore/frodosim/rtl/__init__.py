@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from frodosim.rtl.checking import lockstep
     from frodosim.rtl.sources import write_rtl
     from frodosim.rtl.synthesis import synthesise
+    from frodosim.rtl.whole import synthesise_whole
 
 __all__ = [
     "characterize",
@@ -20,6 +21,7 @@ __all__ = [
     "obstacles",
     "refusal",
     "synthesise",
+    "synthesise_whole",
     "write_rtl",
 ]
 
@@ -29,5 +31,6 @@ _LATE = {
     "checking": ["lockstep"],
     "sources": ["write_rtl"],
     "synthesis": ["synthesise"],
+    "whole": ["synthesise_whole"],
 }
 __getattr__ = lazy_loader.attach(__name__, submod_attrs=_LATE)[0]

@@ -4,10 +4,12 @@ It is slower than block by block and shares nothing between designs, but optimis
 """
 
 import json
+import sys
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
-from frodosim.design import Design
-from frodosim.files import write_atomic
+from frodosim.design import Design, load_design
+from frodosim.files import StrPath, write_atomic
 from frodosim.rtl.buildable import parameters
 from frodosim.rtl.mapper import Mapper, Module, elaboration
 from frodosim.rtl.sources import TOP, Texts, bundled
@@ -16,11 +18,24 @@ from frodosim.rtl.targets import Figures, Fpga
 from frodosim.rtl.tools import cache_path
 
 
-def synthesise_whole(design: Design, target: Fpga) -> Figures:
-    """`lut`, `ff`, `dsp`, `bram` and `io_bram`, as the cost columns mean them, and `latches`."""
-    top = Module(TOP, parameters(design))
+class Whole(NamedTuple):
+    target: str
+    tools: str
+    total: Figures  # lut, ff, dsp, bram and io_bram, as the cost columns mean them
+    latches: int
+
+
+def synthesise_whole(
+    design: Design | StrPath, family: str = "xcup", *, progress: bool = False
+) -> Whole:
+    """Maps the design to an FPGA family, "xcup" or "xc7". The result is cached."""
+    top, target = Module(TOP, parameters(load_design(design))), Fpga(family)
+    if progress:
+        print("Synthesising in one run, which takes minutes unless it is cached.", file=sys.stderr)
     total, buffers = map_whole(bundled(testbench=False), top, target, IO_BLOCKS)
-    return total | {"bram": total["bram"] - buffers["bram"], "io_bram": buffers["bram"]}
+    latches = round(total.pop("latches"))
+    brams = {"bram": total["bram"] - buffers["bram"], "io_bram": buffers["bram"]}
+    return Whole(target.name, target.tools, total | brams, latches)
 
 
 def map_whole(

@@ -13,6 +13,7 @@ from frodosim.rtl.characterisation import DATA, as_rows, points
 from frodosim.rtl.mapper import Mapper, Module, elaboration
 from frodosim.rtl.sources import TOP, bundled, design_sources, known_trial
 from frodosim.rtl.targets import Fpga, Liberty
+from frodosim.rtl.whole import map_whole
 
 OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # Debian's qflow-tech-osu018
 IO = ("public_key", "secret_key", "ciphertext")
@@ -45,6 +46,9 @@ def table(name):
         (["synth", "ref-t16", "--family=ecp5"], "Use xcup or xc7"),
         (["synth", "ref-t16", "--liberty", __file__], "is not a Liberty file"),
         (["synth", "ref-t16", "--liberty=missing.lib"], "cannot read missing.lib"),
+        (["synth", "ref-t16", "--whole", "--liberty", __file__], "--whole is for an FPGA"),
+        (["synth", "ref-t16", "--whole", "--timing"], "not allowed with"),
+        (["synth", "dls26-t16", "--whole"], "--set matrix.packing=padded"),
         (["characterize", "--out=x.toml"], "--family --liberty is required"),
         (["characterize", "--family=xc7", "--out=."], "is a directory"),
     ],
@@ -69,6 +73,26 @@ def test_a_kept_module_counts_once_for_each_instance_and_is_mapped_once(monkeypa
     assert Mapper(edited, Fpga("xcup")).total(Module("pair", {"BITS": 3}))["lut"] == 3
     monkeypatch.delattr(Mapper, "run_yosys")
     assert Mapper(remarked, Fpga("xcup")).total(Module("pair", {"BITS": 3})) == three
+
+
+@pytest.mark.full
+def test_a_whole_run_optimises_across_ports_and_tells_named_instances_apart():
+    sources = PAIR | {
+        "store.sv": """module store (input logic clk, we, input logic [9:0] at,
+            input logic [35:0] in, output logic [35:0] out);
+            logic [35:0] cells[1024];
+            always_ff @(posedge clk) if (we) cells[at] <= in; else out <= cells[at]; endmodule""",
+        "both.sv": """module both #(parameter int BITS = 1) (input logic clk, input logic [2:0] we,
+            input logic [9:0] at, input logic [35:0] in, output logic [71:0] out,
+            output logic [2*BITS-1:0] sums);
+            store key (.clk, .we(we[0]), .at, .in, .out(out[35:0]));
+            store other (.clk, .we(we[1]), .at, .in, .out(out[71:36]));
+            store unread (.clk, .we(we[2]), .at, .in, .out());
+            pair #(.BITS(BITS)) pair (.clk, .in(in[2*BITS-1:0]), .out(sums)); endmodule""",
+    }
+    total, key = map_whole(sources, Module("both", {"BITS": 3}), Fpga("xcup"), ["key"])
+    assert (total["bram"], key["bram"], total["ff"]) == (2, 1, 6)
+    assert 6 <= total["lut"] <= 8  # three half adders, and an inverter for each read enable
 
 
 @pytest.mark.full
