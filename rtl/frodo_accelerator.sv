@@ -242,8 +242,10 @@ module frodo_accelerator #(
       .word(s_word), .octet(s_octet)
   );
 
-  // As in DLS26, this copy of the errors is never read. It is kept since the design has it.
+  // As in DLS26, this copy of the errors is never read. It is kept since the design has it, and
+  // with its boundary: synthesis drops some of its block RAMs if it sees that no read comes.
   (* keep *) logic [WORD-1:0] unused_e_word;
+  (* keep_hierarchy *)
   word_memory #(.MEMORY(frodo_pkg::E), .LANES(LANES), .DEPTH(8 * ROW_WORDS), .GRAIN(GRAIN)) e (
       .clk, .writes(sampler_write), .write_data(samples),
       .reads(mover_read), .read_data(unused_e_word)
