@@ -16,7 +16,7 @@ from frodosim.rtl.drawing import draw_design
 from frodosim.rtl.whole import synthesise_whole
 
 TECHNOLOGY = "ultrascale-yosys"
-DESIGNS, FIRST_SEED = 12, 1400
+DESIGNS, FIRST_SEED = 12, 1412  # xcup_whole.csv has the twelve seeds before
 
 
 def unseen_seeds() -> Iterator[int]:

@@ -1,6 +1,6 @@
 """Remakes the bundled technologies that are fitted to configs/synthesis/. It needs no Yosys."""
 
-from frodosim.costs.fitting import technology_text
+from frodosim.costs.fitting import Row, technology_text
 from frodosim.files import write_atomic
 from frodosim.files.configs import CONFIGS
 from frodosim.files.tables import read_table
@@ -8,6 +8,12 @@ from frodosim.files.tables import read_table
 # In this order: a cell library takes from the FPGA's fit the terms that its own designs never vary.
 FITTED = {"xcup": "ultrascale-yosys", "osu018": "osu018"}
 
+
+def measurements(name: str) -> list[Row]:
+    return [cells for _, cells in read_table(CONFIGS / f"synthesis/{name}.csv").rows]
+
+
 for target, name in FITTED.items():
-    rows = [cells for _, cells in read_table(CONFIGS / f"synthesis/{target}.csv").rows]
-    write_atomic(CONFIGS / f"technology/{name}.toml", technology_text(rows, target))
+    wholes = measurements("xcup_whole") if target == "xcup" else []
+    text = technology_text(measurements(target), target, wholes)
+    write_atomic(CONFIGS / f"technology/{name}.toml", text)

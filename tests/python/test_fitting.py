@@ -9,7 +9,7 @@ import pytest
 
 from frodosim import InputError, load_design
 from frodosim.costs import clock, estimate, load_technology
-from frodosim.costs.fitting import by_design, technology_text
+from frodosim.costs.fitting import by_design, design_of, technology_text
 from frodosim.files.configs import CONFIGS
 
 
@@ -27,13 +27,18 @@ def trials(target, trial, figure):
 @pytest.mark.parametrize(("name", "target"), [("ultrascale-yosys", "xcup"), ("osu018", "osu018")])
 def test_a_bundled_technology_is_the_fit_to_its_committed_measurements(name, target):
     bundled = (CONFIGS / f"technology/{name}.toml").read_text()
-    assert bundled == technology_text(measurements(target), target), "run tools/fit_technologies.py"
+    wholes = measurements("xcup_whole") if target == "xcup" else []
+    fitted = technology_text(measurements(target), target, wholes)
+    assert bundled == fitted, "run tools/fit_technologies.py"
 
 
-def test_the_characterised_designs_have_their_dsps_and_brams_exactly_and_their_luts_in_range():
+def test_the_characterised_designs_have_their_dsps_and_brams_and_their_luts_in_range(tmp_path):
+    (by_blocks := tmp_path / "by_blocks.toml").write_text(
+        technology_text(measurements("xcup"), "xcup")
+    )
     for design, blocks in by_design(measurements("xcup")).items():
         total = {k: sum(float(row[k]) for row in blocks.values()) for k in ("lut", "dsp", "bram")}
-        ours = estimate(design, "ultrascale-yosys").columns()
+        ours = estimate(design, by_blocks).columns()
         assert (ours["dsp"], ours["bram"] + ours["io_bram"]) == (total["dsp"], total["bram"])
         assert total["lut"] == pytest.approx(ours["lut"], rel=ours["area_error"])
         assert ours["area_basis"] != "measured"
@@ -47,6 +52,26 @@ def test_the_fit_finds_prices_that_were_planted():
     prices = tomllib.loads(technology_text(rows, "xcup"))["synthesis"]["prices"]["sampler"]
     luts = {term: price["lut"] for term, price in prices.items() if "lut" in price}
     assert luts == {"base": 40, "sampler_lane": 77}
+
+
+def test_flattening_scales_the_logic_but_for_the_cores_and_its_scatter_is_the_range(tmp_path):
+    rows, wholes = measurements("xcup"), measurements("xcup_whole")[:3]
+    (path := tmp_path / "t.toml").write_text(technology_text(rows, "xcup"))
+    before = [estimate(design_of(row), path).columns() for row in wholes]
+    for row, by_blocks, share in zip(wholes, before, (0.6, 0.8, 1.0), strict=True):
+        row["lut"] = by_blocks["lut"] - (1 - share) * by_blocks["core_lut"]
+    path.write_text(technology_text(rows, "xcup", wholes))
+    after = estimate(design_of(wholes[1]), path).columns()
+    assert after["lut"] == pytest.approx(wholes[1]["lut"], rel=0.001)
+    # Left out, the first is predicted at 0.9 and is 0.6.
+    assert load_technology(path).flow.error == pytest.approx(0.5, abs=0.002)
+
+
+def test_block_ram_that_holds_only_bits_which_are_never_read_is_not_counted():
+    row = next(row for row in measurements("xcup_whole") if row["seed"] == "1406")
+    narrow, wide = (design_of(row | {"matrix.multiplier_bits": bits}) for bits in (5, 16))
+    brams = [estimate(each, "ultrascale-yosys").columns()["bram"] for each in (narrow, wide)]
+    assert brams == [float(row["bram"]), float(row["bram"]) + 0.5]
 
 
 def test_too_few_designs_are_refused():

@@ -56,10 +56,10 @@ class Synthesised:
     def logic(self, design: Design, memories: list[Block]) -> Logic:
         del memories
         added = {block: self.price(parts) for block, parts in count_parts(design).items()}
-        areas: dict[str, Area] = {
-            block: at_least_nothing(total([area, added.get(block, {})]))
-            for block, area in self.flow.blocks(design).items()
-        }
+        areas: dict[str, Area] = {}
+        for block, alone in self.flow.blocks(design).items():
+            left = {name: n * self.flow.flattened.get(name, 1) for name, n in alone.items()}
+            areas[block] = at_least_nothing(total([left, added.get(block, {})]))
         del added["distributors"]  # the RTL builds either feed, for less than the fit's scatter
         return Logic(areas, {b: self.technology.size(area) for b, area in added.items() if area})
 

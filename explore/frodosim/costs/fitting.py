@@ -29,19 +29,24 @@ _FEWEST_DESIGNS = 3
 _BY_COUNT: dict[str, Terms] = {"ff": {"pipeline_bit": 1}}
 
 
-def technology_text(rows: Iterable[Row], target: str) -> str:
-    """`target` is xcup, xc7, or the name of a cell library. A row is one block of one design."""
+def technology_text(rows: Iterable[Row], target: str, wholes: Sequence[Row] = ()) -> str:
+    """`target` is xcup, xc7, or the name of a cell library.
+
+    Each of `rows` is one block of one design, and each of `wholes` a design that was flattened.
+    """
     measured = by_design(rows)
     if len(measured) < _FEWEST_DESIGNS:
         raise InputError(f"a technology needs at least {_FEWEST_DESIGNS} synthesised designs.")
     kind = "fpga" if target in _PARENTS else "asic"
     lanes, unroll = ([each[knob] for each in measured] for knob in ("matrix.lanes", "shake.unroll"))
-    flow = Flow(
-        math.ceil(1000 * max(map(abs, left_out_misses(measured, kind)))) / 1000,
-        (min(lanes), max(lanes)),
-        (min(unroll), max(unroll)),
-        _prices(measured, LOGIC[kind]),
-    )
+    spans = (min(lanes), max(lanes)), (min(unroll), max(unroll))
+    flow = Flow(0, *spans, _prices(measured, LOGIC[kind]))
+    misses = left_out_misses(measured, kind)
+    if wholes:
+        left = {name: _left_when_flattened(flow, wholes, name) for name in ("lut", "ff")}
+        flow = flow._replace(flattened={name: shares.mean() for name, shares in left.items()})
+        luts = left["lut"]
+        misses += list((luts.sum() - luts) / (len(luts) - 1) / luts - 1)
     tools = sorted({str(row["tools"]) for blocks in measured.values() for row in blocks.values()})
     lines = [
         f"# Made by `frodosim characterize`, from {len(measured)} designs of the reference RTL.",
@@ -53,9 +58,11 @@ def technology_text(rows: Iterable[Row], target: str) -> str:
         "",
         "[synthesis]",
         f"tools = {json.dumps('; '.join(tools))}",
-        f"error = {flow.error}",
+        f"error = {math.ceil(1000 * max(map(abs, misses))) / 1000}",
         f"lanes = {list(flow.lanes)}",
         f"unroll = {list(flow.unroll)}",
+        *[f"flattened = {_inline(flow.flattened)}  # from {len(wholes)} whole designs"]
+        * bool(wholes),
     ]
     for instance, prices in flow.prices.items():
         lines += ["", f"[synthesis.prices.{instance}]"] * bool(prices)
@@ -66,9 +73,26 @@ def technology_text(rows: Iterable[Row], target: str) -> str:
 def by_design(rows: Iterable[Row]) -> Measured:
     measured: dict[Design, dict[str, Row]] = defaultdict(dict)
     for row in rows:
-        knobs = {name: parse_knob(name, str(row[name])) for name in row if name in KNOBS}
-        measured[load_design("ref-t16", knobs)][row["block"]] = row
+        measured[design_of(row)][row["block"]] = row
     return dict(measured)
+
+
+def design_of(row: Row) -> Design:
+    knobs = {name: parse_knob(name, str(row[name])) for name in row if name in KNOBS}
+    return load_design("ref-t16", knobs)
+
+
+def _left_when_flattened(flow: Flow, wholes: Sequence[Row], resource: str) -> np.ndarray:
+    """For each design, its logic over its blocks' prices. Keccak and AES keep their boundaries."""
+    shares = []
+    for row in wholes:
+        prices = {
+            instance: flow.price(instance, terms).get(resource, 0)
+            for instance, terms in count_terms(design_of(row)).items()
+        }
+        cores = sum(prices.pop(name) for name in _CORES)
+        shares.append((float(row[resource]) - cores) / sum(prices.values()))
+    return np.array(shares)
 
 
 def left_out_misses(measured: Measured, kind: str) -> list[float]:

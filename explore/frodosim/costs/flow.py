@@ -19,12 +19,13 @@ class Flow(NamedTuple):
     lanes: tuple[int, int]  # the fewest and the most that were synthesised
     unroll: tuple[int, int]
     prices: Mapping[str, Mapping[str, Area]]  # by instance, then by term
+    flattened: Area = {}  # noqa: RUF012 - the share of that logic which is left in a whole design
 
     @classmethod
     def of(cls, table: Mapping[str, Any]) -> Flow:
         (fewest, most), (least, deepest) = table["lanes"], table["unroll"]
         spans = (fewest, most), (least, deepest)
-        return cls(table["error"], *spans, table["prices"])
+        return cls(table["error"], *spans, table["prices"], table.get("flattened") or {})
 
     def price(self, instance: str, terms: Terms) -> dict[str, float]:
         """A term that a file does not have costs nothing, so new terms break no old file."""

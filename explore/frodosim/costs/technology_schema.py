@@ -58,6 +58,7 @@ def _file(
         error=Share,
         lanes=Span,
         unroll=Span,
+        flattened=(price, None),
         prices=_table(**dict.fromkeys(BLOCKS, (dict[str, price], None))),  # type: ignore[valid-type]
     )
     return _table(

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from frodosim.design import Design
 
 _OCTET = 8  # lanes that the RTL writes together, and the rows of a matrix
-_BYTE_BITS = 9
+_BYTE_BITS, _ELEMENT_BITS = 9, 16
 _WIDTHS = (1, 2, 4, 9, 18, 36, 72)  # each has half the depth of the one before
 # By BRAMs that a primitive counts for: its depth at a width of 1, and its weight in Yosys's choice.
 _PRIMITIVES = {0.5: (16384, 129), 1.0: (32768, 257)}
@@ -32,6 +32,7 @@ class Ram(NamedTuple):
     depth: int
     strobes: int
     read_ports: int
+    read_bits: int = _ELEMENT_BITS  # the low ones of each element, where the rest is never used
 
 
 class Tiling(NamedTuple):
@@ -59,7 +60,8 @@ def reference_rams(design: Design, memories: list[Memory]) -> dict[str, Ram]:
             together = elements if memory.role == "rows" or name == "b_prime" else _OCTET
         strobes = -(-elements // max(together, split))
         width_bits = -(-memory.width_bits // split)
-        rams[memory.name] = Ram(split, width_bits, depth, strobes, 1 + has_second_reader)
+        read_bits = design["matrix.multiplier_bits"] if name == "s" else _ELEMENT_BITS
+        rams[memory.name] = Ram(split, width_bits, depth, strobes, 1 + has_second_reader, read_bits)
     return rams
 
 
@@ -83,5 +85,17 @@ def tiling(ram: Ram) -> Tiling:
             mux_bits = (stacked - 1) * ram.width_bits * ram.read_ports
             decoded = stacked * ram.strobes if stacked > 1 else 0
             score = weight * count + _MUX_WEIGHT * (mux_bits + decoded)
-            options.append((score, Tiling(ram.banks * count * each, ram.banks * mux_bits)))
-    return min(options)[1]
+            options.append((score, count * each, mux_bits, each, width, stacked))
+    _, bram, mux_bits, each, width, stacked = min(options)
+    if ram.read_bits < _ELEMENT_BITS:
+        bram = each * _primitives_read(ram, width, stacked)
+    return Tiling(ram.banks * bram, ram.banks * mux_bits)
+
+
+def _primitives_read(ram: Ram, width: int, stacked: int) -> int:
+    """Bits fill them in order. Flattening removes one that holds no bit that is read."""
+    byte, together = min(width, _BYTE_BITS), math.ceil(ram.width_bits / ram.strobes)
+    padded = byte * math.ceil(together / byte)
+    starts = range(0, stacked * ram.strobes * padded, padded)
+    read = [bit for bit in range(together) if bit % _ELEMENT_BITS < ram.read_bits]
+    return len({(start + bit) // width for start in starts for bit in read})
