@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 _ROWS = 640
 _ROW_BYTES = 1280
-_SAMPLE_SECONDS = 0.25  # so that sampling takes about 1% of one core
+_SAMPLE_SECONDS = 0.25  # so that sampling takes about 2% of one core
 
 T = TypeVar("T")
 
@@ -54,10 +54,11 @@ def beside_yardsticks(work: Callable[[], T]) -> tuple[T, float]:
 
     A shared machine's speed can halve from one second to the next, so before and after will not do.
     """
-    samples, over = [yardstick()], Event()
+    samples, over = [yardstick(repeats=3)], Event()
 
     def sample() -> None:
         while not over.wait(_SAMPLE_SECONDS):
+            yardstick()  # the first after a sleep is slow, and would flatter the work
             samples.append(yardstick())
 
     Thread(target=sample).start()
