@@ -8,6 +8,7 @@ import sys
 
 def main() -> int:
     gc.set_threshold(50_000)  # importing makes many objects, and no garbage to look for
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, beside the workers
     # While modules load there is nothing to tidy, and no one yet to catch a KeyboardInterrupt.
     handler = signal.getsignal(signal.SIGINT)
     if handler is signal.default_int_handler:

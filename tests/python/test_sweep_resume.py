@@ -133,7 +133,7 @@ def test_a_design_that_always_kills_its_worker_is_one_failed_row(monkeypatch):
     monkeypatch.setattr(pool, "_START", poison + pool._START)
     point = "FrodoKEM-640-AES keygen"
     tasks = (Task(key, fingerprint(), {}, [point]) for key in ("first", "bad", "last"))
-    answers = {answer.key: answer for answer in pool.run_in_pool(tasks, 1)}
+    answers = {answer.key: answer for answer in filter(None, pool.run_in_pool(tasks, 1))}
     assert "3 workers died" in answers["bad"].failures[point]
     assert answers["first"].points == answers["last"].points != {}
 

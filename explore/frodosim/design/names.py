@@ -1,6 +1,7 @@
 """Names as people type them: parameter sets, operations and resolutions."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from frodosim import _core
 from frodosim._core import ParameterSet
@@ -15,6 +16,7 @@ _OPERATION_SPELLINGS = {
 }
 
 
+@lru_cache
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text)).lower()
 

@@ -19,7 +19,8 @@ from frodosim.explorer.measure import Finished, Task
 from frodosim.explorer.worker import read_answer, request
 
 MAX_JOBS = 1024
-_TASKS_IN_HAND = 3  # so that a worker never waits for this process
+_FEWEST_IN_HAND, _MOST_IN_HAND = 3, 12  # tasks; the most must fit a pipe
+_HANDFULS = 24  # at least this many for each worker, so that all end together
 _ATTEMPTS = 3  # a design that ends this many workers is a failed row
 _DEATHS_IN_A_ROW = 12  # for each job, with no answer in between: then no worker can run at all
 _START = (
@@ -73,19 +74,26 @@ class _Worker:
         return self._process.wait()
 
 
-def run_in_pool(tasks: Iterator[Task], jobs: int) -> Generator[Finished, None, None]:
-    """Yields each task's answer, in any order. Closing the generator ends the workers."""
+def run_in_pool(
+    tasks: Iterator[Task], jobs: int, count: int = 0
+) -> Generator[Finished | None, None, None]:
+    """Yields None once the workers are busy, then each task's answer, in any order.
+
+    A worker holds some of the `count` tasks, so that it never waits for this process. Closing the
+    generator ends the workers.
+    """
+    in_hand = min(max(count // (jobs * _HANDFULS), _FEWEST_IN_HAND), _MOST_IN_HAND)
     workers: list[_Worker] = []
     again: deque[Task] = deque()
     deaths: Counter[str] = Counter()
-    in_a_row = 0
+    in_a_row, started = 0, False
     with selectors.DefaultSelector() as selector:
         try:
             while True:
                 while True:
                     idlest = min(workers, key=lambda each: len(each.tasks), default=None)
                     grow = len(workers) < jobs and (idlest is None or bool(idlest.tasks))
-                    if not grow and idlest and len(idlest.tasks) >= _TASKS_IN_HAND:
+                    if not grow and idlest and len(idlest.tasks) >= in_hand:
                         break
                     if (task := again.popleft() if again else next(tasks, None)) is None:
                         break
@@ -93,6 +101,9 @@ def run_in_pool(tasks: Iterator[Task], jobs: int) -> Generator[Finished, None, N
                         workers.append(idlest := _Worker())
                         selector.register(idlest, selectors.EVENT_READ, idlest)
                     idlest.send(task)
+                if not started:
+                    started = True
+                    yield None
                 if not any(each.tasks for each in workers):
                     return
                 for ready, _ in selector.select():

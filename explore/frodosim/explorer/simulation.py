@@ -1,13 +1,13 @@
 """Simulates whatever the journal still lacks, here or on a cluster."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from frodosim.design import Design
 from frodosim.explorer.cluster import run_on_cluster
 from frodosim.explorer.journal import Journal, design_key
-from frodosim.explorer.measure import Points, Task, fingerprint
+from frodosim.explorer.measure import Finished, Points, Task, fingerprint
 from frodosim.explorer.pool import run_in_pool
 from frodosim.files.progress import Progress
 
@@ -53,8 +53,10 @@ def simulating(
                 unsent.remove(key)
                 yield Task(key, fingerprint(), dict(design.knobs), missing(key, points))
 
+    answers: Generator[Finished | None, None, None]
     if runner.scheduler is None:
-        answers = run_in_pool(tasks(set(pending)), runner.jobs)
+        answers = run_in_pool(tasks(set(pending)), runner.jobs, len(pending))
+        next(answers)  # the workers begin while the caller loads what it needs
     else:
         answers = run_on_cluster(tasks(set(pending)), runner.scheduler)
     failures: dict[str, dict[str, str]] = {}
@@ -62,7 +64,7 @@ def simulating(
     def points_of(design: Design) -> Points:
         key = design_key(design)
         while key in pending:
-            answer = next(answers)
+            answer = next(filter(None, answers))
             if answer.points:
                 journal.add(answer.key, answer.points)
             if answer.failures:

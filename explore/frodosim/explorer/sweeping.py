@@ -3,9 +3,9 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from frodosim.design import Design
 from frodosim.design.knobs import KNOBS
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from frodosim.explorer.exploration import Exploration
+
+T = TypeVar("T")
+
+_BATCH = 24
 
 
 def sweep(
@@ -100,6 +104,12 @@ def _designs(spec: Spec) -> Iterator[tuple[dict[str, Any], Design | str]]:
             yield setting, str(error)
 
 
+def _in_batches(items: Iterator[T]) -> Iterator[T]:
+    """Designs are priced quicker in a row than each between two waits, which empty the caches."""
+    while batch := list(islice(items, _BATCH)):
+        yield from batch
+
+
 def _conduct(spec: Spec, journal: Journal, runner: Runner) -> "Exploration":
     published = [each.design for each in spec.technology.accelerators]
     workload = [point_name(*each) for each in spec.workload]
@@ -108,19 +118,19 @@ def _conduct(spec: Spec, journal: Journal, runner: Runner) -> "Exploration":
         ours = (design for _, design in _designs(spec) if isinstance(design, Design))
         return ((design, workload) for design in chain(ours, published))
 
-    # Imported here, so that a bad spec is refused without waiting for pandas.
-    from frodosim.explorer import judging, service
-    from frodosim.explorer.bills import Bills
-    from frodosim.explorer.exploration import Exploration
-    from frodosim.explorer.ranking import rank
-    from frodosim.explorer.tabulation import Entry, tabulate
-
     with simulating(wanted, journal, runner) as work:
+        # Imported here, so that neither a bad spec's refusal nor the workers wait for pandas.
+        from frodosim.explorer import judging, service
+        from frodosim.explorer.bills import Bills
+        from frodosim.explorer.exploration import Exploration
+        from frodosim.explorer.ranking import rank
+        from frodosim.explorer.tabulation import Entry, tabulate
+
         entries = (
             Entry(setting, design, {} if isinstance(design, str) else work.points(design))
             for setting, design in _designs(spec)
         )
-        ours = tabulate(spec, entries, Bills(spec, spec.design))
+        ours = tabulate(spec, _in_batches(entries), Bills(spec, spec.design))
         entries = (Entry({}, design, work.points(design)) for design in published)
         theirs = tabulate(spec, entries, Bills(spec, published.__getitem__))
     failures = list(work.failures.values())

@@ -18,6 +18,7 @@ __all__ = ["CheckError", "check_known", "is_standard", "known_randomness", "run_
 
 OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
 _randomness = cache(known_randomness)
+_met: dict[str, bytes] = {}  # record 0's bytes, by digest: a sweep compares, which beats hashing
 
 
 def is_standard(design: Design) -> bool:
@@ -115,11 +116,15 @@ def check_known(result: Result, count: int = 0) -> None:
     """Raises CheckError unless the result has the bytes of known answer number `count`."""
     expected = known_rows("records", result.parameter_set)[count]
     for field, value in outputs(result).items():
+        if _met.get(expected[field]) == value:
+            continue
         if not hashlib.sha256(value).hexdigest().startswith(expected[field]):
             raise CheckError(
                 f"{result.parameter_set} {result.operation}: {field} is not that of "
                 f"known-answer record {count}."
             )
+        if count == 0:
+            _met[expected[field]] = value
 
 
 @cache
