@@ -96,6 +96,12 @@ def test_the_shortlist_is_the_fewest_of_which_one_is_nearly_always_near_the_best
         assert near[:, list(fewer)].any(axis=1).mean() < 0.95
 
 
+def test_a_shortlist_without_the_winner_says_why(found):
+    odds = found.contests[0].odds._replace(shortlist=[3, 4])
+    assert "left off" not in verdicts.coverage(odds, 3)
+    assert "Design 6 is left off" in verdicts.coverage(odds, 5)
+
+
 def test_the_price_that_is_named_does_change_the_winner(found, drawn):
     plausible, upsets = drawn[0], found.contests[0].odds.upsets
     ends = np.vstack([-np.eye(len(plausible.prices)), np.eye(len(plausible.prices))])

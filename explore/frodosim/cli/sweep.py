@@ -150,7 +150,7 @@ def _print_contest(found: "Exploration", contest: "Contest", heading: str) -> No
     for sentence in verdicts.case_for(found, contest):
         print_text(sentence, "  ")
     if contest.odds and (listed := contest.odds.shortlist) != [first.winner]:
-        print_text(f"\nShortlist. {verdicts.coverage(contest.odds)}", "  ")
+        print_text(f"\nShortlist. {verdicts.coverage(contest.odds, first.winner)}", "  ")
         shown = ((i, found.row(i)) for i in listed[:_SHORTLIST_SHOWN])
         rows = [
             [i + 1, percent(row["chance_best"]), row[first.column], differs(found, i, first.winner)]

@@ -85,9 +85,12 @@ def upset(found: Exploration, first: Pick, odds: Odds) -> str:
     return f"{text} Synthesise designs {first.winner + 1} and {design + 1} next, to settle it."
 
 
-def coverage(odds: Odds) -> str:
+def coverage(odds: Odds, winner: int) -> str:
     who = "this design is" if len(odds.shortlist) == 1 else f"one of these {len(odds.shortlist)} is"
-    return f"At {percent(odds.covered)} of plausible prices, {who} within {NEAR:.0%} of the best."
+    text = f"At {percent(odds.covered)} of plausible prices, {who} within {NEAR:.0%} of the best."
+    if winner not in odds.shortlist:
+        text += f" Design {winner + 1} is left off, since a list with it would be longer."
+    return text
 
 
 def differences(found: Exploration, index: int, winner: int) -> str:
