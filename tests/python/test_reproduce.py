@@ -1,7 +1,6 @@
 """`frodosim reproduce`: the bounds hold, can be missed, and the saved results are current."""
 
 import csv
-import hashlib
 
 import pytest
 
@@ -98,7 +97,7 @@ def test_a_missed_bound_gives_status_1(cli, monkeypatch):
 
 
 def test_a_wrong_byte_gives_status_1(cli, monkeypatch):
-    monkeypatch.setattr(checked.hashlib, "sha256", hashlib.sha512)
+    monkeypatch.setattr(checked, "_randomness", lambda name, _: checked.known_randomness(name, 1))
     ran = cli("reproduce", "umvm25")
     assert (ran.status, ran.out) == (1, "") and "known-answer" in ran.err
 
