@@ -181,7 +181,7 @@ def test_a_shallower_aes_core_has_fewer_registers_a_slower_clock_and_ranges_of_i
 def test_a_folded_keccak_keeps_its_state_and_gives_up_most_of_a_round():
     # Table 2's second round adds 0.038 mm², and folding 1,600 selects.
     folded = {block.name: block for block in cost(ASIC, {"shake.fold": 4}).blocks}["shake"]
-    assert folded.area["logic_mm2"] == pytest.approx(0.055 - 0.75 * 0.038 + 1600 * 2.4e-6)
+    assert folded.area["logic_mm2"] == pytest.approx(0.055 - 0.75 * 0.038 + 1600 * 2.7e-6)
 
 
 def test_external_keys_trade_their_buffers_for_a_window_and_a_dma():
@@ -254,9 +254,9 @@ def test_a_pipelined_adder_stops_at_the_multipliers_floor_which_pays_for_width(
 
 
 def test_a_cascade_is_as_much_slower_as_open_synthesis_finds_its_depth():
-    # 63 adders and the accumulator, against a tree's 6 and that; each takes what the first does.
+    # 63 adders and the accumulator, against a tree's 6 and that, at 0.51 ns each after 0.56.
     cascade = cost(FPGA, {"matrix.lanes": 64, "matrix.adder": "cascade"})
-    assert cascade.frequency_mhz == pytest.approx(168 * (1 + 7) / (1 + 64), rel=1e-4)
+    assert cascade.frequency_mhz == pytest.approx(168 * 4.13 / 33.2, rel=1e-4)
 
 
 @both_technologies

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # In ns under OpenSTA, from the osu018 rows of configs/synthesis/trials.csv. A Keccak core adds its
 # register and its absorption to those rounds: 0.6 to 0.8 ns, as ABC buffers them.
-OPEN_ADDER_NS, OPEN_LEVEL_NS = 0.52, 0.52
+OPEN_ADDER_NS, OPEN_LEVEL_NS = 0.56, 0.51
 OPEN_KECCAK_NS, OPEN_ROUND_NS = 0.8, 1.29
 # In DLS26's own matrix unit under OpenSTA, the path through the operand selects and a multiplier
 # takes 1.50, 1.54 and 1.60 ns at 16, 32 and 64 lanes. It is the longest but for the last.
