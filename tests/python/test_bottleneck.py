@@ -76,6 +76,35 @@ def test_more_lanes_come_with_a_generator_that_keeps_up_only_where_one_is_needed
     assert explained("dls26-t16", SHAKE, {"shake.unroll": 2}).changes == {"matrix.lanes": 32}
 
 
+def test_more_aes_rounds_are_advised_only_where_they_set_the_pace():
+    # A chunk takes 26 cycles, or 105 / unroll if that is more: 21 with five rounds, 53 with two.
+    assert explained("dls26-t64", AES, {"aes.unroll": 2}).changes == {"aes.unroll": 10}
+    assert explained("dls26-t64", AES, {"aes.unroll": 5}).changes == {"aes.feed": "streaming"}
+
+
+def test_more_aes_cores_are_not_advised_once_a_row_is_one_chunk():
+    knobs = {"matrix.lanes": 320, "aes.cores": 8, "aes.latency_cycles": 100}  # 8 × 84 > 640
+    assert explained("dls26-t64", AES, knobs).changes == {"distributor.mode": "continuous"}
+
+
+def test_streaming_is_not_advised_where_it_would_wait_for_a_lone_buffer():
+    # Two chunks take 144 cycles. A stream would take 100, and then wait 81 for the multiplier.
+    knobs = {"aes.cores": 4, "aes.chunk_cycles": 72, "aes.unroll": 2, "rows.buffers": 1}
+    found = explained("dls26-t64", AES, knobs | {"distributor.mode": "continuous"})
+    assert found.changes == {"aes.cores": 8}
+
+
+def test_a_product_that_ends_before_the_errors_are_sampled_is_no_limit():
+    # The errors are 61 blocks of 1,000 cycles, and the product 640 rows of about 95.
+    knobs = {"schedule.overlap_sampling": True, "shake.block_cycles": 1000, "aes.cores": 4}
+    design = frodosim.load_design("dls26-t64", knobs)
+    result = run(design, AES)
+    assert run(design.replace({"aes.cores": 16}), AES).cycles == result.cycles
+    found = limits(design, AES, result)
+    assert found[0].reason == "sampling" and "ends before it does" in found[0].cause
+    assert not {"row_wait", "multiplier"} & {limit.reason for limit in found}
+
+
 def test_a_calibrated_knob_is_named_first_and_no_hardware_is_advised():
     found = explained("dls26-t64", AES)
     assert found.sentence.startswith('The pace is set by a calibrated knob, aes.feed = "chunked".')

@@ -1,7 +1,8 @@
 """Shares a run's cycles out among what set their pace. The largest share is the bottleneck.
 
 The product with A goes whole to one of its two sides: the one that would save more if it took no
-time at all. Every other cycle goes to the small products or to its stall's reason.
+time at all. If it ends while the errors are still being sampled, it goes to sampling instead. Every
+other cycle goes to the small products or to its stall's reason.
 """
 
 from typing import NamedTuple
@@ -70,12 +71,22 @@ def _shares(remedies: Remedies, result: Result) -> dict[str, int]:
     stalls, large = result.stalls, result.outcome.phase_mac_cycles["multiply_a"]
     own = {"multiplier": large, "row_gap": stalls["row_gap"], "result_port": stalls["result_port"]}
     side = "row_wait" if remedies.starved else max(own, key=own.__getitem__)
+    side = "sampling" if _sampling_outlasts_product(remedies.design, result) else side
     shares = {
-        side: sum(own.values()) + stalls["row_wait"],
+        side: 0,
         "small_products": result.mac_cycles - large,
         **{reason: cycles for reason, cycles in stalls.items() if reason not in _ROW_STALLS},
     }
+    shares[side] += sum(own.values()) + stalls["row_wait"]
     return {reason: cycles for reason, cycles in shares.items() if cycles}
+
+
+def _sampling_outlasts_product(design: Design, result: Result) -> bool:
+    if not design["schedule.overlap_sampling"]:
+        return False
+    ends = [(step.end, step.unit, step.phase) for step in result.outcome.steps]
+    product = max(end for end, *what in ends if what == ["matrix", "multiply_a"])
+    return any(end >= product for end, _, phase in ends if phase == "sample")
 
 
 def _explain(
@@ -96,6 +107,9 @@ def _explain(
             return cause, remedies.stall(reason)
         case "row_gap":
             return f"{busy}. It pauses after each row of A.", remedies.row_gap()
+        case "sampling" if cycles > result.stalls["sampling"]:
+            cause = f"Sampling takes {cycles:,} cycles, and the product with A ends before it does."
+            return cause, remedies.stall(reason)
         case "small_products":
             lanes = min(remedies.lanes, remedies.design["matrix.small_product_lanes"])
             on = f"on {lanes} of {remedies.lanes} lanes"

@@ -38,6 +38,7 @@ class Remedies:
 
     def __init__(self, design: Design, parameter_set: _core.ParameterSet, result: Result) -> None:
         self.design, self.n, self.operation = design, parameter_set.n, result.operation
+        self.parameter_set = parameter_set
         outcome, kind = result.outcome, design["generator.kind"]
         self.lanes, self.block_cycles = outcome.lanes, design.hardware.block_cycles
         self.core = _core_row_cycles(design, parameter_set)
@@ -156,12 +157,18 @@ class Remedies:
     def _faster_aes(self) -> Changes:
         design, words = self.design, ceil(self.n / self.lanes)
         blocks = ceil(self.n / _AES_BLOCK_ELEMENTS / design["aes.cores"])
-        latency: int = design["aes.latency_cycles"]
+        latency, pace = design["aes.latency_cycles"], _AES_ROUNDS // design["aes.unroll"]
         if design["aes.unroll"] < _AES_ROUNDS and design["aes.feed"] != "blocking":
-            return {"aes.unroll": _AES_ROUNDS}
+            unrolled: Changes = {"aes.unroll": _AES_ROUNDS}
+            if _core_row_cycles(design.replace(unrolled), self.parameter_set) < self.core:
+                return unrolled
         if design["aes.feed"] == "chunked":
-            if latency + max(blocks, words) + 3 < self.make:
+            # Whole chunks are made while a lone buffer is read, but a stream must wait for it.
+            waits = self.buffers == 1 and design["distributor.mode"] == "continuous"
+            if max(latency, pace) + max(blocks * pace, words) + 3 + waits * self.use < self.make:
                 return {"aes.feed": "streaming"}
+            if self.n <= _SHAKE_BLOCK_ELEMENTS * design["aes.cores"]:  # a row is one chunk already
+                return self._unless_set("distributor.mode", "continuous")
             return self._doubled("aes.cores")
         if design["aes.feed"] == "blocking":
             return {"aes.feed": "streaming"}
