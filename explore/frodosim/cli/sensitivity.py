@@ -7,9 +7,9 @@ from pathlib import Path
 from frodosim.cli.options import add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.costs import ENERGY_SCALE
-from frodosim.costs.steps import FIGURES, KnobSteps, Sensitivity, Step, sensitivity
 from frodosim.design.knobs import toml_value
 from frodosim.errors import InputError, quoted
+from frodosim.explorer.sensitivity import FIGURES, KnobSteps, Sensitivity, Step, sensitivity
 from frodosim.files.writing import check_output
 
 _NOTICED = 0.0005  # a change that prints as 0.1%
@@ -38,7 +38,7 @@ def execute(args: argparse.Namespace) -> int:
     operations = args.operation and [args.operation]
     found = sensitivity(design, args.technology, args.parameter_set, operations, progress=True)
     if args.out:
-        from frodosim.costs.tornado import tornado
+        from frodosim.explorer.tornado import tornado
         from frodosim.files.plotting import save
 
         save(tornado(found), args.out)

@@ -4,8 +4,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from frodosim.costs.steps import KnobSteps, Sensitivity, Step
 from frodosim.design.knobs import toml_value
+from frodosim.explorer.sensitivity import KnobSteps, Sensitivity, Step
 from frodosim.files.plotting import COLORS, INK, literal, styled_figure
 
 _PANELS = {"time_ms": "Time", "area": "Area", "energy_uj": "Energy", "time_area": "Time × area"}
