@@ -17,10 +17,10 @@ TRIALS = [
     Module("trial_trivium", {"BITS": 32}),
     *(Module("adder_tree", {"LANES": lanes, "STAGES": 0}) for lanes in (2, 4, 16, 64)),
     *(Module("multipliers", {"LANES": 8, "MULTIPLIER_BITS": bits}) for bits in (16, 5)),
-    Module("aes_sbox", {}),
-    Module("aes_key_schedule", {}),
-    Module("aes_pipeline", {}),
-    *(Module("keccak_rounds", {"UNROLL": unroll}) for unroll in (1, 2, 3, 4, 6, 8)),
+    Module("frodo_aes_sbox", {}),
+    Module("frodo_aes_key_schedule", {}),
+    Module("frodo_aes_pipeline", {}),
+    *(Module("frodo_keccak_rounds", {"UNROLL": unroll}) for unroll in (1, 2, 3, 4, 6, 8)),
 ]
 
 

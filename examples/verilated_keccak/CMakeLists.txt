@@ -12,4 +12,4 @@ endif()
 add_executable(verilated_keccak main.cpp)
 target_link_libraries(verilated_keccak PRIVATE frodosim::frodosim)
 verilate(verilated_keccak SYSTEMC TOP_MODULE keccak_sponge PREFIX Vkeccak_sponge
-         INCLUDE_DIRS "${RTL}" "${RTL}/leaf" SOURCES "${RTL}/frodo_pkg.sv" keccak_sponge.sv)
+         INCLUDE_DIRS "${RTL}" "${RTL}/common" SOURCES "${RTL}/frodo_pkg.sv" keccak_sponge.sv)

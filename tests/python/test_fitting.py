@@ -83,7 +83,7 @@ def test_the_clocks_trends_are_those_of_the_trial_blocks():
     trees = trials("osu018", "adder_tree", "delay_ns")
     level, adder = np.polyfit(np.log2(list(trees)), list(trees.values()), 1)
     assert pytest.approx((adder, level), abs=0.02) == (clock.OPEN_ADDER_NS, clock.OPEN_LEVEL_NS)
-    rounds = trials("osu018", "keccak_rounds", "delay_ns")
+    rounds = trials("osu018", "frodo_keccak_rounds", "delay_ns")
     each, _ = np.polyfit(list(rounds), list(rounds.values()), 1)
     core = next(row for row in measurements("osu018") if row["block"] == "shake_core")
     assert each == pytest.approx(clock.OPEN_ROUND_NS, abs=0.02)

@@ -16,7 +16,7 @@ module leaf_tb;
   for (genvar unroll = 1; unroll <= 3; unroll++) begin : g_keccak
     logic [4:0] step = 0;
     logic [1599:0] state = 1600'h1f | 1600'h80 << 8 * 167, next;
-    keccak_rounds #(.UNROLL(unroll)) rounds (.step, .state_in(state), .state_out(next));
+    frodo_keccak_rounds #(.UNROLL(unroll)) rounds (.step, .state_in(state), .state_out(next));
     always @(posedge clk)
       if (step < 5'(24 / unroll)) begin
         state <= next;
@@ -27,16 +27,16 @@ module leaf_tb;
   logic expand = 0, advance = 1;
   logic [127:0] key, plaintext, ciphertext;
   logic [1407:0] round_keys;
-  aes_key_schedule schedule (.*);
-  aes_pipeline core (.*);
+  frodo_aes_key_schedule schedule (.*);
+  frodo_aes_pipeline core (.*);
 
   logic running = 0, read = 0;
   logic [1:0] write = 0, address = 0;
   logic [31:0] data = 0, single, dual, true_a, true_b, file;
   logic [63:0] cycle;
-  ram_single_port #(32, 4, 2) single_port (clk, read, write, address, data, single);
-  ram_dual_port #(32, 4, 2) dual_port (clk, read, address, dual, write, address, data);
-  ram_true_dual_port #(32, 4, 2) true_dual_port (
+  frodo_ram_single_port #(32, 4, 2) single_port (clk, read, write, address, data, single);
+  frodo_ram_dual_port #(32, 4, 2) dual_port (clk, read, address, dual, write, address, data);
+  frodo_ram_true_dual_port #(32, 4, 2) true_dual_port (
       clk, read, write, address, data, true_a, read && write == 0, 2'b0, address, 32'b0, true_b
   );
   write_log log (.*);

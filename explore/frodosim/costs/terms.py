@@ -17,7 +17,7 @@ Terms = dict[str, float]
 
 _MEMORIES = ("s", "e", "e_double_prime", "result0", "result1", "b_prime")
 _BUFFERS = ("public_key", "secret_key", "ciphertext")
-# Each instance in rtl/frodo_accelerator.sv, and the block of the bill that it belongs to.
+# Each instance in rtl/rows/frodo_accelerator.sv, and the block of the bill that it belongs to.
 BLOCKS = {
     "matrix_unit": "matrix",
     "distributor": "distributors",

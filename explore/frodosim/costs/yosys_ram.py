@@ -41,7 +41,7 @@ class Tiling(NamedTuple):
 
 
 def reference_rams(design: Design, memories: list[Memory]) -> dict[str, Ram]:
-    """By memory. rtl/frodo_accelerator.sv has the instances that this follows."""
+    """By memory. rtl/rows/frodo_accelerator.sv has the instances that this follows."""
     lanes, hardware = design["matrix.lanes"], design.hardware
     grain = math.gcd(hardware.sampler_lanes, _OCTET)
     banks = max(1, min(_OCTET, hardware.small_product_lanes // _OCTET))

@@ -15,7 +15,7 @@ from frodosim.errors import DesignError
 if TYPE_CHECKING:
     from frodosim._core import KnobValue
 
-# The knobs that the RTL follows, each with its parameter in rtl/frodo_accelerator.sv.
+# The knobs that the RTL follows, each with its parameter in rtl/rows/frodo_accelerator.sv.
 PARAMETERS = {
     "matrix.lanes": "LANES",
     "shake.unroll": "UNROLL",

@@ -25,7 +25,7 @@ from frodosim.rtl.targets import Figures, Target
 from frodosim.rtl.tools import cache_path, first_errors
 
 _WORKER = Path(__file__).with_name("yosys_worker.py")
-_RAM = "ram_"  # how the names of the RAMs' modules begin
+_RAM = "frodo_ram_"  # how the names of the RAMs' modules begin
 
 
 class Module(NamedTuple):

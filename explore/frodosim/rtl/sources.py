@@ -22,7 +22,6 @@ TOP, TESTBENCH = "frodo_accelerator", "frodo_tb"
 FILE_LIST, TESTBENCH_LIST = "files.f", "testbench.f"
 
 _ROOT = CONFIGS.with_name(CONFIGS.name.replace("configs", "rtl"))  # beside it, installed or not
-_SIMULATION_ONLY = ("tb", "monitor")
 _MANIFEST, _FORMAT = "manifest.json", "frodosim-rtl-1"
 
 Texts = dict[str, str]  # by path from the folder's top
@@ -41,13 +40,16 @@ class WrittenRtl(NamedTuple):
 
 
 def bundled(*, testbench: bool) -> Texts:
-    """The sources, packages first, with their parameters at the defaults."""
-    paths = sorted(_ROOT.rglob("*.*v"), key=lambda path: (not path.stem.endswith("_pkg"), path))
-    return {
-        path.relative_to(_ROOT).as_posix(): path.read_text()
-        for path in paths
-        if testbench or path.parent.name not in _SIMULATION_ONLY
+    """The sources as a folder has them, packages first, with their parameters at the defaults."""
+    places = {"rows": "", "common": "common/"}
+    if testbench:
+        places |= {"rows/tb": "tb/", "common/monitor": "monitor/"}
+    texts = {
+        place + path.name: path.read_text()
+        for folder, place in places.items()
+        for path in sorted((_ROOT / folder).glob("*.*v"))
     }
+    return dict(sorted(texts.items(), key=lambda item: not item[0].endswith("_pkg.sv")))
 
 
 def design_sources(design: Design) -> Texts:

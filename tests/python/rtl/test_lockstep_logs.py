@@ -241,7 +241,7 @@ def test_the_monitor_writes_a_log_that_agrees_under_icarus(cli, rows, root, tmp_
         'write_monitor #("s", 48, 8) monitor (clk, file, cycle, {48{write}}, address, data);\n'
         f"initial begin #10 running = 1;\n{steps} running = 0; #4 $finish; end endmodule\n"
     )
-    monitor = sorted((root / "rtl/monitor").iterdir())
+    monitor = sorted((root / "rtl/common/monitor").iterdir())
     subprocess.run(["iverilog", "-g2001", "tb.v", *monitor], cwd=tmp_path, check=True)
     subprocess.run(["vvp", "a.out", "+write_log=log.csv"], cwd=tmp_path, check=True, timeout=60)
     others = {f"--ignore={row[1]}" for row in rows} - {"--ignore=s"}

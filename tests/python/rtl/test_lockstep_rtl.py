@@ -109,8 +109,8 @@ def test_a_missing_verilator_is_named(cli, monkeypatch, tmp_path):
 def test_the_leaf_modules_give_known_vectors_under_icarus(root, tmp_path):
     sources = [
         root / "tests/verilog/leaf_tb.sv",
-        *root.glob("rtl/leaf/*"),
-        *root.glob("rtl/monitor/*"),
+        *root.glob("rtl/common/*.sv"),
+        *root.glob("rtl/common/monitor/*"),
     ]
     subprocess.run(["iverilog", "-g2012", *sources], cwd=tmp_path, check=True)
     assert "PASS" in subprocess.check_output(["vvp", "a.out"], cwd=tmp_path, text=True)

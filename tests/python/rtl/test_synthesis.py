@@ -99,7 +99,7 @@ def test_a_whole_run_optimises_across_ports_and_tells_named_instances_apart():
 @pytest.mark.parametrize("family", ["xcup", "xc7"])
 def test_each_family_has_block_rams_and_dsps(family):
     mapper = Mapper(bundled(testbench=False), Fpga(family))
-    ram = Module("ram_single_port", {"WIDTH": 72, "DEPTH": 1024, "STROBES": 1})
+    ram = Module("frodo_ram_single_port", {"WIDTH": 72, "DEPTH": 1024, "STROBES": 1})
     assert mapper.total(ram)["bram"] == 2  # of 1024 words of 36 bits
     assert mapper.total(Module("multipliers", {"LANES": 8, "MULTIPLIER_BITS": 16}))["dsp"] == 8
 

@@ -38,12 +38,12 @@ module word_memory #(
   wire unused = ^{write_place, read_place};
 
   if (PORTS == frodo_pkg::ONE_PORT) begin : g_one_port
-    ram_single_port #(.WIDTH(WIDTH), .DEPTH(DEPTH), .STROBES(STROBES)) ram (
+    frodo_ram_single_port #(.WIDTH(WIDTH), .DEPTH(DEPTH), .STROBES(STROBES)) ram (
         .clk, .read(|reading), .write(strobes), .address(|strobes ? write_address : read_address),
         .write_data(data), .read_data
     );
   end else if (PORTS == frodo_pkg::READ_AND_WRITE_PORTS) begin : g_read_and_write_ports
-    ram_dual_port #(.WIDTH(WIDTH), .DEPTH(DEPTH), .STROBES(STROBES)) ram (
+    frodo_ram_dual_port #(.WIDTH(WIDTH), .DEPTH(DEPTH), .STROBES(STROBES)) ram (
         .clk, .read(|reading), .read_address, .read_data,
         .write(strobes), .write_address, .write_data(data)
     );
@@ -55,7 +55,7 @@ module word_memory #(
     );
     wire unused_extra = ^extra_place;
 
-    ram_true_dual_port #(.WIDTH(WIDTH), .DEPTH(DEPTH), .STROBES(STROBES)) ram (
+    frodo_ram_true_dual_port #(.WIDTH(WIDTH), .DEPTH(DEPTH), .STROBES(STROBES)) ram (
         .clk,
         .a_read(|reading), .a_write(strobes), .a_address(|strobes ? write_address : read_address),
         .a_write_data(data), .a_read_data(read_data[0]),

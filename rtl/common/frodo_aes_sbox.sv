@@ -2,7 +2,7 @@
 //
 // A core has 160 of them. Keeping the hierarchy lets synthesis map it once.
 (* keep_hierarchy *)
-module aes_sbox (
+module frodo_aes_sbox (
     input  logic [7:0] in,
     output logic [7:0] out
 );

@@ -30,10 +30,10 @@ module aes_cores #(
     else if (ready) in_flight <= {in_flight[ROUNDS-2:0], request};
   end
 
-  aes_key_schedule key_schedule (.clk, .expand(new_key), .key, .round_keys);
+  frodo_aes_key_schedule key_schedule (.clk, .expand(new_key), .key, .round_keys);
 
   for (genvar i = 0; i < CORES; i++) begin : g_core
-    aes_pipeline core (
+    frodo_aes_pipeline core (
         .clk, .advance(ready && (request || in_flight != '0)), .round_keys,
         .plaintext({96'b0, 5'b0, column + 11'(8 * i), 16'(row)}), .ciphertext(blocks[128*i+:128])
     );

@@ -21,7 +21,7 @@ module shake_core #(
   logic [4:0] step;
   logic permuting, squeezing, last_step, advance, deliver;
 
-  keccak_rounds #(.UNROLL(UNROLL)) rounds (.step, .state_in(state), .state_out(permuted));
+  frodo_keccak_rounds #(.UNROLL(UNROLL)) rounds (.step, .state_in(state), .state_out(permuted));
 
   assign ready = !permuting;
   assign last_step = step == 5'(24 / UNROLL - 1);

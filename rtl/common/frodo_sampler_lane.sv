@@ -4,7 +4,7 @@
 // the lowest bit is the sign. Every entry is compared, so the time does not depend on the value.
 // Keeping the hierarchy lets synthesis map a lane once.
 (* keep_hierarchy *)
-module sampler_lane (
+module frodo_sampler_lane (
     input  logic [ 1:0] level,
     input  logic [15:0] uniform,
     output logic [ 4:0] error     // Two's complement.

@@ -77,7 +77,7 @@ module banked_memory #(
       end
     end
 
-    ram_single_port #(.WIDTH(16 * BANK_LANES), .DEPTH(DEPTH),
+    frodo_ram_single_port #(.WIDTH(16 * BANK_LANES), .DEPTH(DEPTH),
         .STROBES(BANK_LANES / BANK_GRAIN)) ram (
         .clk, .read(|reading), .write, .address(ADDRESS_BITS'({place.word, row})),
         .write_data(bank_in), .read_data(bank_out)

@@ -1,9 +1,9 @@
 // The round keys of AES-128 (FIPS 197, section 5.2), made one a cycle and then held.
 //
 // Round key i is bits [128*i +: 128], and is there i cycles after `expand`. That is just ahead of
-// a block that enters aes_pipeline in the cycle after `expand`. Round key 0 is `key` itself, which
+// a block that enters frodo_aes_pipeline in the cycle after `expand`. Round key 0 is `key` itself, which
 // must be held. Byte i of a key is bits [8*i +: 8].
-module aes_key_schedule (
+module frodo_aes_key_schedule (
     input  logic          clk,
     input  logic          expand,
     input  logic [ 127:0] key,
@@ -20,7 +20,7 @@ module aes_key_schedule (
   assign round = expand ? 10'd1 : {later_round, 1'b0};
 
   for (genvar i = 0; i < 4; i++) begin : g_sbox
-    aes_sbox sbox (
+    frodo_aes_sbox sbox (
         .in (previous[96+8*((i+1)%4)+:8]),
         .out(substituted[8*i+:8])
     );

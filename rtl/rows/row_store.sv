@@ -75,7 +75,7 @@ module row_store #(
     assign writing = write && filling == 1'(i);
     assign address = writing ? write_word : ADDRESS_BITS'(read_word);
 
-    ram_single_port #(.WIDTH(16 * LANES), .DEPTH(DEPTH)) ram (
+    frodo_ram_single_port #(.WIDTH(16 * LANES), .DEPTH(DEPTH)) ram (
         .clk, .read(read && reading == 1'(i)), .write(writing), .address,
         .write_data(padded), .read_data(words[i])
     );

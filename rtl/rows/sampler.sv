@@ -62,7 +62,7 @@ module sampler #(
 
   logic [SAMPLER_LANES-1:0][4:0] errors;
   for (genvar i = 0; i < SAMPLER_LANES; i++) begin : g_lane
-    sampler_lane lane (.level, .uniform(uniform[16*i+:16]), .error(errors[i]));
+    frodo_sampler_lane lane (.level, .uniform(uniform[16*i+:16]), .error(errors[i]));
   end
 
   // The samples are repeated across the word, and the place says which copy is written.

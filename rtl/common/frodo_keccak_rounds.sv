@@ -2,7 +2,7 @@
 //
 // Byte i of the state is bits [8*i +: 8], so lane (x, y) is bits [64*(x + 5*y) +: 64]. A
 // permutation is 24/UNROLL passes through this module, with `step` counting from 0.
-module keccak_rounds #(
+module frodo_keccak_rounds #(
     parameter int UNROLL = 1
 ) (
     input  logic [   4:0] step,
@@ -37,7 +37,7 @@ module keccak_rounds #(
       for (int s = 0; s < ROUNDS / UNROLL; s++) if (step == 5'(s)) iota = IOTA[7*(s*UNROLL+i)+:7];
     end
 
-    keccak_round round (
+    frodo_keccak_round round (
         .iota,
         .state_in (entering),
         .state_out(leaving)

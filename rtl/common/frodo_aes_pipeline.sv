@@ -3,10 +3,10 @@
 // It takes a block in every cycle with `advance`, and shows its ciphertext ten such cycles later.
 // Without `advance` every stage holds. Byte i of a block is bits [8*i +: 8].
 (* keep_hierarchy *)
-module aes_pipeline (
+module frodo_aes_pipeline (
     input  logic          clk,
     input  logic          advance,
-    input  logic [1407:0] round_keys,  // From aes_key_schedule, which several cores may share.
+    input  logic [1407:0] round_keys,  // From frodo_aes_key_schedule, which several cores may share.
     input  logic [ 127:0] plaintext,
     output logic [ 127:0] ciphertext
 );
@@ -32,7 +32,7 @@ module aes_pipeline (
       logic [31:0] column;
       // SubBytes and ShiftRows: row r comes from r columns further on.
       for (genvar r = 0; r < 4; r++) begin : g_row
-        aes_sbox sbox (
+        frodo_aes_sbox sbox (
             .in (entering[32*((c+r)%4)+8*r+:8]),
             .out(column[8*r+:8])
         );

@@ -1,7 +1,7 @@
-// A RAM with two ports, each like that of ram_single_port.
+// A RAM with two ports, each like that of frodo_ram_single_port.
 //
 // While one port writes a word, the other must not use that word: block RAM leaves it undefined.
-module ram_true_dual_port #(
+module frodo_ram_true_dual_port #(
     parameter int WIDTH   = 16,
     parameter int DEPTH   = 2,
     parameter int STROBES = 1

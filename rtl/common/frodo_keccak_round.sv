@@ -2,7 +2,7 @@
 //
 // Keeping the hierarchy lets synthesis map it once, however far the rounds are unrolled.
 (* keep_hierarchy *)
-module keccak_round (
+module frodo_keccak_round (
     input  logic [   6:0] iota,      // Bit j is bit 2^j - 1 of the round constant.
     input  logic [1599:0] state_in,
     output logic [1599:0] state_out

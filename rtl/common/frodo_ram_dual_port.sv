@@ -2,7 +2,7 @@
 //
 // A word is on `read_data` from the cycle after `read` until the next read. A read of the word that
 // is being written gives the old one. Each bit of `write` covers WIDTH/STROBES bits of the word.
-module ram_dual_port #(
+module frodo_ram_dual_port #(
     parameter int WIDTH   = 16,
     parameter int DEPTH   = 2,
     parameter int STROBES = 1
