@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 from frodosim import costs
+from frodosim.characterize.characterisation import DATA, Measurement, points, write_measurements
+from frodosim.characterize.whole import synthesise_whole
 from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import built_knobs
-from frodosim.rtl.characterisation import DATA, Measurement, points, write_measurements
 from frodosim.rtl.drawing import draw_design
-from frodosim.rtl.whole import synthesise_whole
 
 TECHNOLOGY = "ultrascale-yosys"
 DESIGNS, FIRST_SEED = 12, 1412  # xcup_whole.csv has the twelve seeds before

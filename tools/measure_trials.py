@@ -5,10 +5,10 @@ python tools/measure_trials.py /usr/share/qflow/tech/osu018/osu018_stdcells.lib
 
 import sys
 
-from frodosim.rtl.characterisation import DATA, Measurement, spelled, write_measurements
-from frodosim.rtl.mapper import Mapper, Module
+from frodosim.characterize.characterisation import DATA, Measurement, spelled, write_measurements
+from frodosim.characterize.mapper import Mapper, Module
+from frodosim.characterize.targets import Fpga, Liberty, Target
 from frodosim.rtl.sources import bundled
-from frodosim.rtl.targets import Fpga, Liberty, Target
 
 TRIALS = [
     Module("trial_register", {"BITS": 64}),

@@ -6,12 +6,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from frodosim.characterize.whole import synthesise_whole
 from frodosim.costs import estimate
 from frodosim.costs.fitting import design_of
 from frodosim.files.configs import CONFIGS
 from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.drawing import draw_design
-from frodosim.rtl.whole import synthesise_whole
 from frodosim.simulation.checked import run_checked
 
 FIGURES = ("lut", "ff", "dsp", "bram", "io_bram")

@@ -2,10 +2,10 @@
 
 import argparse
 
+from frodosim.characterize.characterisation import FEWEST_DESIGNS, characterize, points
 from frodosim.cli.options import whole_number
 from frodosim.cli.printing import print_json, print_text
 from frodosim.cli.synth import add_target
-from frodosim.rtl.characterisation import FEWEST_DESIGNS, characterize, points
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,12 +4,12 @@ import argparse
 import os
 
 from frodosim import costs
+from frodosim.characterize.synthesis import Block, Synthesis, synthesise
+from frodosim.characterize.targets import FAMILIES
+from frodosim.characterize.whole import Whole, synthesise_whole
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.errors import InputError
-from frodosim.rtl.synthesis import Block, Synthesis, synthesise
-from frodosim.rtl.targets import FAMILIES
-from frodosim.rtl.whole import Whole, synthesise_whole
 
 _HEADINGS = {"lut": "LUTs", "ff": "FFs", "dsp": "DSPs", "bram": "BRAMs", "area_um2": "µm²"}
 _HEADINGS["delay_ns"] = "longest path, ns"

@@ -1,36 +1,17 @@
-"""The reference RTL: the designs that it builds, its files, lock-step and synthesis."""
+"""The reference RTL: the designs that it builds, its files, and lock-step."""
 
-from typing import TYPE_CHECKING
-
-import lazy_loader
+from importlib import import_module
+from typing import Any
 
 from frodosim.rtl.buildable import is_buildable, nearest_buildable, obstacles, refusal
+from frodosim.rtl.checking import lockstep
+from frodosim.rtl.sources import write_rtl
 
-if TYPE_CHECKING:
-    from frodosim.rtl.characterisation import characterize
-    from frodosim.rtl.checking import lockstep
-    from frodosim.rtl.sources import write_rtl
-    from frodosim.rtl.synthesis import synthesise
-    from frodosim.rtl.whole import synthesise_whole
+__all__ = ["is_buildable", "lockstep", "nearest_buildable", "obstacles", "refusal", "write_rtl"]
 
-__all__ = [
-    "characterize",
-    "is_buildable",
-    "lockstep",
-    "nearest_buildable",
-    "obstacles",
-    "refusal",
-    "synthesise",
-    "synthesise_whole",
-    "write_rtl",
-]
 
-# Imported on first use: every `frodosim run` asks what is buildable, and needs none of these.
-_LATE = {
-    "characterisation": ["characterize"],
-    "checking": ["lockstep"],
-    "sources": ["write_rtl"],
-    "synthesis": ["synthesise"],
-    "whole": ["synthesise_whole"],
-}
-__getattr__ = lazy_loader.attach(__name__, submod_attrs=_LATE)[0]
+def __getattr__(name: str) -> Any:
+    """The manual gives these three this address, though they are of the layer above."""
+    if name in ("characterize", "synthesise", "synthesise_whole"):
+        return getattr(import_module("frodosim.characterize"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from frodosim.characterize.synthesis import synthesise
 from frodosim.costs.draws import Plausible
 from frodosim.design import Design, load_design
 from frodosim.explorer.chances import CONFIDENCE, DRAWS
@@ -19,7 +20,6 @@ from frodosim.explorer.ranking import in_order, with_range
 from frodosim.files.plotting import styled_figure
 from frodosim.papers.studies.study import LANES, Run, Study, Table, claim, listed
 from frodosim.rtl import lockstep
-from frodosim.rtl.synthesis import synthesise
 
 _PRESETS = ("ref-t16", "ref-t32", "ref-t64")
 _LOCKSTEP_RUNS = {  # every operation, and both sources of A

@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterable, Mapping
 
+from frodosim.characterize.synthesis import Synthesis, choose_target, synthesise_for
+from frodosim.characterize.targets import Fpga, Target
 from frodosim.design import Design, load_design
 from frodosim.design.knobs import parse_knob
 from frodosim.errors import InputError
@@ -11,8 +13,6 @@ from frodosim.files.arguments import as_whole
 from frodosim.files.configs import CONFIGS
 from frodosim.files.tables import read_table, write_table
 from frodosim.rtl.buildable import built_knobs
-from frodosim.rtl.synthesis import Synthesis, choose_target, synthesise_for
-from frodosim.rtl.targets import Fpga, Target
 
 DATA = CONFIGS / "synthesis"
 FEWEST_DESIGNS = 3  # that prices can be fitted to

@@ -8,13 +8,13 @@ import sys
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from frodosim.characterize.mapper import Mapper, Module, elaboration
+from frodosim.characterize.synthesis import IO_BLOCKS
+from frodosim.characterize.targets import Figures, Fpga
 from frodosim.design import Design, load_design
 from frodosim.files import StrPath, write_atomic
 from frodosim.rtl.buildable import parameters
-from frodosim.rtl.mapper import Mapper, Module, elaboration
 from frodosim.rtl.sources import TOP, Texts, bundled
-from frodosim.rtl.synthesis import IO_BLOCKS
-from frodosim.rtl.targets import Figures, Fpga
 from frodosim.rtl.tools import cache_path
 
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from frodosim.characterize.mapper import Mapper, Module
+from frodosim.characterize.targets import Figures, Fpga, Liberty, Target
 from frodosim.design import Design, load_design
 from frodosim.files import StrPath
 from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import parameters
-from frodosim.rtl.mapper import Mapper, Module
 from frodosim.rtl.sources import TOP, bundled
-from frodosim.rtl.targets import Figures, Fpga, Liberty, Target
 
 GLUE = "top"  # the name of the block that is the top module's own logic
 

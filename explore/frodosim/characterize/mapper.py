@@ -18,10 +18,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from frodosim.characterize.targets import Figures, Target
 from frodosim.errors import InputError
 from frodosim.files import write_atomic
 from frodosim.rtl.sources import TOP, Texts, write_texts
-from frodosim.rtl.targets import Figures, Target
 from frodosim.rtl.tools import cache_path, first_errors
 
 _WORKER = Path(__file__).with_name("yosys_worker.py")

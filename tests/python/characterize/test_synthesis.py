@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 
 from frodosim import load_design
-from frodosim.rtl import synthesise, verilator
+from frodosim.characterize import synthesise
+from frodosim.characterize.characterisation import DATA, as_rows, points
+from frodosim.characterize.mapper import Mapper, Module, elaboration
+from frodosim.characterize.targets import Fpga, Liberty
+from frodosim.characterize.whole import map_whole
+from frodosim.rtl import verilator
 from frodosim.rtl.buildable import parameters
-from frodosim.rtl.characterisation import DATA, as_rows, points
-from frodosim.rtl.mapper import Mapper, Module, elaboration
 from frodosim.rtl.sources import TOP, bundled, design_sources, known_trial
-from frodosim.rtl.targets import Fpga, Liberty
-from frodosim.rtl.whole import map_whole
 
 OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # Debian's qflow-tech-osu018
 IO = ("public_key", "secret_key", "ciphertext")
