@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(frodosim VERSION 0.1.0 LANGUAGES C CXX)
+project(frodosim LANGUAGES C CXX)
 
 option(FRODOSIM_TESTS "Build the GoogleTest suite" ${PROJECT_IS_TOP_LEVEL})
 option(FRODOSIM_PYTHON "Build the Python extension" OFF)

@@ -1,41 +1,58 @@
-"""A cycle-accurate simulator and design-space explorer for FrodoKEM hardware.
-
-Names are imported on first use, so that a command pays only for what it runs.
-"""
+"""A cycle-accurate simulator and design-space explorer for FrodoKEM hardware."""
 
 import sys
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-import lazy_loader
+from frodosim import checked
+from frodosim.design import Design, load_design
+from frodosim.errors import CheckError, DesignError, InputError, SimulationError
+from frodosim.simulation.accelerator import Accelerator, Recording
+from frodosim.simulation.result import Result
 
-from frodosim._moved import MOVED, Forwarder
+__version__ = "0.2.0"
 
+__all__ = [
+    "Accelerator",
+    "CheckError",
+    "Design",
+    "DesignError",
+    "InputError",
+    "Peripheral",
+    "Recording",
+    "Result",
+    "SimulationError",
+    "checked",
+    "costs",
+    "equations",
+    "explore",
+    "kat",
+    "load_design",
+    "regress",
+    "rtl",
+    "serve",
+    "sweep",
+    "vp",
+]
+
+# The addresses that pickles of the first release name.
+sys.modules["frodosim.accelerator"] = sys.modules[Accelerator.__module__]
+sys.modules["frodosim.result"] = sys.modules[Result.__module__]
+
+# Every command imports this file, so the upper layers, and pandas with them, load on first use.
 if TYPE_CHECKING:
-    from frodosim.design import Design as Design
-    from frodosim.design import load_design as load_design
-    from frodosim.errors import CheckError as CheckError
-    from frodosim.errors import DesignError as DesignError
-    from frodosim.errors import InputError as InputError
-    from frodosim.errors import SimulationError as SimulationError
-    from frodosim.explorer.sweeping import explore as explore
-    from frodosim.explorer.sweeping import sweep as sweep
-    from frodosim.simulation import checked as checked
-    from frodosim.simulation.accelerator import Accelerator as Accelerator
-    from frodosim.simulation.accelerator import Recording as Recording
-    from frodosim.simulation.result import Result as Result
-    from frodosim.vp import Peripheral as Peripheral
+    from frodosim import costs, equations, kat, regress, rtl, serve, vp
+    from frodosim.explorer.sweeping import explore, sweep
+    from frodosim.vp import Peripheral
+else:
+    _HOMES = {"explore": "explorer.sweeping", "sweep": "explorer.sweeping", "Peripheral": "vp"}
 
-__version__ = "0.1.0"
+    def __getattr__(name: str) -> object:
+        if name in _HOMES:
+            return getattr(import_module(f"frodosim.{_HOMES[name]}"), name)
+        if name in __all__:
+            return import_module(f"frodosim.{name}")
+        raise AttributeError(f"module 'frodosim' has no attribute {name!r}")
 
-_LAYERS = ["costs", "equations", "kat", "regress", "rtl", "serve", "vp"]
-_NAMES = {
-    "design": ["Design", "load_design"],
-    "errors": ["CheckError", "DesignError", "InputError", "SimulationError"],
-    "explorer.sweeping": ["explore", "sweep"],
-    "simulation.accelerator": ["Accelerator", "Recording"],
-    "simulation.result": ["Result"],
-    "vp": ["Peripheral"],
-}
-sys.meta_path.insert(0, Forwarder())
-__getattr__ = lazy_loader.attach(__name__, [*_LAYERS, *MOVED], _NAMES)[0]
-_, __dir__, __all__ = lazy_loader.attach(__name__, _LAYERS, _NAMES)
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,13 +1,11 @@
 """`frodosim` and `python -m frodosim`: readies the process, and hands over to the command line."""
 
-import gc
 import os
 import signal
 import sys
 
 
 def main() -> int:
-    gc.set_threshold(50_000)  # importing makes many objects, and no garbage to look for
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, beside the workers
     # While modules load there is nothing to tidy, and no one yet to catch a KeyboardInterrupt.
     handler = signal.getsignal(signal.SIGINT)
@@ -19,10 +17,7 @@ def main() -> int:
         if getattr(sys, stream) is None:  # closed by the shell, as with 2>&-
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: PTH123, SIM115
     signal.signal(signal.SIGINT, handler)
-    try:
-        return cli.main()
-    finally:
-        gc.freeze()  # spares the exit a last collection
+    return cli.main()
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ On the command line, bad input gives status 2 and a failed check 1.
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from itertools import groupby
 
 from frodosim._core import DesignError, InputError, SimulationError
@@ -50,8 +51,6 @@ def quoted(value: object) -> str:
 
 def suggest(word: str, options: Iterable[str]) -> str:
     """Returns " Did you mean X?" for the nearest option, or "" if none is near."""
-    from difflib import get_close_matches
-
     word = word[:_QUOTED_CHARACTERS].lower()
     spelled = {option.lower(): option for option in options}
     near = [option for option in spelled if option.endswith(f".{word}")]

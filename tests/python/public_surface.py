@@ -1,6 +1,7 @@
-"""Describes what a program can rely on in the frodosim that is installed.
+"""Describes what a program that follows the manual can rely on in the frodosim that is installed.
 
-Run as a script under a release, it writes that release's folder of tests/stored.
+`python public_surface.py DOCS FOLDER`, under a release and with the released manuals, writes its
+folder of tests/stored.
 """
 
 import contextlib
@@ -17,8 +18,9 @@ from pathlib import Path
 import frodosim
 from frodosim import checked, cli
 
-MODULES = ["", ".bench", ".checked", ".costs", ".equations", ".errors", ".explain"]
-MODULES += [".kat", ".regress", ".vp"]
+MODULES = ["", ".checked", ".costs", ".equations", ".kat", ".regress", ".rtl", ".serve", ".vp"]
+# The manual uses these words, but of something else.
+NOT_SHOWN = {"Cost.devices", "Cost.leakage_w", "Cost.size", "Design.core"}
 SET = "--parameter-set=FrodoKEM-640-AES"
 SPEC = 'parameter_sets = "FrodoKEM-640-AES"\noperations = "encaps"\naxes.matrix.lanes = [32, 64]'
 COMMAND_LINES = [
@@ -35,6 +37,8 @@ COMMAND_LINES = [
     "reproduce hokg18 --out=reproduced",
     "study adders --out=studied --jobs=1",
     f"vp kem {SET}",
+    f"sensitivity dls26-t64 {SET} --operation=keygen",
+    "serve dls26-t64 --rate=500 --requests=200",
 ]
 
 
@@ -51,16 +55,24 @@ def arguments(function):
     ]
 
 
-def python_names():
-    """Each name in an `__all__`, and each member of such a class, with its arguments."""
+def shown_words(docs):
+    """Every word that the manual sets as code."""
+    manual = "".join(page.read_text() for page in docs.glob("*.md"))
+    code = " ".join(re.findall(r"(?s)```.*?```|`[^`\n]+`", manual))
+    return set(re.findall(r"\w+", code))
+
+
+def python_names(shown):
+    """Each name of an `__all__` that is shown, and each such member of it, with its arguments."""
     found = {}
     for suffix in MODULES:
         module = importlib.import_module(f"frodosim{suffix}")
-        for name in module.__all__:
-            value, address = getattr(module, name), f"{module.__name__}:{name}"
-            found[address] = arguments(value)
-            if inspect.isclass(value):
-                for member in (each for each in vars(value) if not each.startswith("_")):
+        for name in sorted(shown & {*module.__all__}):
+            value, address = getattr(module, name), f"frodosim{suffix}:{name}"
+            is_made_by_users = name in ("Accelerator", "Peripheral", "Recording")
+            found[address] = arguments(value) if is_made_by_users or name.islower() else None
+            for member in sorted(shown & {*vars(value)}) if inspect.isclass(value) else ():
+                if not member.startswith("_") and f"{name}.{member}" not in NOT_SHOWN:
                     found[f"{address}.{member}"] = arguments(getattr(value, member))
     return found
 
@@ -94,13 +106,18 @@ def output_keys(command_line):
     return sorted(keys)
 
 
-def store(folder):
-    outputs = {}
+def words_of(key):
+    """Those of a JSON key's path, or of a column's name."""
+    return set(re.findall(r"\w+", key.rpartition(".csv:")[2]))
+
+
+def store(docs, folder):
+    shown, outputs = shown_words(docs), {}
     for line in COMMAND_LINES:
         with tempfile.TemporaryDirectory() as empty, contextlib.chdir(empty):
-            outputs[line] = output_keys(line)
+            outputs[line] = [k for k in output_keys(line) if shown >= words_of(k)]
     commands = {command: flags(command) for command in cli.COMMANDS}
-    surface = {"python": python_names(), "flags": commands, "outputs": outputs}
+    surface = {"python": python_names(shown), "flags": commands, "outputs": outputs}
     sections = (
         f'"{part}": {{\n' + ",\n".join(json.dumps({k: v})[1:-1] for k, v in rows.items()) + "\n}"
         for part, rows in surface.items()
@@ -114,4 +131,4 @@ def store(folder):
 
 
 if __name__ == "__main__":
-    store(Path(sys.argv[1]))
+    store(*(Path(each).resolve() for each in sys.argv[1:]))

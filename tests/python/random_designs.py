@@ -6,6 +6,7 @@ import pytest
 
 import frodosim
 from frodosim import _core
+from frodosim.design.knobs import KNOBS
 from frodosim.simulation.checked import run_checked
 
 SETS = [each.name for each in _core.parameter_sets()]
@@ -39,7 +40,7 @@ def random_design(seed, fixed=None, most_cycles=None):
         knobs = {knob.name: random_value(rng, knob) for knob in drawn}
         if rng.random() < 0.3:
             knobs["supports.parameter_sets"] = [set_name, rng.choice(SETS)]
-        changed = {name: v for name, v in knobs.items() if v != frodosim.knobs.KNOBS[name].default}
+        changed = {name: v for name, v in knobs.items() if v != KNOBS[name].default}
         try:
             design = frodosim.load_design("dls26-t16", changed | (fixed or {}))
         except frodosim.DesignError:

@@ -64,7 +64,7 @@ def test_a_set_that_the_design_does_not_support_is_refused():
 
 
 def test_a_result_survives_pickling_and_its_repr_hides_secrets(accelerator):
-    result = accelerator.keygen(record=Recording(tracks=True, window=(0, 500)))
+    result = accelerator.keygen(recording=Recording(tracks=True, window=(0, 500)))
     copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
     for field in ("pk", "sk", "cycles", "phases", "mac_cycles", "stalls"):
         assert getattr(copy, field) == getattr(result, field)

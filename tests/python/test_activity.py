@@ -11,9 +11,11 @@ from frodosim import Recording, load_design
 from frodosim.simulation.checked import run_checked
 
 
-def outcome(operation, knobs=None, design="dls26-t16", resolution="burst", record=None):
+def outcome(operation, knobs=None, design="dls26-t16", resolution="burst", recording=None):
     chosen = load_design(design, knobs)
-    results = run_checked(chosen, "FrodoKEM-640-SHAKE", [operation], resolution, record=record)
+    results = run_checked(
+        chosen, "FrodoKEM-640-SHAKE", [operation], resolution, recording=recording
+    )
     return results[operation].outcome
 
 
@@ -85,7 +87,7 @@ def test_each_beat_reads_its_operands_and_writes_its_sums():
 
 
 def test_a_hand_over_is_the_one_cycle_of_both_ready_and_valid():
-    ran = outcome("keygen", record=Recording(tracks=True))
+    ran = outcome("keygen", recording=Recording(tracks=True))
 
     def high(name):
         wire = np.zeros(ran.cycles, bool)
@@ -113,7 +115,9 @@ def test_a_row_takes_as_long_to_make_when_its_core_has_time_to_work_ahead(design
 
 def test_every_address_is_in_its_memory_when_an_operation_uses_fewer_lanes():
     knobs = {"matrix.lanes": 512, "matrix.encaps_lanes": 100, "shake.unroll": 24}
-    log = outcome("encaps", knobs, resolution="cycle", record=Recording(accesses=True)).access_log
+    log = outcome(
+        "encaps", knobs, resolution="cycle", recording=Recording(accesses=True)
+    ).access_log
     for memory in load_design("dls26-t16", knobs).hardware.memories:
         addresses = np.frombuffer(log[memory.name], np.int32)[1::3]
         assert addresses.max(initial=0) < memory.depth, memory.name
@@ -130,7 +134,7 @@ def test_late_errors_that_outlast_the_product_are_waited_for(operation, user):
 def test_a_core_stands_still_until_its_finished_block_can_be_offered():
     # The FIFO takes word k in cycle 21 + 8k. Blocks 3, 4 and 5 are loaded after words 14, 20 and
     # 25, and only then can the next be offered and the one after that begun.
-    ran = outcome("keygen", {"rows.buffers": 0}, record=Recording(tracks=True))
+    ran = outcome("keygen", {"rows.buffers": 0}, recording=Recording(tracks=True))
     began = next(step.begin for step in ran.steps if step.name == "AS")
     work = [(b - began, e - began) for b, e, _ in ran.tracks["shake0"] if b >= began]
     resumed = [21 + 8 * word + 2 for word in (14, 20, 25)]

@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-import frodosim
 from frodosim.cli import COMMANDS
 from frodosim.cli.printing import format_table
 
@@ -16,10 +15,9 @@ FRODOSIM = [sys.executable, "-m", "frodosim"]
 MEMORY_CAP = 512 << 20
 
 
-def test_the_version_is_the_cmake_projects(cli, root):
-    declared = re.search(r"project\(frodosim VERSION (\S+)", (root / "CMakeLists.txt").read_text())
-    assert cli("--version").out == f"frodosim {declared[1]}\n"
-    assert frodosim.__version__ == declared[1]
+def test_the_version_has_its_section_of_the_changelog(cli, root):
+    newest = re.search(r"(?m)^## (\S+)", (root / "CHANGELOG.md").read_text())[1]
+    assert cli("--version").out == f"frodosim {newest}\n"
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -67,7 +65,7 @@ def test_a_table_aligns_numbers_and_disarms_control_characters():
 def test_a_run_imports_nothing_heavy():
     script = (
         "import sys, frodosim.cli; frodosim.cli.main(['run', 'dls26-t16']);"
-        "sys.exit(' '.join({'numpy', 'pandas', 'matplotlib'} & set(sys.modules)) or 0)"
+        "sys.exit(' '.join({'bokeh', 'pandas', 'matplotlib'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

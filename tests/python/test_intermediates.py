@@ -35,7 +35,7 @@ def test_each_step_gives_the_references_value(shared, monkeypatch, name):
     # Go on past wrong outputs, to the step that caused them.
     monkeypatch.setattr("frodosim.simulation.checked.check_known", lambda *_: None)
     results = run_checked(
-        "dls26-t64", name, ["keygen", "encaps"], "cycle", record=Recording(golden=True)
+        "dls26-t64", name, ["keygen", "encaps"], "cycle", recording=Recording(golden=True)
     )
     keygen, encaps = (each.outcome for each in results.values())
     n = expected["matrices"]["A_row_0"]["shape"][1]

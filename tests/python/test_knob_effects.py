@@ -337,7 +337,7 @@ def test_the_shares_follow_their_seed_and_the_secret_does_not():
     def sums(seed):
         accelerator = Accelerator(masked, AES, "cycle", mask_seed=seed)
         got = accelerator.decaps(
-            known["keygen"].sk, known["encaps"].ct, record=Recording(golden=True)
+            known["keygen"].sk, known["encaps"].ct, recording=Recording(golden=True)
         )
         assert got.ss == known["encaps"].ss
         decrypted = next(each for each in got.outcome.snapshots if each.phase == "decrypt")

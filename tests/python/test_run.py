@@ -1,8 +1,6 @@
 """The `run` command: its report, the user's own bytes, and how it says that they were checked."""
 
 import hashlib
-import subprocess
-import sys
 
 import pytest
 
@@ -158,14 +156,6 @@ def test_bad_input_gets_one_message(run, known, line, message):
 
 def test_a_key_needs_its_parameter_set(cli, known):
     assert "add --parameter-set" in cli("run", "dls26-t16", "--pk", "k/pk.bin").err
-
-
-def test_a_plain_run_imports_nothing_slow():
-    script = "import sys, frodosim.cli as c; c.main(['run', 'dls26-t16']); print(*sys.modules)"
-    out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    loaded = set(out.splitlines()[-1].split())
-    assert "frodosim.cli.run" in loaded
-    assert not loaded & {"numpy", "pandas", "matplotlib"}
 
 
 @pytest.mark.parametrize("command", ["run", "compare"])

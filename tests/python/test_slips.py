@@ -102,7 +102,7 @@ def test_a_tilde_that_names_no_user_is_part_of_the_name(cli, tmp_path):
     ("call", "message"),
     [
         (lambda: frodosim.load_design("dls26-t16").replace([1]), "must be a mapping"),
-        (lambda: frodosim.Accelerator("dls26-t16", SET).keygen(record=True), "Recording"),
+        (lambda: frodosim.Accelerator("dls26-t16", SET).keygen(recording=True), "Recording"),
         (lambda: checked.run_checked("dls26-t16", SET, count=-1), "count must be"),
         (lambda: kat.make_file("dls26-t16", SET, 1.5), "whole number"),
         (lambda: kat.check_file("dls26-t16", None), "None is not the name of a file"),
@@ -144,7 +144,7 @@ def test_ctrl_c_while_the_program_loads_is_no_traceback():
     script = (
         "import signal, sys, frodosim.__main__;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "sys.addaudithook(lambda event, about: event == 'import' and about[0] == 'frodosim._core'"
+        "sys.addaudithook(lambda event, about: event == 'import' and about[0] == 'frodosim.cli'"
         " and signal.raise_signal(signal.SIGINT));"
         "frodosim.__main__.main()"
     )

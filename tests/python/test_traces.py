@@ -160,7 +160,7 @@ def test_a_bad_request_is_named_and_writes_nothing(cli, tmp_path, monkeypatch, w
 
 def test_operations_and_other_signals_share_one_time_base(tmp_path):
     record = frodosim.Recording(tracks=True)
-    keygen, encaps, _ = run_checked("dls26-t64", "FrodoKEM-640-SHAKE", record=record).values()
+    keygen, encaps, _ = run_checked("dls26-t64", "FrodoKEM-640-SHAKE", recording=record).values()
     trace = Trace("two operations")
     trace.add_operation(keygen.outcome, offset=100)
     trace.add_operation(encaps.outcome, offset=100_000)

@@ -4,6 +4,7 @@ import json
 import math
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -35,8 +36,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], indent:
 
 def print_text(text: str = "", indent: str = "") -> None:
     """Prints prose, wrapping each of its lines."""
-    import textwrap
-
     for line in printable(text).split("\n"):
         wrapped = textwrap.wrap(
             line, _PROSE_WIDTH - len(indent), break_long_words=False, break_on_hyphens=False

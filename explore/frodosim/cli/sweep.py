@@ -1,7 +1,6 @@
 """`frodosim sweep`: simulates and prices many designs, and says which to build."""
 
 import argparse
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
 
 _CONTESTS_SHOWN = 4
 _SHORTLIST_SHOWN = 10
-# A sweep keeps what it makes, so Python's usual 700 would waste a tenth of this process's time.
-_OBJECTS_A_COLLECTION = 100_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +51,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
     spec = load_spec(args.spec, args.max_points)
     try:
         found = run_sweep(spec, args.out, args.jobs, args.scheduler, progress=True)

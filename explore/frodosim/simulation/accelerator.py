@@ -33,7 +33,6 @@ class Accelerator:
 
     Every resolution gives the same counts, and "burst" is the fastest.
     `mask_seed` fixes the shares of a masked decryption, which are otherwise fresh each time.
-    `record=` is an older name for `recording=`.
     """
 
     def __init__(
@@ -57,28 +56,19 @@ class Accelerator:
         vars(other).update(vars(self), parameter_set=self.design.choose_set(parameter_set))
         return other
 
-    def keygen(
-        self, randomness: Buffer | None = None, *, recording: _Kept = None, record: _Kept = None
-    ) -> Result:
+    def keygen(self, randomness: Buffer | None = None, *, recording: _Kept = None) -> Result:
         """Makes `.pk` and `.sk` from s ‖ seedSE ‖ z, or else from the system's randomness."""
-        return self.perform("keygen", {"randomness": randomness}, recording or record)
+        return self.perform("keygen", {"randomness": randomness}, recording)
 
     def encaps(
-        self,
-        pk: Buffer,
-        randomness: Buffer | None = None,
-        *,
-        recording: _Kept = None,
-        record: _Kept = None,
+        self, pk: Buffer, randomness: Buffer | None = None, *, recording: _Kept = None
     ) -> Result:
         """Makes `.ct` and `.ss` from u ‖ salt, or else from the system's randomness."""
-        return self.perform("encaps", {"pk": pk, "randomness": randomness}, recording or record)
+        return self.perform("encaps", {"pk": pk, "randomness": randomness}, recording)
 
-    def decaps(
-        self, sk: Buffer, ct: Buffer, *, recording: _Kept = None, record: _Kept = None
-    ) -> Result:
+    def decaps(self, sk: Buffer, ct: Buffer, *, recording: _Kept = None) -> Result:
         """Makes `.ss`. A damaged ciphertext is no error: it gives the rejection secret."""
-        return self.perform("decaps", {"sk": sk, "ct": ct}, recording or record)
+        return self.perform("decaps", {"sk": sk, "ct": ct}, recording)
 
     def perform(
         self, operation: str, inputs: Mapping[str, Buffer | None], recording: _Kept = None

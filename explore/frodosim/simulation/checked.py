@@ -14,11 +14,8 @@ from frodosim.simulation.accelerator import INPUTS, Accelerator, Recording
 from frodosim.simulation.drbg import RECORDS, Randomness, known_randomness
 from frodosim.simulation.result import Result
 
-__all__ = ["CheckError", "check_known", "is_standard", "known_randomness", "run_checked"]
-
 OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
 _randomness = cache(known_randomness)
-_met: dict[str, bytes] = {}  # record 0's bytes, by digest: a sweep compares, which beats hashing
 
 
 def is_standard(design: Design) -> bool:
@@ -34,7 +31,6 @@ def run_checked(
     *,
     count: int = 0,
     recording: Recording | None = None,
-    record: Recording | None = None,  # an older name for `recording`
 ) -> dict[str, Result]:
     """Runs the operations on known answer number `count`; raises CheckError if a byte is wrong.
 
@@ -43,7 +39,7 @@ def run_checked(
     """
     count = as_whole(count, "count", 0, RECORDS - 1)
     asked = Accelerator(design, parameter_set, resolution, mask_seed=count)
-    return run_checked_on(asked, operations, count, recording or record)
+    return run_checked_on(asked, operations, count, recording)
 
 
 def run_checked_on(
@@ -116,15 +112,11 @@ def check_known(result: Result, count: int = 0) -> None:
     """Raises CheckError unless the result has the bytes of known answer number `count`."""
     expected = known_rows("records", result.parameter_set)[count]
     for field, value in outputs(result).items():
-        if _met.get(expected[field]) == value:
-            continue
         if not hashlib.sha256(value).hexdigest().startswith(expected[field]):
             raise CheckError(
                 f"{result.parameter_set} {result.operation}: {field} is not that of "
                 f"known-answer record {count}."
             )
-        if count == 0:
-            _met[expected[field]] = value
 
 
 @cache
