@@ -70,6 +70,11 @@ void bind_design(py::module_& module) {
   for (const auto& [name, heading] : kAssumptions) assumptions[name] = heading;
   module.attr("ASSUMPTIONS") = assumptions;
 
+  py::class_<Built>(module, "Built")
+      .def_readonly("parameter", &Built::parameter)
+      .def_readonly("values", &Built::values)
+      .def_readonly("divides_lanes", &Built::divides_lanes);
+
   py::class_<Knob>(module, "Knob")
       .def_readonly("name", &Knob::name)
       .def_property_readonly(
@@ -85,7 +90,14 @@ void bind_design(py::module_& module) {
       .def_readonly("maximum", &Knob::maximum)
       .def_readonly("choices", &Knob::choices)
       .def_readonly("meaning", &Knob::meaning)
-      .def_readonly("source", &Knob::source);
+      .def_readonly("source", &Knob::source)
+      .def_property_readonly("dataflows", [](const Knob& knob) {
+        py::dict named;
+        for (const auto& [dataflow, built] : knob.dataflows) {
+          named[kDataflowNames.at(static_cast<std::size_t>(dataflow))] = built;
+        }
+        return named;
+      });
   module.def("knobs", &knobs, py::return_value_policy::reference);
 
   py::class_<Note>(module, "Note")
@@ -99,7 +111,14 @@ void bind_design(py::module_& module) {
       .def_property_readonly("width_bits", [](const Memory& m) { return m.width * m.element_bits; })
       .def_readonly("element_bits", &Memory::element_bits)
       .def_readonly("depth", &Memory::depth)
-      .def_readonly("ports", &Memory::ports);
+      .def("word_elements", &Memory::word, py::arg("lanes"))
+      .def_property_readonly("ports", [](const Memory& m) { return m.ports.total; })
+      .def_property_readonly("read_ports", [](const Memory& m) { return m.ports.reads; })
+      .def_property_readonly("write_ports", [](const Memory& m) { return m.ports.writes; })
+      .def_property_readonly("banks", [](const Memory& m) { return m.built.banks; })
+      .def_property_readonly("built_depth", [](const Memory& m) { return m.built.depth; })
+      .def_property_readonly("strobes", [](const Memory& m) { return m.built.strobes; })
+      .def_property_readonly("read_bits", [](const Memory& m) { return m.built.read_bits; });
 
   py::class_<Hardware>(module, "Hardware")
       .def_readonly("adder_levels", &Hardware::adder_levels)

@@ -26,15 +26,14 @@ class Codec : public WordUnit {
   // The drains are those of DLS26's published RTL: 68, 11 and 10 cycles in all.
   void start(const Task& task) override {
     task_ = &task;
-    const Cycles latency = setting_.design.read_latency;
     if (const auto* subtract = std::get_if<Subtract>(task_)) {
-      walk(subtract->sums, subtract->word, latency + kWriteCycles);
+      walk(subtract->sums, subtract->word, latency().walk);
     } else if (std::holds_alternative<Encode>(task)) {
       message_ = registers_.read(Reg::Message, at_);
-      walk(kEDoubleRegion, 1, latency + kWriteCycles + 1);
+      walk(kEDoubleRegion, 1, latency().walk + 1);
     } else {
       message_.assign(setting_.set->secret_bytes, 0);
-      walk(kEDoubleRegion, kNbar, latency + 1);
+      walk(kEDoubleRegion, kNbar, latency().write);
     }
   }
 
@@ -62,9 +61,9 @@ class Codec : public WordUnit {
         row_[j] += encode(set, message_.data(), row + j);
     }
     if (count == walk_.left_in_row()) {
-      Beats last{beats.cycle + beats.count - 1 + write_delay(), 1};
+      Beats last{beats.cycle + beats.count - 1 + latency().write, 1};
       // Encoding reads a row every 8 cycles. A write that would meet one waits a cycle.
-      if (subtract == nullptr && write_delay() % kNbar == 1) ++last.cycle;
+      if (subtract == nullptr && latency().write % kNbar == 1) ++last.cycle;
       std::copy(row_.begin(), row_.end(), rams_.write(Mem::EDouble, row, kNbar, last));
     }
   }

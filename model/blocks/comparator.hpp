@@ -20,7 +20,7 @@ class Comparator : public WordUnit {
  private:
   void start(const Task& task) override {
     compare_ = &std::get<Compare>(task);
-    walk(compare_->ours, compare_->word, setting_.design.read_latency + kWriteCycles);
+    walk(compare_->ours, compare_->word, latency().walk);
   }
 
   void move(int count, Beats beats) override {

@@ -35,7 +35,7 @@ class Dma final : public Unit {
   void act(Cycle now, Cycles /*most*/) override {
     word_ == words_ ? open_burst(now) : move_word(now);
     at_ = word_ < words_ ? cycle_of_word() : traffic_.back().end;
-    if (walk_.done()) finish(at_ + setting_.design.read_latency + kWriteCycles);
+    if (walk_.done()) finish(at_ + latency().walk);
   }
 
   // It ends when both the bus and the RAM, at a word a cycle, are through.

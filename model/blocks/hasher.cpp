@@ -22,7 +22,7 @@ void Hasher::start(const Task& task) {
   hash_ = &std::get<Hash>(task);
   const bool reads_ram = std::any_of(hash_->inputs.begin(), hash_->inputs.end(),
                                      [](const Hash::Input& input) { return input.from.exists(); });
-  if (reads_ram) at_ += setting_.design.read_latency - 1;
+  if (reads_ram) at_ += latency().read - 1;
   input_ = 0;
   open_input();
 }
@@ -39,7 +39,7 @@ Cycle Hasher::ready_at() const {
   if (!hash_->inputs[input_].as_finished) return open;
   if (words_ >= finished_.size()) return kNever;
   // Its read cannot be issued ahead, since the word is not yet there.
-  return std::max(open, finished_[words_] + setting_.design.read_latency - 1);
+  return std::max(open, finished_[words_] + latency().read - 1);
 }
 
 void Hasher::act(Cycle now, Cycles most) {

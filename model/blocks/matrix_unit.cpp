@@ -96,7 +96,7 @@ void MatrixUnit::spend(Activity activity, Cycle from, Cycles cycles) {
 }
 
 void MatrixUnit::drain() {
-  spend(Activity::Draining, at_, drain_cycles(setting_.design));
+  spend(Activity::Draining, at_, latency().product);
   finish(at_);
 }
 

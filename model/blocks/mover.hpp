@@ -16,22 +16,23 @@ class Mover : public WordUnit {
  private:
   void start(const Task& task) override {
     copy_ = &std::get<Copy>(task);
-    const Cycles latency = copy_->from.exists() ? setting_.design.read_latency : 1;
-    walk(copy_->into, copy_->word, latency + kWriteCycles);
+    walk(copy_->into, copy_->word, pipeline().walk);
   }
 
   void move(int count, Beats beats) override {
     const Region& region = copy_->into;
     const int padding = walk_.padding_in(region, count);
     const Element* from = copy_->from.exists() ? read(copy_->from, count, beats) : nullptr;
-    const Cycles delay = from != nullptr ? write_delay() : kWriteCycles;
-    Element* into =
-        rams_.write(region.ram, walk_.offset_in(region), count + padding, beats.after(delay));
+    Element* into = rams_.write(region.ram, walk_.offset_in(region), count + padding,
+                                beats.after(pipeline().write));
     std::fill_n(into, count + padding, 0);
     if (from == nullptr) return;
     if (copy_->plus.exists()) std::copy_n(read(copy_->plus, count, beats), count, into);
     std::transform(from, from + count, into, into, std::plus<Element>());
   }
+
+  // Clearing reads no RAM, and has one register in its place.
+  Latency pipeline() const { return copy_->from.exists() ? latency() : Latency(1, 0); }
 
   const Copy* copy_ = nullptr;
 };

@@ -31,23 +31,22 @@ class Accumulation {
   // `beat` is the first one's place in the row. Sums from the bypass registers take no port.
   const Element* read(int offset, int count, Beats beats, int beat) const {
     if (beat >= bypassed_) {
-      return rams_.read(sums_before_row(design_, row_), offset, count, beats.after(kReadDelay));
+      return rams_.read(sums_before_row(design_, row_), offset, count,
+                        beats.after(Latency::kOperands));
     }
     const auto spared = static_cast<int>(std::min<Cycles>(bypassed_ - beat, beats.count));
     return rams_.read(sums_before_row(design_, row_), offset, count,
-                      {beats.cycle + kReadDelay + spared, beats.count - spared});
+                      {beats.cycle + Latency::kOperands + spared, beats.count - spared});
   }
 
   // One port for both is reserved in the cycle after the read, however long that takes.
   Element* write(int offset, int count, Beats beats) const {
     const Cycles reserved = accumulation_period(design_) == 1 ? design_.read_latency : 1;
     return rams_.post(sums_before_row(design_, row_ + 1), offset, count,
-                      beats.after(kReadDelay + reserved), design_.read_latency - reserved);
+                      beats.after(Latency::kOperands + reserved), design_.read_latency - reserved);
   }
 
  private:
-  static constexpr Cycles kReadDelay = 2;  // the operand registers and the product registers
-
   const Design& design_;
   RamPorts& rams_;
   int row_;
@@ -135,7 +134,7 @@ void ProductAS::fetch(const MultiplyA& task, const Stretch& stretch) {
 // this pass's last sum goes last, so that none is written before its sums are complete.
 void ProductAS::store(const MultiplyA& task, const Stretch& stretch, int beats_after) {
   const Shape& shape = setting_.shape;
-  const Cycles drain = drain_cycles(setting_.design);
+  const Cycles drain = setting_.latency.product;
   const int end = kNbar * (stretch.row + 1);
   const bool last_row = stretch.row + 1 == shape.n;
   const int words = last_row ? ceil_div(end - stored_, shape.lanes) : (end - stored_) / shape.lanes;

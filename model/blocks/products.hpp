@@ -76,10 +76,4 @@ inline Cycles accumulation_period(const Design& design) {
   return design.result_ram == ResultRam::SinglePort ? 2 : 1;
 }
 
-// From a product's last beat to its last cycle: the read, the operand registers, the product
-// registers, the adder's stages and the sum's register.
-inline Cycles drain_cycles(const Design& design) {
-  return design.read_latency + 3 + design.adder_stages;
-}
-
 }  // namespace frodosim

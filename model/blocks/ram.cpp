@@ -16,17 +16,14 @@ constexpr Element kPowerUpPattern = 0xA5C3;
 Ram::Ram(const sc_core::sc_module_name& name, const Memory& memory)
     : sc_module(name),
       socket("socket"),
-      id_(memory.id),
-      ports_(memory.ports),
-      least_width_(memory.least_width),
-      width_(memory.width),
+      memory_(memory),
       bits_(memory.element_bits),
       cells_(static_cast<std::size_t>(memory.width) * memory.depth, kPowerUpPattern) {
   socket.bind(*this);
 }
 
 void Ram::restart(int lanes, const Recording& recording, bool stepped) {
-  word_ = std::clamp(lanes, least_width_, width_);
+  word_ = memory_.word(lanes);
   written_prefix_ = 0;
   written_.clear();
   bookings_ = {};
@@ -82,9 +79,17 @@ inline void Ram::book_ports(const RamAccess& access) {
   if (!stepped_) return;
   for (Cycle cycle = access.cycle, end = cycle + access.beats; cycle < end; ++cycle) {
     Booking& booking = bookings_[static_cast<std::size_t>(cycle) % bookings_.size()];
-    booking = {cycle, booking.cycle == cycle ? booking.uses + 1 : 1};
-    if (booking.uses > ports_) {
-      fail(cycle, "too many accesses in one cycle; its number of ports is ", ports_);
+    if (booking.cycle != cycle) booking = {cycle};
+    const Ports& ports = memory_.ports;
+    ++(access.write ? booking.writes : booking.reads);
+    if (booking.reads + booking.writes > ports.total) {
+      fail(cycle, "too many accesses in one cycle; its number of ports is ", ports.total);
+    }
+    if (booking.reads > ports.reads) {
+      fail(cycle, "too many reads in one cycle; its number of read ports is ", ports.reads);
+    }
+    if (booking.writes > ports.writes) {
+      fail(cycle, "too many writes in one cycle; its number of write ports is ", ports.writes);
     }
   }
 }

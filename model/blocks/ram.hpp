@@ -31,7 +31,7 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   const Element* unload(int count, Cycle now);
   std::vector<int> snapshot();  // -1 where nothing was written
 
-  Mem id() const { return id_; }
+  Mem id() const { return memory_.id; }
   std::pair<std::int64_t, std::int64_t> accesses() const { return {beats_[0], beats_[1]}; }
   std::pair<std::int64_t, std::int64_t> io_accesses() const { return {unloaded_, loaded_}; }
   RamLog& log();
@@ -52,12 +52,10 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
 
   struct Booking {
     Cycle cycle = -1;
-    int uses = 0;
+    int reads = 0, writes = 0;
   };
 
-  Mem id_;
-  int ports_;
-  int least_width_, width_;
+  Memory memory_;
   int word_ = 1;
   int bits_;
   int unsettled_ = 0, unsettled_end_ = 0;  // the last write, in a RAM of narrow elements

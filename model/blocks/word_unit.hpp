@@ -26,9 +26,6 @@ class WordUnit : public Unit {
     return rams_.read(region.ram, walk_.offset_in(region), count, beats);
   }
 
-  // From a word's beat to its write: the read, and a register.
-  Cycles write_delay() const { return setting_.design.read_latency + 1; }
-
   Walk walk_;
 
  private:

@@ -109,6 +109,9 @@ void check(const Design& design) {
   Design copy = design;
   for (const Knob& knob : knobs()) knob.set(copy, knob.get(design));
 
+  if (design.dataflow == Dataflow::Array) {
+    throw DesignError("matrix.dataflow = \"array\" is not modelled yet.", {"matrix.dataflow"});
+  }
   if (design.masked_decrypt && design.multiplier_bits < kElementBits) {
     throw DesignError(
         "matrix.masked_decrypt = true needs matrix.multiplier_bits = 16, because a random share "

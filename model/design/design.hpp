@@ -1,12 +1,17 @@
 // One point in the design space. The knobs' names, ranges, defaults and meanings are in knobs.cpp.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace frodosim {
 
+enum class Dataflow { Rows, Array };
+inline constexpr std::array kDataflowNames = {"rows", "array"};
+
+enum class LaneKind { Dsp, Logic };
 enum class Packing { Packed, Padded };
 enum class Adder { Tree, Cascade };
 enum class Absorb { Ideal, Blocking };
@@ -73,6 +78,9 @@ struct Design {
   int shake_fold{};
   AutoInt hash_unroll;
   int aes_unroll{};
+
+  Dataflow dataflow{};
+  LaneKind multiplier{};
 };
 
 }  // namespace frodosim

@@ -1,6 +1,7 @@
 #include "design/hardware.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "design/shape.hpp"
 #include "sim/cycle.hpp"
@@ -17,6 +18,7 @@ struct Demand {
   int shake_makers = 0;
   bool aes = false, trivium = false, overlap_sampling = false, hash_b_by_rows = false;
   bool keygen = false, encrypts = false, decaps = false;
+  bool late_errors = false;
   bool b_prime = false, result = false;  // whether those memories are used
   int sampler_lanes = 0, small_lanes = 0;
   int row_words = 0, held_words = 0, matrix_words = 0, n = 0;
@@ -39,6 +41,7 @@ Demand demand_of(const Design& design) {
       most.aes |= shape.maker == Maker::Aes;
       most.trivium |= shape.maker == Maker::Trivium;
       most.overlap_sampling |= shape.overlap_sampling;
+      most.late_errors |= shape.late_errors;
       most.hash_b_by_rows |= keygen && shape.hash_b_by_rows;
       raise(most.sampler_lanes, shape.sampler_lanes);
       raise(most.small_lanes, shape.small_lanes);
@@ -53,41 +56,75 @@ Demand demand_of(const Design& design) {
 
 std::vector<Memory> working_memories(const Design& design, const Demand& most) {
   std::vector<Memory> list;
-  const auto add = [&](Mem id, const std::string& name, const char* role, int words, int ports,
+  const auto add = [&](Mem id, const std::string& name, const char* role, int words, Ports ports,
                        int bits = kElementBits) {
     list.push_back({id, name, role, 1, design.lanes, words, ports, bits});
   };
 
-  if (design.row_buffers == 0) add(Mem::RowBuffer, "row_fifo", "rows", kFifoWords, 2);
+  if (design.row_buffers == 0)
+    add(Mem::RowBuffer, "row_fifo", "rows", kFifoWords, kReadAndWritePorts);
   for (int i = 0; i < design.row_buffers; ++i) {
-    add(Mem::RowBuffer + i, "row_buffer" + std::to_string(i), "rows", most.row_words, 1);
+    add(Mem::RowBuffer + i, "row_buffer" + std::to_string(i), "rows", most.row_words, kOnePort);
   }
-  add(Mem::S0, "s", "secret", most.held_words, 1, design.sample_bits);
+  add(Mem::S0, "s", "secret", most.held_words, kOnePort, design.sample_bits);
   if (most.overlap_sampling && design.s_rows_per_pass < kNbar) {
-    add(Mem::S1, "s_next", "secret", most.held_words, 1, design.sample_bits);
+    add(Mem::S1, "s_next", "secret", most.held_words, kOnePort, design.sample_bits);
   }
   if (most.result) {
     add(Mem::Result0, "result0", "result", most.held_words,
-        design.result_ram == ResultRam::DualPort ? 2 : 1);
+        design.result_ram == ResultRam::DualPort ? kReadAndWritePorts : kOnePort);
   }
   if (most.encrypts && design.result_ram == ResultRam::TwoSinglePort) {
-    add(Mem::Result1, "result1", "result", most.held_words, 1);
+    add(Mem::Result1, "result1", "result", most.held_words, kOnePort);
   }
-  add(Mem::E, "e", "working", most.matrix_words, 1, design.sample_bits);
+  add(Mem::E, "e", "working", most.matrix_words, kOnePort, design.sample_bits);
   if (most.b_prime) {
-    add(Mem::BPrime, "b_prime", "working", most.matrix_words, most.hash_b_by_rows ? 2 : 1);
+    add(Mem::BPrime, "b_prime", "working", most.matrix_words,
+        most.hash_b_by_rows ? kExtraReadPort : kOnePort);
   }
   if (most.encrypts) {
-    list.push_back({Mem::EDouble, "e_double_prime", "working", kNbar, kNbar, kNbar, 1});
+    list.push_back({Mem::EDouble, "e_double_prime", "working", kNbar, kNbar, kNbar, kOnePort});
   }
   return list;
+}
+
+// The small products read down columns, which takes banks, and the sampler writes part of a word.
+Banking banking_of(const Design& design, const Demand& most, const Memory& memory) {
+  const int column = std::clamp(most.encrypts ? most.small_lanes / kNbar : 0, 1, kNbar);
+  const int sampled = std::gcd(most.sampler_lanes, kNbar);
+  const int row_words = ceil_div(most.n, memory.width);
+  const auto built = [&](int banks, int written_together, int depth, int read_bits = kElementBits) {
+    return Banking{banks, depth, ceil_div(memory.width, std::max(written_together, banks)),
+                   read_bits};
+  };
+  switch (memory.id) {
+    case Mem::S0:
+    case Mem::S1:
+      return built(column, sampled, memory.depth, design.multiplier_bits);
+    case Mem::E: {
+      // As published it is written and never read. It holds S where that is fetched from the host.
+      const bool is_read = most.late_errors || (design.io == Io::External && most.decaps);
+      return built(1, sampled, memory.depth, is_read ? kElementBits : 0);
+    }
+    case Mem::Result0:
+    case Mem::EDouble:
+      return built(1, sampled, memory.depth);
+    case Mem::BPrime:
+      return built(1, most.hash_b_by_rows ? sampled : memory.width, memory.depth);
+    case Mem::SecretKey:
+      return built(kNbar, sampled, kNbar * row_words);
+    case Mem::Ciphertext:  // each row of B' is followed by a word for its row of C
+      return built(column, kNbar, kNbar * (row_words + 1));
+    default:
+      return built(1, memory.id >= Mem::RowBuffer ? memory.width : kNbar, memory.depth);
+  }
 }
 
 // All operations share these, so their layout does not follow the lanes in use.
 Memory io_memory(const Design& design, Mem id, const char* name, int elements,
                  int bits = kElementBits) {
   const int width = std::max(kNbar, design.lanes);
-  return {id, name, "io", width, width, ceil_div(elements, width), 1, bits};
+  return {id, name, "io", width, width, ceil_div(elements, width), kOnePort, bits};
 }
 
 std::vector<Memory> keys_and_ciphertext(const Design& design, const Demand& most) {
@@ -102,17 +139,18 @@ std::vector<Memory> keys_and_ciphertext(const Design& design, const Demand& most
   return list;
 }
 
-void add_io(const Design& design, const Demand& most, Hardware& hardware) {
-  const std::vector<Memory> buffers = keys_and_ciphertext(design, most);
-  std::vector<Memory>& list = hardware.memories;
+void add_memories(const Design& design, const Demand& most, Hardware& hardware) {
+  std::vector<Memory>& list = hardware.memories = working_memories(design, most);
+  const auto working = static_cast<std::ptrdiff_t>(list.size());
   if (design.io == Io::External) {
-    hardware.host_memories = buffers;
+    hardware.host_memories = keys_and_ciphertext(design, most);
     if (most.encrypts) list.push_back(io_memory(design, Mem::Window, "io_window", kWindowElements));
-    return;
+  } else {
+    for (const Memory& buffer : keys_and_ciphertext(design, most)) list.push_back(buffer);
   }
-  list.insert(list.end(), buffers.begin(), buffers.end());
+  for (Memory& memory : list) memory.built = banking_of(design, most, memory);
   if (design.io != Io::Double) return;
-  for (Memory second : buffers) {
+  for (Memory second : std::vector(list.begin() + working, list.end())) {
     second.id =
         Mem::PublicKeyNext + (static_cast<int>(second.id) - static_cast<int>(Mem::PublicKey));
     second.name += "_next";
@@ -174,8 +212,7 @@ Hardware::Hardware(const Design& design)
                 most.aes ? aes_block_elements(design) : 0, trivium_cores * kTriviumElements});
   for (const int block : blocks) distributor_bits.push_back((block + design.lanes) * kElementBits);
 
-  memories = working_memories(design, most);
-  add_io(design, most, *this);
+  add_memories(design, most, *this);
   units = units_of(design, most);
 }
 

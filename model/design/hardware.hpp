@@ -55,6 +55,23 @@ constexpr int kAesRounds = 10;
 constexpr int kFifoWords = 2;
 constexpr int kTriviumElements = 2;  // 32 bits a cycle from each core (HMOR21, section 3.1)
 
+struct Ports {
+  int total;   // accesses in a cycle, of which at most
+  int reads;   // so many read,
+  int writes;  // and so many write
+};
+constexpr Ports kOnePort{1, 1, 1};
+constexpr Ports kReadAndWritePorts{2, 1, 1};
+constexpr Ports kExtraReadPort{2, 2, 1};
+
+// A memory as the RTL builds it: `banks` equal RAMs side by side, each with its own address.
+struct Banking {
+  int banks = 1;
+  int depth = 0;       // words, which are more than the model's where each row must start a word
+  int strobes = 1;     // write enables of one bank
+  int read_bits = 16;  // the low bits of an element that any reader uses; 0 if there is no reader
+};
+
 struct Memory {
   Mem id;
   std::string name;
@@ -62,8 +79,12 @@ struct Memory {
   int least_width;   // elements in a word, however few lanes are in use
   int width;         // elements
   int depth;         // words
-  int ports;
+  Ports ports;
   int element_bits = 16;
+  Banking built{};
+
+  // The elements in a word, in an operation that uses so many lanes.
+  int word(int lanes) const { return std::clamp(lanes, least_width, width); }
 };
 
 struct Hardware {

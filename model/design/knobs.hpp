@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -13,6 +16,14 @@
 namespace frodosim {
 
 using KnobValue = std::variant<bool, std::int64_t, std::string, std::vector<std::string>>;
+
+// What a dataflow's reference RTL builds of one knob.
+struct Built {
+  // Of the top module, or empty. A choice is its place among the knob's choices, and a flag 0 or 1.
+  std::string parameter{};
+  std::vector<KnobValue> values{};  // empty for all that the knob may be
+  bool divides_lanes = false;       // once capped at matrix.lanes, it must divide them
+};
 
 struct Knob {
   enum class Kind { Integer, Boolean, Choice, Sets, Operations };
@@ -27,8 +38,23 @@ struct Knob {
   std::string meaning;
   std::string source;  // of a calibrated default
 
+  // The dataflows to which it applies. In any other it is legal, and changes nothing.
+  std::map<Dataflow, Built> dataflows;
+
   std::function<KnobValue(const Design&)> get;
   std::function<void(Design&, const KnobValue&)> store;
+
+  // For the table: it applies to that dataflow, whose RTL builds only the default unless told more.
+  Knob&& rows(std::optional<Built> built = {}) && {
+    return std::move(*this).in(Dataflow::Rows, std::move(built));
+  }
+  Knob&& array(std::optional<Built> built = {}) && {
+    return std::move(*this).in(Dataflow::Array, std::move(built));
+  }
+  Knob&& in(Dataflow dataflow, std::optional<Built> built) && {
+    dataflows[dataflow] = std::move(built).value_or(Built{"", {initial}});
+    return std::move(*this);
+  }
 
   // What the knob may be, in words.
   std::string values() const;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "frodo/aes.hpp"
 #include "frodo/kernels.hpp"
@@ -141,24 +140,21 @@ class TriviumRows final : public RowSource {
   std::vector<Element> stream_;
 };
 
-// Passes rows on from its source, or from the shelf while that is on.
+// SHAKE's rows, from the shelf while that is on.
 class KeptRows final : public RowSource {
  public:
-  KeptRows(Cipher cipher, std::unique_ptr<RowSource> source)
-      : cipher_(cipher), source_(std::move(source)) {}
-
   void restart(const Bytes& seed_a, int n, int step) override {
     n_ = n;
     step_ = step;
-    matrix_ = kept(cipher_, seed_a, static_cast<std::size_t>(n) * n, [&](Element* out) {
-      source_->restart(seed_a, n, 1);
-      for (int i = 0; i < n; ++i) out = std::copy_n(source_->row(i), n, out);
+    matrix_ = kept_matrix(seed_a, n, [&](Element* out) {
+      source_.restart(seed_a, n, 1);
+      for (int i = 0; i < n; ++i) out = std::copy_n(source_.row(i), n, out);
     });
-    if (!matrix_) source_->restart(seed_a, n, step);
+    if (!matrix_) source_.restart(seed_a, n, step);
   }
 
   const Element* row(int index) override {
-    if (!matrix_) return source_->row(index);
+    if (!matrix_) return source_.row(index);
     const Element* row = &(*matrix_)[static_cast<std::size_t>(index) * n_];
     // A matrix outgrows the cache, so the next row is fetched while this one is multiplied.
     constexpr int kLineElements = 32;
@@ -169,24 +165,19 @@ class KeptRows final : public RowSource {
   }
 
  private:
-  Cipher cipher_;
-  std::unique_ptr<RowSource> source_;
+  ShakeRows source_{/*chunked=*/false};
   Kept matrix_;
   int n_ = 0, step_ = 1;
 };
 
 }  // namespace
 
-std::unique_ptr<RowSource> make_shake_rows() {
-  return std::make_unique<KeptRows>(Cipher::ShakeRows, std::make_unique<ShakeRows>(false));
-}
+std::unique_ptr<RowSource> make_shake_rows() { return std::make_unique<KeptRows>(); }
 
-std::unique_ptr<RowSource> make_aes_rows() {
-  return std::make_unique<KeptRows>(Cipher::AesRows, std::make_unique<AesRows>());
-}
+std::unique_ptr<RowSource> make_aes_rows() { return std::make_unique<AesRows>(); }
 
 std::unique_ptr<RowSource> make_chunked_shake_rows() {
-  return std::make_unique<KeptRows>(Cipher::ChunkedShakeRows, std::make_unique<ShakeRows>(true));
+  return std::make_unique<ShakeRows>(/*chunked=*/true);
 }
 
 std::unique_ptr<RowSource> make_trivium_rows(int cores) {

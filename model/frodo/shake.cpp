@@ -2,16 +2,13 @@
 
 #include <openssl/evp.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "frodo/libcrypto.hpp"
-#include "frodo/shelf.hpp"
 
 namespace frodosim {
-namespace {
 
-void compute(int rate_bytes, const Bytes& input, void* output, std::size_t output_bytes) {
+void shake(int rate_bytes, const Bytes& input, void* output, std::size_t output_bytes) {
   // Fetching an algorithm costs more than a short hash, so each is kept for the life of the
   // process.
   static const EVP_MD* const shake128 = EVP_MD_fetch(nullptr, "SHAKE-128", nullptr);
@@ -25,18 +22,6 @@ void compute(int rate_bytes, const Bytes& input, void* output, std::size_t outpu
           EVP_DigestUpdate(context.get(), input.data(), input.size()) == 1 &&
           EVP_DigestFinalXOF(context.get(), static_cast<unsigned char*>(output), output_bytes) == 1,
       "SHAKE");
-}
-
-}  // namespace
-
-void shake(int rate_bytes, const Bytes& input, void* output, std::size_t output_bytes) {
-  const std::size_t count = (output_bytes + 1) / sizeof(Element);
-  const Kept known =
-      kept(rate_bytes == kShake128RateBytes ? Cipher::Shake128 : Cipher::Shake256, input, count,
-           [&](Element* out) { compute(rate_bytes, input, out, count * sizeof(Element)); });
-  if (!known) return compute(rate_bytes, input, output, output_bytes);
-  std::copy_n(reinterpret_cast<const std::uint8_t*>(known->data()), output_bytes,
-              static_cast<std::uint8_t*>(output));
 }
 
 }  // namespace frodosim

@@ -2,18 +2,18 @@
 
 #include <map>
 #include <mutex>
-#include <tuple>
+#include <utility>
 
 namespace frodosim {
 namespace {
 
-constexpr std::size_t kMostBytes = 32 << 20;  // A and the hashes of all twelve sets take 27 MB
+constexpr std::size_t kMostBytes = 16 << 20;  // the six SHAKE sets take 13 MB
 
 struct Shelf {
   std::mutex mutex;
   bool on = false;
   std::size_t bytes = 0;
-  std::map<std::tuple<Cipher, std::size_t, Bytes>, Kept, std::less<>> results;
+  std::map<std::pair<int, Bytes>, Kept> results;
 
   void clear() {
     results.clear();
@@ -35,18 +35,17 @@ void keep_results(bool on) {
   if (!on) shelf.clear();
 }
 
-Kept kept(Cipher cipher, const Bytes& input, std::size_t count,
-          const std::function<void(Element*)>& make) {
+Kept kept_matrix(const Bytes& seed_a, int n, const std::function<void(Element*)>& make) {
   Shelf& shelf = the_shelf();
   const std::lock_guard lock(shelf.mutex);
   if (!shelf.on) return nullptr;
-  const auto key = std::tie(cipher, count, input);
+  const auto key = std::make_pair(n, seed_a);
   if (const auto found = shelf.results.find(key); found != shelf.results.end()) {
     return found->second;
   }
-  auto made = std::make_shared<std::vector<Element>>(count);
+  auto made = std::make_shared<std::vector<Element>>(static_cast<std::size_t>(n) * n);
   make(made->data());
-  const std::size_t bytes = input.size() + count * sizeof(Element);
+  const std::size_t bytes = made->size() * sizeof(Element);
   if (shelf.bytes + bytes > kMostBytes) shelf.clear();
   shelf.bytes += bytes;
   return shelf.results.emplace(key, std::move(made)).first->second;

@@ -1,4 +1,5 @@
-// What the ciphers gave, kept for a process that simulates many designs on the same few inputs.
+// SHAKE's matrix A, kept for a process that simulates many designs on the same few inputs. Making
+// it is half of such a run.
 #pragma once
 
 #include <functional>
@@ -9,17 +10,13 @@
 
 namespace frodosim {
 
-enum class Cipher { Shake128, Shake256, ShakeRows, ChunkedShakeRows, AesRows };
-
 using Kept = std::shared_ptr<const std::vector<Element>>;
 
-// The shelf is off until this turns it on. It changes no byte and no cycle, since a result is found
-// only by the whole of the input that the simulated blocks delivered.
+// The shelf is off until this turns it on. It changes no byte and no cycle, since a matrix is found
+// only by the seed that the simulated blocks delivered.
 void keep_results(bool on);
 
-// The `count` elements that the cipher gives for `input`, which `make` writes the first time. It is
-// null while the shelf is off.
-Kept kept(Cipher cipher, const Bytes& input, std::size_t count,
-          const std::function<void(Element*)>& make);
+// The n x n matrix of that seed, which `make` writes the first time. Null while the shelf is off.
+Kept kept_matrix(const Bytes& seed_a, int n, const std::function<void(Element*)>& make);
 
 }  // namespace frodosim

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "design/hardware.hpp"
+#include "design/latency.hpp"
 #include "design/shape.hpp"
 
 namespace frodosim {
@@ -13,11 +14,13 @@ struct Setting {
   explicit Setting(Design chosen)
       : design(std::move(chosen)),
         hardware(design),
+        latency(design),
         set(&parameter_sets().front()),
         shape(design, *set, Operation::Keygen) {}
 
   const Design design;
   const Hardware hardware;
+  const Latency latency;
 
   const ParameterSet* set;
   Shape shape;

@@ -15,10 +15,6 @@ namespace frodosim {
 
 class Unit;
 
-// After a word's read: its write, and the unit's done flag. So k words take k + 3 cycles at a read
-// latency of one.
-constexpr Cycles kWriteCycles = 2;
-
 // From which cycle each word of the new public key can be read, while it is being made.
 using FinishedWords = std::vector<Cycle>;
 
@@ -99,6 +95,7 @@ class Unit : public sc_core::sc_module {
     pending_ = ++done_ < steps_.size() ? steps_[done_] : nullptr;
   }
 
+  const Latency& latency() const { return setting_.latency; }
   bool is_running() const { return running_ != nullptr; }
 
   const Setting& setting_;

@@ -159,7 +159,7 @@ TEST_F(Guards, AWriteToARowBufferOneCycleBeforeItIsFree) {
 }
 
 TEST_F(Guards, EachRuleOfARamAtItsEdge) {
-  Ram ram("ram", {Mem::E, "ram", "working", 1, /*width=*/4, /*depth=*/4, /*ports=*/2});
+  Ram ram("ram", {Mem::E, "ram", "working", 1, /*width=*/4, /*depth=*/4, Ports{2, 2, 2}});
   struct User : sc_core::sc_module {
     explicit User(const sc_core::sc_module_name& name) : sc_module(name) {}
     RamPorts rams;
@@ -187,8 +187,26 @@ TEST_F(Guards, EachRuleOfARamAtItsEdge) {
             "no fault");  // the last beat of one run, and the second of another
 }
 
+TEST_F(Guards, AReadPortCannotWriteNorAWritePortRead) {
+  Ram ram("ram", {Mem::E, "ram", "working", 1, /*width=*/1, /*depth=*/1, kReadAndWritePorts});
+  struct User : sc_core::sc_module {
+    explicit User(const sc_core::sc_module_name& name) : sc_module(name) {}
+    RamPorts rams;
+  } user("user");
+  user.rams.bind(Mem::E, ram.socket);
+  sc_core::sc_start(1, sc_core::SC_NS);
+  const auto write = [&] { user.rams.write(Mem::E, 0, 1, {0, 1}); };
+  const auto read = [&] { user.rams.read(Mem::E, 0, 1, {1, 1}); };
+  EXPECT_EQ(fault_of(write), "no fault");
+  EXPECT_EQ(fault_of(write),
+            at("ram", 0) + "too many writes in one cycle; its number of write ports is 1");
+  EXPECT_EQ(fault_of(read), "no fault");
+  EXPECT_EQ(fault_of(read),
+            at("ram", 1) + "too many reads in one cycle; its number of read ports is 1");
+}
+
 TEST_F(Guards, ANarrowRamKeepsOnlyItsOwnBits) {
-  Ram ram("ram", {Mem::E, "ram", "working", 1, 4, 1, 1, /*element_bits=*/5});
+  Ram ram("ram", {Mem::E, "ram", "working", 1, 4, 1, kOnePort, /*element_bits=*/5});
   const std::array<Element, 4> given{15, 16, 0xFFF0, 0x1234};
   std::copy(given.begin(), given.end(), ram.load(4));
   EXPECT_EQ(ram.snapshot(), (std::vector<int>{15, 0xFFF0, 0xFFF0, 0xFFF4}));

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include "frodo/matrix_a.hpp"
-#include "frodo/shake.hpp"
 
 namespace frodosim {
 namespace {
@@ -13,18 +12,12 @@ struct ShelfTest : testing::Test {
   void TearDown() override { keep_results(false); }
 };
 
-// Inputs that differ only in their last byte, their cipher or the length that is asked for.
+// Inputs that differ only in their last byte, their generator or their size.
 std::vector<Bytes> many_results() {
   std::vector<Bytes> results;
   for (const std::uint8_t last : {0, 1}) {
-    Bytes message(5000, 7);
     Bytes seed(kSeedABytes, 7);
-    message.back() = seed.back() = last;
-    for (const int rate : {kShake128RateBytes, 136}) {
-      for (const std::size_t length : {15, 16, 700}) {
-        shake(rate, message, results.emplace_back(length).data(), length);
-      }
-    }
+    seed.back() = last;
     for (const auto make : {make_shake_rows, make_aes_rows, make_chunked_shake_rows}) {
       for (const int n : {96, 128}) {
         const auto rows = make();
@@ -47,7 +40,7 @@ TEST_F(ShelfTest, ItChangesNoByte) {
 TEST_F(ShelfTest, AResultIsMadeOnceUntilTheShelfIsFull) {
   int made = 0;
   const auto ask = [&](std::uint8_t input) {
-    return kept(Cipher::AesRows, {input}, 6 << 20, [&](Element* out) {  // 12 MB
+    return kept_matrix({input}, 1800, [&](Element* out) {  // 6 MB
       ++made;
       *out = input;
     });

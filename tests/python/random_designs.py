@@ -10,6 +10,7 @@ from frodosim.design.knobs import KNOBS
 from frodosim.simulation.checked import run_checked
 
 SETS = [each.name for each in _core.parameter_sets()]
+_NOT_DRAWN = ("supports.", "matrix.dataflow")
 
 
 def seeds(quick, full):
@@ -36,7 +37,11 @@ def random_design(seed, fixed=None, most_cycles=None):
     rng = random.Random(seed)
     set_name = rng.choice(SETS)
     while True:
-        drawn = (knob for knob in _core.knobs() if not knob.name.startswith("supports."))
+        drawn = (
+            knob
+            for knob in _core.knobs()
+            if not knob.name.startswith(_NOT_DRAWN) and knob.name != "matrix.multiplier"
+        )
         knobs = {knob.name: random_value(rng, knob) for knob in drawn}
         if rng.random() < 0.3:
             knobs["supports.parameter_sets"] = [set_name, rng.choice(SETS)]

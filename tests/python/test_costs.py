@@ -142,6 +142,7 @@ def test_more_hardware_costs_more(technology, knob, less, more, given):
 
 def test_every_knob_is_priced_or_is_an_assumption():
     tested_apart = {"matrix.multiplier_bits", "schedule.s_rows_per_pass", "clock.mhz"}
+    tested_apart |= {"matrix.dataflow", "matrix.multiplier"}
     only_skips_work = {"schedule.rehash_pk"}
     assert set(KNOBS) == {row[0] for row in DEARER} | {*UNPRICED} | tested_apart | only_skips_work
 

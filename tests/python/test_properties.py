@@ -27,8 +27,8 @@ def test_the_designs_of_the_quick_run_vary_every_knob():
     designs = [random_design(seed)[0] for seed in range(40)]
     for name, knob in KNOBS.items():
         seen = {str(design[name]) for design in designs}
-        if name == "supports.operations":
-            continue  # which has a test of its own below
+        if name in ("supports.operations", "matrix.dataflow", "matrix.multiplier"):
+            continue  # which have tests of their own
         assert len(seen) >= (len(knob.choices) if knob.kind == "choice" else 2), name
 
 

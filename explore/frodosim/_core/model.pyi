@@ -42,7 +42,14 @@ def parameter_sets() -> list[ParameterSet]: ...
 def find_parameter_set(name: str) -> ParameterSet: ...
 def aes256_encrypt(key: bytes, blocks: bytes) -> bytes: ...
 def keep_results(on: bool) -> None:
-    """While on, this process expands or hashes each input once. No byte and no cycle changes."""
+    """While on, this process makes SHAKE's A once for each seed. No byte and no cycle changes."""
+
+class Built:
+    """What a dataflow's reference RTL builds of one knob."""
+
+    parameter: str  # of the top module, or empty
+    values: list[KnobValue]  # empty for all that the knob may be
+    divides_lanes: bool  # once capped at matrix.lanes, it must divide them
 
 class Knob:
     name: str
@@ -55,6 +62,7 @@ class Knob:
     choices: list[int | str]  # empty where any integer from minimum to maximum will do
     meaning: str
     source: str  # of the default, where that is calibrated; else empty
+    dataflows: dict[str, Built]  # those to which it applies
 
 def knobs() -> list[Knob]: ...
 
@@ -68,8 +76,18 @@ class Memory:
     width_bits: int
     element_bits: int
     depth: int
-    ports: int
+    ports: int  # accesses in a cycle, of which at most
+    read_ports: int  # so many read,
+    write_ports: int  # and so many write
+    # As the RTL builds it: `banks` equal RAMs side by side, which share `width_bits`.
+    banks: int
+    built_depth: int  # more than `depth` where each row must start a word
+    strobes: int  # write enables of one bank
+    read_bits: int  # the low bits of an element that any reader uses; 0 if there is no reader
     role: Literal["rows", "secret", "result", "working", "io"]
+
+    def word_elements(self, lanes: int) -> int:
+        """In the logs and dumps of an operation that uses so many lanes."""
 
 class Hardware:
     """What a design builds, once its caps and its supported sets are applied."""

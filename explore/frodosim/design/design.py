@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from frodosim import _core
 from frodosim.design import names
 from frodosim.design.design_files import FORMAT, read_design
-from frodosim.design.knobs import LIST_KNOBS, find_knob, normalise, toml_value
+from frodosim.design.knobs import LIST_KNOBS, KnobValue, find_knob, normalise, toml_value
 from frodosim.errors import DesignError, InputError, located
 from frodosim.files import StrPath
-
-if TYPE_CHECKING:
-    from frodosim._core import KnobValue
 
 DEFAULT_SET = "FrodoKEM-640-SHAKE"
 
@@ -42,7 +39,7 @@ class Design:
         name: str,
         description: str,
         knobs: Mapping[str, object],
-        overrides: "Mapping[str, KnobValue] | None" = None,
+        overrides: Mapping[str, KnobValue] | None = None,
         calibrated: Mapping[str, str] | None = None,
     ) -> None:
         self._name, self._description, self._overrides = name, description, dict(overrides or {})
@@ -73,7 +70,7 @@ class Design:
         return self._description
 
     @property
-    def knobs(self) -> "Mapping[str, KnobValue]":
+    def knobs(self) -> Mapping[str, KnobValue]:
         """Every knob by its dotted name, as set: `auto` stays "auto"."""
         return MappingProxyType(self._knobs | {name: self[name] for name in LIST_KNOBS})
 
@@ -157,7 +154,7 @@ class Design:
         return f"<Design {self.label}>"
 
 
-def _spread(value: "KnobValue") -> str:
+def _spread(value: KnobValue) -> str:
     """A value in TOML, with a list one item to a line."""
     if isinstance(value, list):
         return "[\n" + "".join(f"  {toml_value(each)},\n" for each in value) + "]"

@@ -3,15 +3,12 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from frodosim.design.knobs import KNOBS, find_knob, flatten, normalise
+from frodosim.design.knobs import KNOBS, KnobValue, find_knob, flatten, normalise
 from frodosim.errors import DesignError, InputError, located, quoted, suggest
 from frodosim.files import StrPath, read_toml
 from frodosim.files.configs import CONFIGS
-
-if TYPE_CHECKING:
-    from frodosim._core import KnobValue
 
 FORMAT = 1
 MAX_EXTENDS_DEPTH = 64
@@ -22,7 +19,7 @@ _HEADER_KEYS = ("format", "extends", "description")
 class WrittenDesign(NamedTuple):
     name: str
     description: str
-    knobs: "dict[str, KnobValue]"
+    knobs: dict[str, KnobValue]
     origins: dict[str, Path]  # the file that sets each knob, the nearest file's first
     calibrated: dict[str, str]  # the source of each value that a file declares as calibrated
     files: list[Path]  # this one, and those that it extends
@@ -86,7 +83,7 @@ def read_design(source: StrPath) -> WrittenDesign:
         chain.append(following)
 
 
-def _calibrations(table: object, own: "dict[str, KnobValue]") -> dict[str, str]:
+def _calibrations(table: object, own: dict[str, KnobValue]) -> dict[str, str]:
     """The sources under [calibrated], by knob. A knob's name may be in quotes or not."""
     if not isinstance(table, dict):
         raise DesignError("calibrated must be a table of knobs, each with its source.")

@@ -3,14 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from frodosim import _core
 from frodosim.design import names
 from frodosim.errors import DesignError, InputError, quoted, suggest
 
-if TYPE_CHECKING:
-    from frodosim._core import KnobValue
+KnobValue = bool | int | str | list[str]
 
 KNOBS = {knob.name: knob for knob in _core.knobs()}
 SECTIONS = {name.partition(".")[0] for name in KNOBS}
@@ -41,7 +40,7 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield f"{prefix}{key}", value
 
 
-def normalise(table: Mapping[str, Any]) -> "dict[str, KnobValue]":
+def normalise(table: Mapping[str, Any]) -> dict[str, KnobValue]:
     """Knobs under their own names, with values of their own types. The model checks the ranges."""
     if not isinstance(table, Mapping):
         raise DesignError('overrides must be a mapping, such as {"matrix.lanes": 32}.')
@@ -54,17 +53,17 @@ def normalise(table: Mapping[str, Any]) -> "dict[str, KnobValue]":
     return values
 
 
-def parse_knob(name: str, text: str) -> "KnobValue":
+def parse_knob(name: str, text: str) -> KnobValue:
     """A knob's value from plain text, as in `--set` or a cell of a table."""
     return _typed(find_knob(name), text.strip().strip("\"'"))
 
 
-def toml_value(value: "KnobValue") -> str:
+def toml_value(value: KnobValue) -> str:
     spelled = json.dumps(value, ensure_ascii=False)
     return re.sub("[\x7f-\x9f\u2028-\u202e]", lambda match: f"\\u{ord(match[0]):04x}", spelled)
 
 
-def _typed(knob: _core.Knob, value: Any) -> "KnobValue":
+def _typed(knob: _core.Knob, value: Any) -> KnobValue:
     if hasattr(value, "tolist"):  # from numpy or pandas
         value = value.tolist()
     if isinstance(value, str):

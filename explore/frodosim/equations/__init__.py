@@ -7,6 +7,7 @@ docs/equations.md derives them.
 from frodosim import _core
 from frodosim.design import Design, load_design, names
 from frodosim.equations.paper import PaperEquations, paper_equations
+from frodosim.equations.schedule import write_schedule
 from frodosim.equations.sheet import NoClosedFormError, Sheet, Term
 from frodosim.equations.symbols import given
 from frodosim.files import StrPath
@@ -18,8 +19,6 @@ _Set = str | _core.ParameterSet
 
 def terms(design: Design | StrPath, parameter_set: _Set, operation: str) -> list[Term]:
     """The derivation, in order: the symbols, the operation's phases, and lastly `cycles`."""
-    from frodosim.equations.schedule import write_schedule  # `run` needs only the row law
-
     loaded = load_design(design)
     sheet = _sheet(loaded, parameter_set, loaded.choose_operations(operation)[0])
     write_schedule(sheet)

@@ -1,54 +1,25 @@
-"""The one rule of which designs the reference RTL builds, and the parameters that build them.
+"""Which designs the reference RTL builds, and the parameters that build them.
 
-A knob that is not named here must be at its default, so a new knob is refused until it is built.
+The table of knobs, in model/design/knobs.cpp, declares both for each dataflow.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
-from frodosim import _core
+from frodosim._core import Built
 from frodosim.design import Design
-from frodosim.design.knobs import toml_value
+from frodosim.design.knobs import KNOBS, KnobValue, toml_value
 from frodosim.errors import DesignError
-
-if TYPE_CHECKING:
-    from frodosim._core import KnobValue
-
-# The knobs that the RTL follows, each with its parameter in rtl/rows/frodo_accelerator.sv.
-PARAMETERS = {
-    "matrix.lanes": "LANES",
-    "shake.unroll": "UNROLL",
-    "aes.cores": "AES_CORES",
-    "matrix.adder_stages": "ADDER_STAGES",
-    "matrix.multiplier_bits": "MULTIPLIER_BITS",
-    "matrix.row_gap_cycles": "ROW_GAP_CYCLES",
-    "matrix.small_product_lanes": "SMALL_PRODUCT_LANES",
-    "sampler.lanes": "SAMPLER_LANES",
-    "schedule.rehash_pk": "REHASH_PK",
-    "distributor.mode": "CONTINUOUS",
-    "memory.result_ram": "RESULT_RAM",
-    "schedule.overlap_hashing": "OVERLAP_HASHING",
-}
-_CODES = {
-    "distributor.mode": ("alternating", "continuous"),
-    "memory.result_ram": ("two-single-port", "dual-port", "single-port"),
-}
-_REQUIRED = {"matrix.packing": "padded", "shake.absorb": "blocking", "aes.feed": "streaming"}
-# These describe the bus and the clock around the accelerator, or a feed that it does not have.
-_OUTSIDE = {"bus.width_bits", "bus.latency_cycles", "clock.mhz", "aes.chunk_cycles"}
-
-LANES = range(8, 129, 8)
-_SMALL_PRODUCT_LANES = (8, 16, 32, 64)
 
 
 class Obstacle(NamedTuple):
     """A knob whose value the reference RTL cannot build."""
 
     knob: str
-    value: "KnobValue"
+    value: KnobValue
     allowed: str  # what it can build, in words
-    nearest: "KnobValue"
+    nearest: KnobValue
 
 
 def is_buildable(design: Design) -> bool:
@@ -78,69 +49,84 @@ def refusal(design: Design) -> str | None:
     )
 
 
-def built_knobs(design: Design) -> "dict[str, KnobValue]":
+def built_knobs(design: Design) -> dict[str, KnobValue]:
     """The knobs that the RTL follows, with `auto` and the caps applied. Refuses other designs."""
     if reason := refusal(design):
         raise DesignError(reason)
-    return {knob: design[knob] for knob in PARAMETERS} | {
-        "matrix.small_product_lanes": design.hardware.small_product_lanes,
-        "sampler.lanes": design.hardware.sampler_lanes,
+    lanes = design["matrix.lanes"]
+    return {
+        knob: _capped(design[knob], lanes) if built.divides_lanes else design[knob]
+        for knob, built in _declared(design["matrix.dataflow"]).items()
+        if built.parameter
     }
 
 
 def parameters(design: Design) -> dict[str, int]:
     """The values of the top module's parameters."""
-    return {
-        PARAMETERS[knob]: _CODES[knob].index(value) if knob in _CODES else int(value)  # type: ignore[arg-type]
-        for knob, value in built_knobs(design).items()
-    }
+    declared = _declared(design["matrix.dataflow"])
+    return {declared[k].parameter: _code(k, value) for k, value in built_knobs(design).items()}
 
 
-def small_product_choices(lanes: int) -> list[int]:
-    return [each for each in _SMALL_PRODUCT_LANES if lanes % each == 0]
+def buildable_values(knob: str, lanes: int = 0, dataflow: str = "rows") -> Sequence[Any]:
+    """All that the RTL builds of a knob. Those that must divide the `lanes` need them given."""
+    built, declared = _declared(dataflow)[knob], KNOBS[knob]
+    whole = [False, True] if declared.kind == "boolean" else declared.choices
+    values: Sequence[Any] = built.values or whole or range(declared.minimum, declared.maximum + 1)
+    return [each for each in values if lanes % each == 0] if built.divides_lanes else values
 
 
-def sampler_choices(lanes: int) -> list[int]:
-    return [each for each in range(1, lanes + 1) if lanes % each == 0]
+@cache
+def _declared(dataflow: str) -> dict[str, Built]:
+    return {name: k.dataflows[dataflow] for name, k in KNOBS.items() if dataflow in k.dataflows}
+
+
+@cache
+def _limited(dataflow: str) -> list[tuple[str, list[KnobValue], bool]]:
+    limits = ((knob, each.values, each.divides_lanes) for knob, each in _declared(dataflow).items())
+    return [limit for limit in limits if limit[1] or limit[2]]
 
 
 def _obstacles(design: Design) -> Iterator[Obstacle]:
     """Later knobs are judged at the nearest lane count, so that all changes hold together."""
-    lanes = _closest(design["matrix.lanes"], LANES)
-    if lanes != design["matrix.lanes"]:
-        allowed = f"multiples of {LANES.step} from {LANES[0]} to {LANES[-1]}"
-        yield Obstacle("matrix.lanes", design["matrix.lanes"], allowed, lanes)
-
-    levels = (lanes - 1).bit_length()
-    if (stages := design["matrix.adder_stages"]) > levels:
-        yield Obstacle("matrix.adder_stages", stages, f"up to {levels} at {lanes} lanes", levels)
-
-    for knob, choices in (
-        ("matrix.small_product_lanes", small_product_choices(lanes)),
-        ("sampler.lanes", sampler_choices(lanes)),
-    ):
-        if design[knob] != "auto" and min(design[knob], lanes) not in choices:
-            allowed = f"{', '.join(map(str, choices))} at {lanes} lanes"
-            yield Obstacle(knob, design[knob], allowed, _closest(design[knob], choices))
-
-    for knob, only in _fixed().items():
-        if design[knob] != only:
-            yield Obstacle(knob, design[knob], f"only {_typed(only)}", only)
+    dataflow, lanes = design["matrix.dataflow"], design["matrix.lanes"]
+    for knob, limit, divides in _limited(dataflow):
+        value = design[knob]
+        values = buildable_values(knob, lanes, dataflow) if divides else limit
+        if (_capped(value, lanes) if divides else value) in values:
+            continue
+        nearest = _closest(value, values)
+        yield Obstacle(knob, value, _in_words(values) + f" at {lanes} lanes" * divides, nearest)
+        if knob == "matrix.lanes":
+            lanes, levels = nearest, (nearest - 1).bit_length()
+            if (stages := design["matrix.adder_stages"]) > levels:
+                allowed = f"up to {levels} at {lanes} lanes"
+                yield Obstacle("matrix.adder_stages", stages, allowed, levels)
 
 
-@cache
-def _fixed() -> "dict[str, KnobValue]":
-    defaults = _core.Design({}).values()
-    return {k: v for k, v in defaults.items() if k not in _OUTSIDE | PARAMETERS.keys()} | _REQUIRED
+def _capped(value: Any, lanes: int) -> int:
+    return lanes if value == "auto" else min(int(value), lanes)
 
 
-def _closest(value: int, choices: Iterable[int]) -> int:
-    """Of two that are as close, the larger, which is no slower."""
-    return min(choices, key=lambda each: (abs(each - value), -each))
+def _code(knob: str, value: Any) -> int:
+    return KNOBS[knob].choices.index(value) if KNOBS[knob].kind == "choice" else int(value)
 
 
-def _typed(value: "KnobValue") -> str:
+def _closest(value: KnobValue, values: Sequence[Any]) -> Any:
+    """Of two numbers that are as close, the larger, which is no slower."""
+    if len(values) == 1 or not isinstance(value, int):
+        return values[0]
+    return min(values, key=lambda each: (abs(each - value), -each))
+
+
+def _in_words(values: Sequence[Any]) -> str:
+    first, last = values[0], values[-1]
+    if len(values) > 4 and list(values) == list(range(first, last + 1, first)):
+        return f"multiples of {first} from {first} to {last}"
+    return "only " * (len(values) == 1) + ", ".join(map(_typed, values))
+
+
+def _typed(value: KnobValue) -> str:
     """As --set takes it."""
-    if value == _fixed()["supports.parameter_sets"]:
+    if value == KNOBS["supports.parameter_sets"].default:
         return "all"
     return ",".join(value) if isinstance(value, list) else toml_value(value).strip('"')

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from frodosim.design import Design, load_design
 from frodosim.design.knobs import KNOBS
-from frodosim.rtl.buildable import LANES, sampler_choices, small_product_choices
+from frodosim.rtl.buildable import buildable_values
 
 
 def draw_design(
@@ -16,15 +16,15 @@ def draw_design(
     The default cores are modest: large ones would hide every other block's share of the area.
     """
     draw = random.Random(seed).choice
-    lanes = draw(LANES)
+    lanes = draw(buildable_values("matrix.lanes"))
     knobs = {
         "matrix.lanes": lanes,
         "shake.unroll": draw(unrolls),
         "aes.cores": draw(aes_cores),
         "matrix.adder_stages": draw(range((lanes - 1).bit_length() + 1)),
         "matrix.row_gap_cycles": draw(range(4)),
-        "matrix.small_product_lanes": draw(small_product_choices(lanes)),
-        "sampler.lanes": draw(sampler_choices(lanes)),
+        "matrix.small_product_lanes": draw(buildable_values("matrix.small_product_lanes", lanes)),
+        "sampler.lanes": draw(buildable_values("sampler.lanes", lanes)),
         "schedule.rehash_pk": draw((False, True)),
         "schedule.overlap_hashing": draw((False, True)),
     }

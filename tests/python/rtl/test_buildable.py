@@ -15,7 +15,7 @@ from frodosim.rtl.drawing import draw_design
 FOLLOWED = """matrix.lanes shake.unroll aes.cores matrix.adder_stages matrix.multiplier_bits
 matrix.row_gap_cycles matrix.small_product_lanes sampler.lanes schedule.rehash_pk distributor.mode
 memory.result_ram schedule.overlap_hashing bus.width_bits bus.latency_cycles clock.mhz
-aes.chunk_cycles"""
+aes.chunk_cycles matrix.dataflow"""
 
 
 def other_values(knob):
