@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
-project(frodosim LANGUAGES C CXX)
+file(STRINGS explore/frodosim/__init__.py version REGEX "^__version__")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(frodosim VERSION ${version} LANGUAGES C CXX)
 
 option(FRODOSIM_TESTS "Build the GoogleTest suite" ${PROJECT_IS_TOP_LEVEL})
 option(FRODOSIM_PYTHON "Build the Python extension" OFF)
