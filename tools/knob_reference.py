@@ -12,28 +12,37 @@ INTRODUCTION = """\
 <!-- Made by tools/knob_reference.py from model/design/knobs.cpp. Edit that, not this. -->
 # Knobs
 
-Set a knob in a [design file](designs.md), with `--set KEY=VALUE`, or as an axis of a sweep. The
-defaults are the preset `dls26-t16`.
-
-A combination that cannot work is refused, with both knobs named. A knob that does not apply, is
-overridden or is capped is legal, so that sweeps can cross knobs freely; `show` and `run` say so.
+Set a knob in a [design file](designs.md), with `--set KEY=VALUE`, or as an axis of a sweep. Defaults
+are bold, and are the preset `dls26-t16`. A combination that cannot work is refused. A knob that is
+capped or does not apply is legal, so that sweeps can cross knobs; `show` and `run` say so.
 """
 
 
+def values(knob: Knob) -> str:
+    """With the default in bold."""
+    if isinstance(knob.default, list):
+        return "**all**, or a list"
+    default = toml_value(knob.default).strip('"')
+    if knob.kind == "integer" and not knob.choices:
+        return f"**{default}**; {knob.minimum}–{knob.maximum}"
+    listed = (toml_value(each).strip('"') for each in knob.choices or [False, True])
+    return ", ".join(f"**{each}**" if each == default else each for each in listed)
+
+
 def row(knob: Knob) -> str:
-    default = "all" if isinstance(knob.default, list) else toml_value(knob.default).strip('"')
     meaning = knob.meaning + (f" **Calibrated:** {knob.source}" if knob.source else "")
-    cells = (f"`{knob.name}`", f"`{default}`", knob.values, meaning)
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
+    return f"| `{knob.name}` | {values(knob)} | {meaning} |\n"
 
 
 def page() -> str:
     sections: dict[str, list[Knob]] = {}
-    for name, knob in KNOBS.items():
-        sections.setdefault(name.partition(".")[0], []).append(knob)
-    header = "| Knob | Default | Values | Meaning |\n| --- | --- | --- | --- |\n"
-    tables = (f"\n## {name}\n\n{header}{''.join(map(row, own))}" for name, own in sections.items())
-    return INTRODUCTION + "".join(tables)
+    for knob in KNOBS.values():
+        sections.setdefault(" and ".join(knob.dataflows), []).append(knob)
+    header = "| Knob | Values | Meaning |\n| --- | --- | --- |\n"
+    return INTRODUCTION + "".join(
+        f"\n## For {dataflows}\n\n{header}{''.join(map(row, own))}"
+        for dataflows, own in sections.items()
+    )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,13 @@
 // Data cross at a rising edge at which valid and ready are both high. As in AXI4-Stream, valid may
 // not wait for ready, and stays high with the same data until they cross. Byte i of a block is bits
 // [8i +: 8]. `reset` is synchronous, and is high between operations and in the first cycle of each.
+//
+// Drive `out_valid` and `out_block` with no delay after the edge: the accelerator reads them one
+// unit of the time resolution later, and raises `out_ready` in the same cycle if it takes the
+// block. A block that nobody asked for, or one that changes in the cycle in which it is taken, ends
+// the operation with a SimulationError.
+//
+// Your core sets its own pace, so of the shake and aes knobs only the numbers of cores apply.
 #pragma once
 
 #include <cstdint>
@@ -34,15 +41,21 @@ struct OwnCore : sc_core::sc_module {
 
 // A Keccak sponge. It XORs `in_block` into its state and permutes. It then gives `in_squeeze`
 // blocks, each the first 1344 bits of the state, and permutes between two. Blocks come padded, and
-// SHAKE256's end in zeros, so the core need not know the rate.
+// SHAKE256's end in zeros, so the core need not know the rate. It makes A, samples and hashes.
+//
+// If it offers a block P cycles after its input and then every P, rows of A take as long as with a
+// built-in core of period P, and sampling starts a cycle later. A long message is gathered during
+// the permutations, which is somewhat faster than shake.absorb = "blocking".
 struct OwnShake : OwnCore<1344> {
   using OwnCore::OwnCore;
 
-  sc_core::sc_in<bool> in_first{"in_first"};  // start from a state of zeros
-  sc_core::sc_in<std::uint32_t> in_squeeze{"in_squeeze"};
+  sc_core::sc_in<bool> in_first{"in_first"};               // start from a state of zeros
+  sc_core::sc_in<std::uint32_t> in_squeeze{"in_squeeze"};  // 0 if the message goes on
 };
 
-// AES-128. It answers each block with its encryption, in order. `key` comes with each block.
+// AES-128. It answers each block with its encryption, in order. `key` comes with each block. A
+// pipeline that takes a block every cycle gives the counts of aes.feed = "streaming", as long as
+// its answers are taken at once.
 struct OwnAes : OwnCore<128> {
   using OwnCore::OwnCore;
 

@@ -158,6 +158,6 @@ def test_the_command_gives_every_operation_as_json(cli):
 
 def test_the_python_on_the_pages_runs(root, monkeypatch):
     monkeypatch.chdir(root)
-    for page in ("equations.md", "regress.md"):
+    for page in ("timing.md", "regress.md"):
         code = (root / "docs" / page).read_text().split("```python\n")[1].partition("```")[0]
         exec(code, {})

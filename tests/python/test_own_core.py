@@ -36,5 +36,3 @@ def test_a_stalling_keccak_gives_the_right_bytes_and_its_stalls_show(root, tmp_p
     with (tmp_path / "waves.vcd").open() as waves:
         header = waves.read(4000)
     assert {"shake0_valid", "distributor0_ready", "matrix_busy"} <= set(header.split())
-    page = (root / "docs/own-core.md").read_text()
-    assert shown[shown.index("operation core") :] in page

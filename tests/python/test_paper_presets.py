@@ -95,7 +95,7 @@ def test_a_bad_calibration_is_named(tmp_path, text, message):
 
 def test_the_page_on_a_new_architecture_builds_umvm25(cli, root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = (root / "docs/new-architecture.md").read_text()
+    page = (root / "docs/designs.md").read_text().partition("## Modelling")[2]
     files, statuses = {"csv": "counts.csv", "toml": "paper.toml"}, []
     for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if kind == "sh":

@@ -1,7 +1,7 @@
 """Closed forms for an operation's cycles: exact, or else refused with the reason.
 
 They read a design's knobs as set and share nothing else with the model, which never calls them.
-docs/equations.md derives them.
+docs/timing.md derives them.
 """
 
 from frodosim import _core
