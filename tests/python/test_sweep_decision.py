@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import frodosim
 from frodosim.costs import activity, estimate, load_technology
 from frodosim.costs.draws import Plausible
-from frodosim.explorer import formula_arrays, variation, verdicts
+from frodosim.explorer import variation, verdicts
 from frodosim.explorer.cover import fewest_covering
-from frodosim.files.formula import Formula
+from frodosim.files.formula import Formula, as_array
 from frodosim.simulation.checked import run_checked
 
 SET = "FrodoKEM-640-SHAKE"
@@ -69,6 +69,26 @@ def test_a_formula_is_minimised_and_has_a_column(explored):
     assert winners[:2] == [designs["lut * cycles"].idxmin(), designs["ops_per_s"].idxmax()]
     assert designs["matrix.lanes"][winners[2]] == 32
     assert list(found.sensitivity["(matrix.lanes)"].sort_values()) == [0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("objective", "lanes", "direction"),
+    [("ops_per_s / lut", 32, "max"), ("min ops_per_s / lut", 8, "min"), ("max lut", 32, "max")],
+)
+def test_an_objective_is_ranked_in_the_direction_that_is_printed(
+    cli, tmp_path, objective, lanes, direction
+):
+    spec = tmp_path / "spec.toml"
+    spec.write_text(
+        f'base = "ref-t16"\nparameter_sets = "{SET}"\noperations = "encaps"\n'
+        f'objectives = "{objective}"\naxes.matrix.lanes = [8, 16, 32]'
+    )
+    said = cli("sweep", spec, "--out", tmp_path / "out", "--jobs=1").out
+    assert said.startswith(f"Objective: {direction} {objective.removeprefix(f'{direction} ')}.")
+    assert frodosim.load_design(tmp_path / "out/best.toml")["matrix.lanes"] == lanes
+    designs = pd.read_csv(tmp_path / "out/designs.csv").set_index("matrix.lanes")
+    assert designs["chance_best"].idxmax() == lanes
+    assert designs.index[designs["pareto"]].tolist() == [lanes]
 
 
 def test_a_formula_has_the_chances_of_the_column_that_it_spells(explored, found):
@@ -228,9 +248,9 @@ def test_each_axis_gets_its_share_of_the_variation(value, shares):
 def test_a_formula_over_arrays_has_its_exact_values(text):
     table = pd.DataFrame({"a": [1, 2, 7, 9], "b": [3, 1, 7, 2], "k.k": ["auto", 4, 8, "auto"]})
     formula = Formula(text, table.columns)
-    arrays = {name: formula_arrays.as_numbers(table[name]) for name in table.columns}
+    arrays = {name: as_array(table[name].to_numpy()) for name in table.columns}
     exact = [float(formula.evaluate(row)) for row in table.to_dict("records")]
-    assert formula_arrays.evaluate(formula, arrays).tolist() == pytest.approx(exact)
+    assert formula.over(arrays).tolist() == pytest.approx(exact)
 
 
 @pytest.mark.full

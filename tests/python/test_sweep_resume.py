@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from frodosim.explorer import journal, pool
 from frodosim.explorer.measure import Task, fingerprint
 from frodosim.explorer.spec import load_spec
 from frodosim.explorer.sweeping import explore
+from frodosim.explorer.worker import answer
 
 pytestmark = pytest.mark.xdist_group("sweep_resume")
 
@@ -80,7 +82,8 @@ def part_way(start, tmp_path):
     """A sweep that has stored some points, and its one worker, which is paused."""
     process = start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_for(lambda: (tmp_path / "journal.txt").exists() and (tmp_path / "journal.txt").read_text())
-    worker = int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text())
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    [worker] = (int(p) for p in children if "LokyProcess" in Path(f"/proc/{p}/cmdline").read_text())
     os.kill(worker, signal.SIGSTOP)
     yield process, worker
     if alive(worker):
@@ -128,12 +131,14 @@ def test_a_full_disk_is_named_and_loses_nothing(start, spec, whole, tmp_path):
 
 
 def test_a_design_that_always_kills_its_worker_is_one_failed_row(monkeypatch):
-    poison = "import frodosim.explorer.measure as m, os; good = m.measure; "
-    poison += "m.measure = lambda task: os._exit(9) if task.key == 'bad' else good(task); "
-    monkeypatch.setattr(pool, "_START", poison + pool._START)
+    def poisoned(lines):
+        return os._exit(9) if '"bad"' in "".join(lines) else [*map(answer, lines)]
+
+    monkeypatch.setattr("frodosim.explorer.worker.answer_all", poisoned)
     point = "FrodoKEM-640-AES keygen"
     tasks = (Task(key, fingerprint(), {}, [point]) for key in ("first", "bad", "last"))
-    answers = {answer.key: answer for answer in filter(None, pool.run_in_pool(tasks, 1))}
+    with closing(pool.Pool(1)) as workers:
+        answers = {each.key: each for each in workers.run(tasks, 3)}
     assert "3 workers died" in answers["bad"].failures[point]
     assert answers["first"].points == answers["last"].points != {}
 
@@ -183,8 +188,8 @@ def test_nothing_is_reused_from_another_base_or_model(rerun, tmp_path):
 
 
 def test_a_worker_with_another_model_is_refused():
-    with pytest.raises(InputError, match="another build"):
-        list(pool.run_in_pool(iter([Task("key", "another", {}, [])]), 1))
+    with closing(pool.Pool(1)) as workers, pytest.raises(InputError, match="another build"):
+        list(workers.run(iter([Task("key", "another", {}, [])]), 1))
 
 
 @pytest.mark.parametrize(

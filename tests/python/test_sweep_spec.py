@@ -42,6 +42,11 @@ def refusal(cli, tmp_path):
         ('objectives = ["lut * cycle"]', "Did you mean cycles?"),
         ('objectives = ["lut < 5"]', "is not a number. A condition belongs under constraints"),
         ('objectives = ["aes.feed"]', "is not a number"),
+        ('objectives = ["time_ms / lut"]', 'Write "max time_ms / lut" or "min time_ms / lut"'),
+        ('objectives = ["abs(utilization - 0.9)"]', "does not show which way is better"),
+        ('objectives = ["(60000 - lut) * ops_per_s"]', "does not show which way is better"),
+        ('objectives = ["-lut"]', "does not show which way is better"),
+        ('objectives = ["lut", "max lut"]', "both max and min"),
         ('objectives = ["2 * 3"]', "names no figure"),
         ('objectives = ["area_mm2 * cycles"]', "which zynq-ultrascale does not have"),
         ("[service]\nrate_per_s = 100", "service: p99_ms is missing"),
@@ -74,6 +79,31 @@ def test_a_fault_is_named_before_any_work(refusal, text, cause):
 def test_constraints_may_name_the_words_that_a_column_or_knob_takes():
     texts = ["sampler.lanes == 'auto'", "aes.feed != 'chunked'", "'row_wait' != bottleneck"]
     assert len(load_spec({"format": "1", "constraints": texts}).constraints) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "direction"),
+    [
+        ("ops_per_s / (lut + 100 * dsp)", None, "max"),
+        ("1 / time_ms", None, "max"),
+        ("utilization * frequency_mhz / matrix.lanes", None, "max"),
+        ("power_w / ops_per_s", None, "min"),
+        ("-ops_per_s", None, "min"),
+        ("log2(lut) * time_ms * (1 + area_error)", None, "min"),
+        ("max(lut, ff / 2)", None, "min"),
+        ("max (lut, min(ff, 2))", None, "min"),
+        ("max max(lut, ff)", "max(lut, ff)", "max"),
+        ("max(time_ms / lut)", "(time_ms / lut)", "max"),
+        ("Maximize  time_ms / lut", "time_ms / lut", "max"),
+        ("min utilization", "utilization", "min"),
+        ("max matrix.lanes", "(matrix.lanes)", "max"),
+        ("max_frequency_mhz", None, "max"),
+    ],
+)
+def test_an_objective_has_the_direction_that_it_states_or_that_its_figures_share(
+    text, column, direction
+):
+    assert load_spec({"objectives": text}).as_json()["directions"] == {column or text: direction}
 
 
 def test_a_constraint_is_never_run_as_code(refusal, tmp_path):

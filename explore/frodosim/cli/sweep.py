@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from frodosim.cli.options import whole_number
 from frodosim.cli.printing import (
@@ -12,15 +12,13 @@ from frodosim.cli.printing import (
     print_table,
     print_text,
 )
-from frodosim.explorer import folder
+from frodosim.explorer import folder, verdicts
 from frodosim.explorer.columns import figure, percent
+from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.pool import MAX_JOBS
+from frodosim.explorer.ranking import Contest
 from frodosim.explorer.spec import MAX_POINTS, load_spec
 from frodosim.explorer.sweeping import run_sweep
-
-if TYPE_CHECKING:
-    from frodosim.explorer.exploration import Exploration
-    from frodosim.explorer.ranking import Contest
 
 _CONTESTS_SHOWN = 4
 _SHORTLIST_SHOWN = 10
@@ -68,9 +66,7 @@ def execute(args: argparse.Namespace) -> int:
     return 1 if found.failures else 0
 
 
-def _document(found: "Exploration") -> dict[str, Any]:
-    from frodosim.explorer import verdicts
-
+def _document(found: Exploration) -> dict[str, Any]:
     def row(index: int | None) -> Any:
         return None if index is None else found.row(index)
 
@@ -81,6 +77,7 @@ def _document(found: "Exploration") -> dict[str, Any]:
             "picks": [
                 {
                     "by": pick.column,
+                    "direction": found.spec.figure(pick.column).direction,
                     "winner": row(pick.winner),
                     "runner_up": row(pick.runner_up),
                     "overlaps": pick.overlaps,
@@ -98,6 +95,7 @@ def _document(found: "Exploration") -> dict[str, Any]:
         for contest in found.contests
     ]
     return found.counts() | {
+        "objectives": found.spec.as_json()["directions"],
         "simulated": found.simulated,
         "reused": found.reused,
         "failures": found.failures,
@@ -109,10 +107,9 @@ def _document(found: "Exploration") -> dict[str, Any]:
     }
 
 
-def _print(found: "Exploration", paths: list[str]) -> None:
-    from frodosim.explorer import verdicts
-
+def _print(found: Exploration, paths: list[str]) -> None:
     contests = [contest for contest in found.contests if contest.picks]
+    print_text(verdicts.goals(found) + "\n")
     if not contests:
         print_text(verdicts.why_none(found) + "\n")
     for place, contest in enumerate(contests[:_CONTESTS_SHOWN]):
@@ -136,9 +133,7 @@ def _print(found: "Exploration", paths: list[str]) -> None:
     print_text(f"Wrote {', '.join(paths)}.")
 
 
-def _print_contest(found: "Exploration", contest: "Contest", heading: str) -> None:
-    from frodosim.explorer import verdicts
-
+def _print_contest(found: Exploration, contest: Contest, heading: str) -> None:
     first, differs = contest.picks[0], verdicts.differences
     print_heading(f"{heading}: design {first.winner + 1}")
     if setting := found.setting_text(first.winner):
@@ -159,7 +154,7 @@ def _print_contest(found: "Exploration", contest: "Contest", heading: str) -> No
     columns = ["design", *found.headline_columns()]
     rows = [
         [
-            figure(pick.column).label,
+            f"{found.spec.figure(pick.column).direction} {figure(pick.column).label}",
             *map(found.row(pick.winner).get, columns),
             verdicts.margin(pick),
         ]

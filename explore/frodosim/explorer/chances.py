@@ -14,7 +14,6 @@ from frodosim.costs.draws import Plausible
 from frodosim.explorer.bills import Bills
 from frodosim.explorer.columns import figure
 from frodosim.explorer.cover import fewest_covering
-from frodosim.explorer.formula_arrays import evaluate
 from frodosim.explorer.judging import arrays
 from frodosim.explorer.spec import Spec
 
@@ -70,18 +69,18 @@ class Scenarios:
     def costs(self, column: str, draws: np.ndarray) -> np.ndarray:
         """An objective, with less as better: a row for each draw, and a column for each design."""
         if formula := self._spec.formulas.get(column):
-            values = evaluate(formula, self._columns(formula.names, draws))
+            values = formula.over(self._columns(formula.names, draws))
         else:
             values = self._columns([column], draws)[column]
         values = np.broadcast_to(values, (len(draws), len(self._designs)))
-        return np.where(np.isfinite(values), figure(column).sign * values, 1e300)
+        return np.where(np.isfinite(values), self._spec.figure(column).sign * values, 1e300)
 
     def allowed(self, draws: np.ndarray) -> np.ndarray:
         """Where the designs meet the constraints."""
         holds = np.ones((len(draws), len(self._designs)), bool)
         for constraint in self._spec.constraints:
             if not any(name.endswith("_error") for name in constraint.names):  # it has its margin
-                holds &= evaluate(constraint, self._columns(constraint.names, draws)) != 0
+                holds &= constraint.over(self._columns(constraint.names, draws)) != 0
         return holds
 
     def _columns(self, names: Iterable[str], draws: np.ndarray) -> dict[str, np.ndarray]:

@@ -71,5 +71,5 @@ def draw_contest(axes: Axes, found: Exploration, contest: Contest, x: str, y: st
     across, up = (front[c] * (front[e] if (e := figure(c).error) else 0) for c in (x, y))
     axes.errorbar(front[x], front[y], up, across, fmt="none", ecolor=COLORS[0], alpha=0.25)
     if {x, y} == set(found.spec.objectives):
-        steps: Literal["pre", "post"] = "pre" if figure(x).maximise else "post"
+        steps: Literal["pre", "post"] = "pre" if found.spec.figure(x).maximise else "post"
         axes.step(front[x], front[y], where=steps, color=COLORS[0], linewidth=1)

@@ -11,7 +11,7 @@ import queue
 import time
 import uuid
 import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
@@ -28,11 +28,11 @@ _NO_WORKER_SECONDS = 300.0  # long enough for a batch system to start some
 _TASKS_IN_FLIGHT = 2048
 
 
-def run_on_cluster(tasks: Iterator[Task], address: str) -> Generator[Finished, None, None]:
-    """Yields each task's answer, in any order. Closing the generator cancels the rest."""
+def run_on_cluster(client: Any, address: str, tasks: Iterator[Task]) -> Iterator[Finished]:
+    """Yields each task's answer, in any order."""
     running: dict[Any, Task] = {}
     done: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    with _connection(address) as client:
+    with _failures(client, address):
         from distributed import KilledWorker
 
         _check_versions(client, address)
@@ -63,8 +63,10 @@ def run_on_cluster(tasks: Iterator[Task], address: str) -> Generator[Finished, N
 
 
 @contextmanager
-def _connection(address: str) -> Iterator[Any]:
-    """A client, any failure of which becomes one message, with none from Dask's own log."""
+def connection(address: str) -> Iterator[Any]:
+    """A client, with Dask's own log silenced. Leaving it cancels what still runs."""
+    if not address:  # Dask would start a cluster of its own
+        raise InputError("the scheduler's address is empty.")
     try:
         import distributed
     except ImportError:
@@ -77,9 +79,23 @@ def _connection(address: str) -> Iterator[Any]:
     for log in levels:
         log.setLevel(logging.CRITICAL + 1)
     try:
-        with warnings.catch_warnings(action="ignore"):  # of versions, which are checked next
+        # The warnings are of versions, which are checked before any task.
+        with _failures(None, address), warnings.catch_warnings(action="ignore"):
             client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         yield client
+    finally:
+        if client is not None:
+            with suppress(OSError):  # a lost scheduler cannot say goodbye
+                client.close(timeout=_CONNECT_SECONDS)
+        for log, level in levels.items():
+            log.setLevel(level)
+
+
+@contextmanager
+def _failures(client: Any, address: str) -> Iterator[None]:
+    """Any failure of Dask becomes one message."""
+    try:
+        yield
     except InputError:
         raise
     except Exception as error:
@@ -89,12 +105,6 @@ def _connection(address: str) -> Iterator[Any]:
         if client.status != "running" or isinstance(error, OSError):
             raise InputError(f"lost the Dask scheduler at {address}.") from None
         raise InputError(f"the cluster at {address} failed: {cause}.") from None
-    finally:
-        if client is not None:
-            with suppress(OSError):  # a lost scheduler cannot say goodbye
-                client.close(timeout=_CONNECT_SECONDS)
-        for log, level in levels.items():
-            log.setLevel(level)
 
 
 def _check_versions(client: Any, address: str) -> None:

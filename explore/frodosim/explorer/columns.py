@@ -1,11 +1,10 @@
 """The figures of designs.csv: what each is called, which way is better, and whose error it has."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from frodosim.costs import Technology, estimate
-
-if TYPE_CHECKING:
-    import numpy as np
 
 DIGITS = 12  # of a figure: enough for any use, and too few for rounding noise to break a tie
 
@@ -20,6 +19,10 @@ class Figure(NamedTuple):
     @property
     def title(self) -> str:
         return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    @property
+    def direction(self) -> str:
+        return "max" if self.maximise else "min"
 
     @property
     def sign(self) -> int:
@@ -76,7 +79,10 @@ _UNITLESS = ("time_area", "utilization")
 
 
 def figure(column: str) -> Figure:
-    """That of a column, or of an objective that is a formula, whose text names its column."""
+    """That of a column, or of an objective that is a formula, whose text names its column.
+
+    An objective's direction is the spec's: see `Spec.figure`.
+    """
     return FIGURES.get(column) or Figure(column, error=f"error of {column}")
 
 
@@ -122,7 +128,7 @@ def amount(column: str, value: float) -> str:
     return f"{number(value)} {unit}" if has_unit(column) else number(value)
 
 
-def rounded(values: "np.ndarray") -> "np.ndarray":
+def rounded(values: np.ndarray) -> np.ndarray:
     if values.dtype.kind != "i":
         values = values.copy()
         values[:] = [float(f"{value:.{DIGITS}g}") for value in values.tolist()]

@@ -2,18 +2,25 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from frodosim import _core
 from frodosim.costs.cost import BASES
 from frodosim.design.knobs import KNOBS
 from frodosim.errors import InputError, quoted, suggest
 from frodosim.explorer.columns import FIGURES, OF_SERVICE
+from frodosim.explorer.directions import natural_direction, stated_direction
 from frodosim.files.formula import Formula
 
 MAX_FORMULAS = 100
 _AREAS = ("area_error", "system_error")
 _FLAGS = ("fits", "buildable")
 _FREE_TEXT = ("assumptions", "supports.parameter_sets", "supports.operations")
+
+
+class Objective(NamedTuple):
+    formula: Formula | None  # None for a figure of the table
+    maximise: bool
 
 
 def read_constraints(texts: Sequence[str], columns: list[str], technology: str) -> list[Formula]:
@@ -23,26 +30,35 @@ def read_constraints(texts: Sequence[str], columns: list[str], technology: str) 
 
 def read_objectives(
     texts: Sequence[str], columns: list[str], technology: str
-) -> dict[str, Formula | None]:
-    """By the name of its column, each objective's formula; None for a figure of the table."""
-    known = [name for name in columns if name in FIGURES]
-    found: dict[str, Formula | None] = {}
-    for text in (" ".join(each.split()) for each in texts):
-        if (word := text.lower()) in known:
-            found[word] = None
-        elif word in KNOBS or word in columns:  # its column must not take the place of that one
-            found[f"({word})"] = Formula(word, [word])
-        elif word in OF_SERVICE and "engines" not in columns:
-            raise InputError(f"the objective {word} needs [service].")
-        elif word.isidentifier():
-            raise InputError(
-                f"unknown objective {quoted(word)}.{suggest(word, known)} In {technology} they "
-                f"are {', '.join(known)}, or a formula such as time_ms * energy_uj."
-            )
-        else:
-            found[text] = Formula(text, [*columns, *FIGURES, *KNOBS])
-    _read("objective", [each.text for each in found.values() if each], columns, technology)
+) -> dict[str, Objective]:
+    """By the name of its column."""
+    if len(texts) > MAX_FORMULAS:
+        raise InputError(f"there are more than the limit of {MAX_FORMULAS} objectives.")
+    found: dict[str, Objective] = {}
+    for written in texts:
+        stated, text = stated_direction(" ".join(written.split()))
+        column, formula = _objective(text, columns, technology)
+        if stated is None:
+            stated = natural_direction(formula) if formula else FIGURES[column].maximise
+        if found.setdefault(column, Objective(formula, stated)).maximise != stated:
+            raise InputError(f"the objective {quoted(text)} is given with both max and min.")
     return found
+
+
+def _objective(text: str, columns: list[str], technology: str) -> tuple[str, Formula | None]:
+    known = [name for name in columns if name in FIGURES]
+    if (word := text.lower()) in known:
+        return word, None
+    if word in KNOBS or word in columns:  # its column must not take the place of that one
+        return f"({word})", _read("objective", [word], columns, technology)[0]
+    if word in OF_SERVICE and "engines" not in columns:
+        raise InputError(f"the objective {word} needs [service].")
+    if word.isidentifier():
+        raise InputError(
+            f"unknown objective {quoted(word)}.{suggest(word, known)} In {technology} they "
+            f"are {', '.join(known)}, or a formula such as time_ms * energy_uj."
+        )
+    return text, _read("objective", [text], columns, technology)[0]
 
 
 def _read(kind: str, texts: Sequence[str], columns: list[str], technology: str) -> list[Formula]:

@@ -9,9 +9,8 @@ import pandas as pd
 from frodosim.errors import InputError
 from frodosim.explorer.axes import cell
 from frodosim.explorer.columns import FIGURES, figure, rounded
-from frodosim.explorer.formula_arrays import as_numbers, evaluate, shortfall
 from frodosim.explorer.spec import Spec
-from frodosim.files.formula import Formula
+from frodosim.files.formula import Formula, as_array
 
 UNSERVED = "fails [service]: "
 
@@ -24,7 +23,12 @@ def quantities(spec: Spec, designs: pd.DataFrame, names: Iterable[str]) -> pd.Da
 
 def arrays(spec: Spec, designs: pd.DataFrame, names: Iterable[str]) -> dict[str, np.ndarray]:
     table = quantities(spec, designs, names)
-    return {name: as_numbers(table[name]) for name in table.columns}
+    return {name: as_array(table[name].to_numpy()) for name in table.columns}
+
+
+def judge(spec: Spec, designs: pd.DataFrame) -> None:
+    apply_constraints(spec, designs, spec.constraints)
+    _add_formulas(spec, designs)
 
 
 def apply_constraints(spec: Spec, designs: pd.DataFrame, constraints: Sequence[Formula]) -> None:
@@ -34,7 +38,7 @@ def apply_constraints(spec: Spec, designs: pd.DataFrame, constraints: Sequence[F
     reject(designs, {i: _broken(constraints, values) for i, values in _rows(spec, ok, named)})
 
 
-def add_formulas(spec: Spec, designs: pd.DataFrame) -> None:
+def _add_formulas(spec: Spec, designs: pd.DataFrame) -> None:
     """A column for each objective that is a formula, and one for its range of error."""
     valid = designs[designs["status"] != "invalid"]
     for name, formula in spec.formulas.items():
@@ -69,7 +73,7 @@ def shortfalls(spec: Spec, designs: pd.DataFrame) -> "pd.Series[float]":
         total += (1 + slowness).where(designs["reason"].str.startswith(UNSERVED), 0)
     for constraint in spec.constraints:
         if constraint.text != "fits":
-            total += shortfall(constraint, arrays(spec, designs, constraint.names))
+            total += constraint.gap(arrays(spec, designs, constraint.names))
     return total
 
 
@@ -92,12 +96,12 @@ def _number(formula: Formula, values: dict[str, Any]) -> float:
 def _error(spec: Spec, designs: pd.DataFrame, formula: Formula) -> np.ndarray:
     """The sum of what each figure's own range does to the formula, as for time × area."""
     given = arrays(spec, designs, formula.names)
-    value, spread = evaluate(formula, given), np.zeros(len(designs))
+    value, spread = formula.over(given), np.zeros(len(designs))
     with np.errstate(all="ignore"):
         for name in sorted(formula.names & FIGURES.keys()):
             if error := FIGURES[name].error:
                 moved = given[name] * (1 + designs[error].to_numpy(float))
-                spread += abs(evaluate(formula, given | {name: moved}) - value)
+                spread += abs(formula.over(given | {name: moved}) - value)
         return np.where(spread == 0, 0.0, spread / abs(value)).clip(max=1).round(4)
 
 

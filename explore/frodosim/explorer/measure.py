@@ -14,6 +14,7 @@ from frodosim.costs import activity
 from frodosim.design import Design, names
 from frodosim.errors import CheckError, DesignError, InputError, SimulationError
 from frodosim.explain import bottleneck_reason
+from frodosim.serve.sizing import fewest_engines
 from frodosim.simulation.accelerator import Accelerator
 from frodosim.simulation.checked import run_checked_on
 from frodosim.simulation.result import Result
@@ -105,8 +106,6 @@ def measure(task: Task) -> Finished:
 
 
 def _size(design: Design, mix: list[tuple[str, str, float]], *arguments: Any) -> Measurement:
-    from frodosim.serve import fewest_engines  # which imports numpy
-
     sized = fewest_engines(design, {(name, op): share for name, op, share in mix}, *arguments)
     return sized.reason or [sized.engines, sized.p99_ms]
 

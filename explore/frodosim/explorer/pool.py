@@ -1,134 +1,90 @@
-"""Runs tasks in local processes, and replaces any that dies.
+"""Runs tasks in local processes, and finds the design that kills one.
 
-Workers are fresh interpreters on pipes. multiprocessing would either fork, which is unsafe beside
-threads, or import the caller's script again, which needs a main guard; and its pools break as a
-whole when one worker dies.
+The processes are loky's. The standard library would either fork, which is unsafe beside threads,
+or import the caller's script again, which then needs a main guard.
 """
 
-import os
-import selectors
-import subprocess
-import sys
-from collections import Counter, deque
-from collections.abc import Generator, Iterator
-from contextlib import suppress
-from typing import IO, cast
+import signal
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future
+from itertools import islice
+from os import getpid
+
+import loky
 
 from frodosim.errors import SimulationError
-from frodosim.explorer.measure import Finished, Task
-from frodosim.explorer.worker import read_answer, request
+from frodosim.explorer import worker
+from frodosim.explorer.measure import Finished, Task, fingerprint
 
 MAX_JOBS = 1024
-_FEWEST_IN_HAND, _MOST_IN_HAND = 3, 12  # tasks; the most must fit a pipe
-_HANDFULS = 24  # at least this many for each worker, so that all end together
-_ATTEMPTS = 3  # a design that ends this many workers is a failed row
-_DEATHS_IN_A_ROW = 12  # for each job, with no answer in between: then no worker can run at all
-_START = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from frodosim.explorer.worker import serve; serve(int(sys.argv[1]))"
-)
+_LARGEST_BATCH = 8  # of tasks in one message
+_BATCHES_A_JOB = 4  # in flight, so that no worker waits for this process
+_ATTEMPTS = 3  # a design that ends this many workers, each on its own, is a failed row
 
 
 def default_jobs() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return min(len(allowed(0)) if allowed else os.cpu_count() or 1, MAX_JOBS)
+    return min(int(loky.cpu_count()), MAX_JOBS)
 
 
-class _Worker:
-    def __init__(self) -> None:
-        # In a group of its own, so that Ctrl-C reaches only the parent, which then ends it.
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, str(os.getpid()), *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-            process_group=0,
+class Pool:
+    """Its workers start with the first task, and last until `close`."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._executor: loky.ProcessPoolExecutor | None = None
+
+    def run(self, tasks: Iterator[Task], count: int) -> Iterator[Finished]:
+        """Yields the answer to each of the `count` tasks."""
+        window = self._jobs * _BATCHES_A_JOB
+        size = min(1 + count // (4 * window), _LARGEST_BATCH)
+        running: deque[tuple[list[Task], Future[list[str]]]] = deque()
+        while True:
+            while len(running) < window and (batch := list(islice(tasks, size))):
+                running.append((batch, self._submit(batch, min(self._jobs, count))))
+            if not running:
+                return
+            try:
+                yield from map(worker.read_answer, running[0][1].result())
+                running.popleft()
+            except BrokenExecutor:  # one death fails all that were in flight
+                self.close()
+                yield from (self._alone(task) for batch, _ in running for task in batch)
+                running.clear()
+                self.close()
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(kill_workers=True)
+            self._executor = None
+
+    def _submit(self, batch: list[Task], jobs: int) -> Future[list[str]]:
+        self._executor = self._executor or loky.ProcessPoolExecutor(
+            jobs, initializer=worker.follow, initargs=(getpid(),)
         )
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._answers = cast(IO[bytes], self._process.stdout)
-        self._partial = b""
-        self.tasks: deque[Task] = deque()
-
-    def fileno(self) -> int:
-        return self._answers.fileno()
-
-    def send(self, task: Task) -> None:
-        self.tasks.append(task)
-        with suppress(BrokenPipeError):  # its death shows as the end of its answers
-            self._requests.write(request(task).encode() + b"\n")
-
-    def receive(self) -> list[Finished] | None:
-        """The answers that have arrived, or None if the worker is dead."""
-        data = os.read(self.fileno(), 1 << 16)
-        if not data:
-            return None
-        *lines, self._partial = (self._partial + data).split(b"\n")
-        for _ in lines:
-            self.tasks.popleft()
-        return [read_answer(line) for line in lines]
-
-    def stop(self) -> int:
-        self._process.kill()
-        self._requests.close()
-        self._answers.close()
-        return self._process.wait()
-
-
-def run_in_pool(
-    tasks: Iterator[Task], jobs: int, count: int = 0
-) -> Generator[Finished | None, None, None]:
-    """Yields None once the workers are busy, then each task's answer, in any order.
-
-    A worker holds some of the `count` tasks, so that it never waits for this process. Closing the
-    generator ends the workers.
-    """
-    in_hand = min(max(count // (jobs * _HANDFULS), _FEWEST_IN_HAND), _MOST_IN_HAND)
-    workers: list[_Worker] = []
-    again: deque[Task] = deque()
-    deaths: Counter[str] = Counter()
-    in_a_row, started = 0, False
-    with selectors.DefaultSelector() as selector:
+        future: Future[list[str]] = Future()
+        # Workers start here and inherit the mask, so that Ctrl-C reaches this process alone.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            while True:
-                while True:
-                    idlest = min(workers, key=lambda each: len(each.tasks), default=None)
-                    grow = len(workers) < jobs and (idlest is None or bool(idlest.tasks))
-                    if not grow and idlest and len(idlest.tasks) >= in_hand:
-                        break
-                    if (task := again.popleft() if again else next(tasks, None)) is None:
-                        break
-                    if grow or idlest is None:
-                        workers.append(idlest := _Worker())
-                        selector.register(idlest, selectors.EVENT_READ, idlest)
-                    idlest.send(task)
-                if not started:
-                    started = True
-                    yield None
-                if not any(each.tasks for each in workers):
-                    return
-                for ready, _ in selector.select():
-                    worker: _Worker = ready.data
-                    if (answers := worker.receive()) is not None:
-                        in_a_row = 0
-                        yield from answers
-                        continue
-                    selector.unregister(worker)
-                    workers.remove(worker)
-                    status = worker.stop()
-                    if (in_a_row := in_a_row + 1) > _DEATHS_IN_A_ROW * jobs:
-                        raise SimulationError(f"workers keep dying, the last with status {status}.")
-                    yield from _blame(worker.tasks, deaths, status)
-                    again.extend(worker.tasks)
+            future = self._executor.submit(worker.answer_all, [*map(worker.request, batch)])
+        except BrokenExecutor as error:
+            future.set_exception(error)
         finally:
-            for worker in workers:
-                worker.stop()
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return future
 
+    def _alone(self, task: Task) -> Finished:
+        for _ in range(_ATTEMPTS):
+            if answer := self._attempt(task):
+                return answer
+        if not self._attempt(Task("", fingerprint(), {}, [])):
+            raise SimulationError("workers keep dying, even with nothing to simulate.")
+        reason = f"{_ATTEMPTS} workers died on this design."
+        return Finished(task.key, {}, dict.fromkeys(task.points, reason))
 
-def _blame(held: deque[Task], deaths: Counter[str], status: int) -> Iterator[Finished]:
-    """Gives up on the task that a dead worker was running, if it has had all its attempts."""
-    if held:
-        deaths[held[0].key] += 1
-        if deaths[held[0].key] == _ATTEMPTS:
-            task = held.popleft()
-            reason = f"{_ATTEMPTS} workers died on this design, the last with status {status}."
-            yield Finished(task.key, {}, dict.fromkeys(task.points, reason))
+    def _attempt(self, task: Task) -> Finished | None:
+        try:
+            return worker.read_answer(self._submit([task], 1).result()[0])
+        except BrokenExecutor:
+            self.close()
+            return None

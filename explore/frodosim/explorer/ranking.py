@@ -49,9 +49,9 @@ def non_dominated(costs: np.ndarray) -> np.ndarray:
     return on_front
 
 
-def as_costs(designs: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
+def as_costs(spec: Spec, designs: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
     """Those columns, each with its sign such that less is better."""
-    signs = [figure(name).sign for name in columns]
+    signs = [spec.figure(name).sign for name in columns]
     return np.asarray(designs[list(columns)].to_numpy(float) * signs)
 
 
@@ -62,7 +62,8 @@ def rank(spec: Spec, designs: pd.DataFrame, bills: Bills) -> list[Contest]:
         fitting = group[group["fits"]]
         # What does not fit can be on the front, but pushes off it nothing that does.
         fronts = (
-            each.index[non_dominated(as_costs(each, spec.objectives))] for each in (group, fitting)
+            each.index[non_dominated(as_costs(spec, each, spec.objectives))]
+            for each in (group, fitting)
         )
         front = sorted(set[int]().union(*fronts))
         designs.loc[front, "pareto"] = True
@@ -90,26 +91,26 @@ def _choose(
 ) -> tuple[list[Pick], Odds]:
     picks = []
     for column in dict.fromkeys([*spec.objectives, "engines" if spec.service else "time_area"]):
-        chosen = pick(fitting, column, spec.objectives)
+        chosen = pick(spec, fitting, column)
         if chosen.runner_up is not None:
             pair = Scenarios(spec, designs, bills, [chosen.winner, chosen.runner_up])
             chosen = chosen._replace(lead=lead(pair, column))
         picks.append(chosen)
-    chances = odds(spec, designs, bills, in_order(fitting, spec.objectives).index.tolist())
+    chances = odds(spec, designs, bills, in_order(spec, fitting, spec.objectives).index.tolist())
     designs.loc[list(chances.chance_best), "chance_best"] = list(chances.chance_best.values())
     designs.loc[chances.shortlist, "shortlist"] = True
     return picks, chances
 
 
-def in_order(designs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+def in_order(spec: Spec, designs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
     """The best first. A tie goes to the next column, then to time × area, then to energy."""
-    costs = as_costs(designs, [*columns, "time_area", "energy_uj"])
+    costs = as_costs(spec, designs, [*columns, "time_area", "energy_uj"])
     return designs.iloc[np.lexsort(costs.T[::-1])]
 
 
-def pick(designs: pd.DataFrame, column: str, tie_breaks: Sequence[str]) -> Pick:
-    ordered = in_order(designs, [column, *tie_breaks])
-    values, ranked = as_costs(ordered, [column])[:, 0], ordered.index.tolist()
+def pick(spec: Spec, designs: pd.DataFrame, column: str) -> Pick:
+    ordered = in_order(spec, designs, [column, *spec.objectives])
+    values, ranked = as_costs(spec, ordered, [column])[:, 0], ordered.index.tolist()
     tied = int((~(values > values[0])).sum())
     return Pick(column, ranked[0], tied - 1, ranked[tied] if tied < len(ranked) else None)
 

@@ -1,50 +1,36 @@
 """`[service]` in a sweep: each design gets the fewest engines that meet the target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from frodosim.design import Design
 from frodosim.explorer.bills import Bills
 from frodosim.explorer.columns import service_columns, system_column
-from frodosim.explorer.journal import Journal
 from frodosim.explorer.judging import UNSERVED, apply_constraints, reject
 from frodosim.explorer.measure import Measurement, sizing_name
-from frodosim.explorer.simulation import Runner, simulating
+from frodosim.explorer.simulation import Workers
 from frodosim.explorer.spec import Spec
 
 
-def size(
-    spec: Spec, tables: Sequence[tuple[pd.DataFrame, Bills]], journal: Journal, runner: Runner
-) -> list[dict[str, str]]:
-    """Sizes the designs of each table in the workers, and returns what failed there.
-
-    Sizing is slow, so the first table is held to the constraints that need none beforehand.
-    """
+def size(spec: Spec, designs: pd.DataFrame, bills: Bills, workers: Workers) -> None:
+    """Sizing is slow, so the designs are first held to the constraints that need none."""
     added = service_columns(spec.technology)
-    apply_constraints(
-        spec, tables[0][0], [c for c in spec.constraints if c.names.isdisjoint(added)]
-    )
-    questions = [_questions(spec, *table) for table in tables]
-    wanted = [(design, [name]) for each in questions for design, name in each.values()]
-    with simulating(lambda: wanted, journal, runner, "sizing") as work:
-        for table, each in zip(tables, questions, strict=True):
-            sizings = {index: work.points(design)[name] for index, (design, name) in each.items()}
-            _add_systems(spec, *table, sizings)
-    return list(work.failures.values())
+    apply_constraints(spec, designs, [c for c in spec.constraints if c.names.isdisjoint(added)])
+    size_rows(spec, designs, bills, workers, designs.index[designs["status"] == "ok"])
 
 
-def _questions(spec: Spec, designs: pd.DataFrame, bills: Bills) -> dict[int, tuple[Design, str]]:
-    """Each design that is still `ok`, with the name under which the journal keeps its sizing."""
+def size_rows(
+    spec: Spec, designs: pd.DataFrame, bills: Bills, workers: Workers, rows: Iterable[int]
+) -> None:
     assert spec.service
     shares = zip(spec.workload, spec.shares(), strict=True)
     mix = [(*point, share) for point, share in shares if share]
-    clocks = designs.loc[designs["status"] == "ok", "frequency_mhz"]
-    return {
-        index: (bills.design(index), sizing_name(mix, mhz, *spec.service))
-        for index, mhz in zip(clocks.index.tolist(), clocks.tolist(), strict=True)
-    }
+    clocks = designs["frequency_mhz"].tolist()
+    asked = {i: (bills.design(i), [sizing_name(mix, clocks[i], *spec.service)]) for i in rows}
+    with workers.simulating(asked.values, "sizing") as points:
+        sizings = {index: points(design)[name] for index, (design, [name]) in asked.items()}
+    _add_systems(spec, designs, bills, sizings)
 
 
 def _add_systems(

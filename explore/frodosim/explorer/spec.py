@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,13 +13,15 @@ from frodosim.costs import Technology, load_technology, technology_names
 from frodosim.design import Design, load_design, names
 from frodosim.design.design_files import locate_design, read_design
 from frodosim.errors import InputError, located, quoted
-from frodosim.explorer.axes import Axes, read_axes
-from frodosim.explorer.columns import design_columns, service_columns, system_column
+from frodosim.explorer.axes import Axes, cell, read_axes
+from frodosim.explorer.columns import Figure, design_columns, figure, service_columns, system_column
 from frodosim.explorer.constraints import read_constraints, read_objectives
+from frodosim.explorer.spec_file import SpecFile
 from frodosim.files import StrPath, read_toml
 from frodosim.files.arguments import as_path, as_whole
 from frodosim.files.configs import CONFIGS
 from frodosim.files.formula import Formula
+from frodosim.files.schema import validate
 
 FORMAT = 1
 MAX_POINTS = 1_000_000
@@ -48,17 +50,35 @@ class Spec:
     constraints: list[Formula]
     objectives: list[str]  # columns of the designs table
     formulas: dict[str, Formula]  # for those of them that are formulas
+    maximise: dict[str, bool]  # for each of them
     axes: Axes
     seed: int  # of the prices that are drawn
     service: Target | None
+    listed: Sequence[Mapping[str, Any]] = ()  # the settings to take, if not all of the axes'
+
+    def of(self, settings: Sequence[Mapping[str, Any]]) -> "Spec":
+        """With these designs alone. Each sets the same knobs, which become the axes."""
+
+        def values(name: str) -> list[Any]:
+            distinct = {cell(each[name]): each[name] for each in settings}
+            return [
+                distinct[key] for key in sorted(distinct, key=lambda v: (isinstance(v, str), v))
+            ]
+
+        return replace(self, axes={name: values(name) for name in settings[0]}, listed=settings)
 
     @property
     def design_count(self) -> int:
-        return math.prod(map(len, self.axes.values()))
+        return len(self.listed) or math.prod(map(len, self.axes.values()))
 
     @property
     def workload(self) -> list[tuple[str, str]]:
         return list(product(self.parameter_sets, self.operations))
+
+    def figure(self, column: str) -> Figure:
+        """With the direction that this spec gives it."""
+        usual = figure(column)
+        return usual._replace(maximise=self.maximise.get(column, usual.maximise))
 
     def shares(self) -> list[float]:
         """The weight of each point of the workload, summing to 1."""
@@ -68,9 +88,13 @@ class Spec:
 
     def settings(self) -> Iterator[dict[str, Any]]:
         """The axes' values for each design, with the last axis changing fastest."""
+        if self.listed:
+            return map(dict, self.listed)
         return (dict(zip(self.axes, each, strict=True)) for each in product(*self.axes.values()))
 
     def setting(self, index: int) -> dict[str, Any]:
+        if self.listed:
+            return dict(self.listed[index])
         chosen = {}
         for name, values in reversed(self.axes.items()):
             index, place = divmod(index, len(values))
@@ -91,6 +115,7 @@ class Spec:
             "weights": self.weights,
             "constraints": [each.text for each in self.constraints],
             "objectives": self.objectives,
+            "directions": {name: self.figure(name).direction for name in self.objectives},
             "seed": self.seed,
             "service": self.service and self.service._asdict(),
             "axes": [{"knob": name, "values": list(values)} for name, values in self.axes.items()],
@@ -113,9 +138,6 @@ def load_spec(source: StrPath | Mapping[str, Any], max_points: int = MAX_POINTS)
 
 
 def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) -> Spec:
-    from frodosim.explorer.spec_file import SpecFile  # pydantic is slow to import
-    from frodosim.files.schema import validate
-
     file = validate(SpecFile, dict(written))
     if str(file.format) != str(FORMAT):
         raise InputError(f"format = {quoted(file.format)}, but this frodosim reads {FORMAT}.")
@@ -147,7 +169,8 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
         weights=_weights(file.weights, sets + operations),
         constraints=read_constraints(constraints, columns, technology.name),
         objectives=list(objectives),
-        formulas={name: formula for name, formula in objectives.items() if formula},
+        formulas={name: each.formula for name, each in objectives.items() if each.formula},
+        maximise={name: each.maximise for name, each in objectives.items()},
         seed=file.seed,
         service=Target(**dict(file.service)) if file.service else None,
         axes=read_axes(file.axes),

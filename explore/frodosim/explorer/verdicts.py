@@ -32,6 +32,13 @@ def case_for(found: Exploration, contest: Contest) -> list[str]:
     return said
 
 
+def goals(found: Exploration) -> str:
+    """Each objective with its direction."""
+    spec = found.spec
+    listed = ", then ".join(f"{spec.figure(name).direction} {name}" for name in spec.objectives)
+    return f"Objective{'s' * (len(spec.objectives) > 1)}: {listed}."
+
+
 def verdict(found: Exploration, chosen: Pick) -> str:
     """Whether the winner ties, or what its lead is."""
     row = found.row(chosen.winner)
@@ -105,10 +112,10 @@ def nearest_miss(found: Exploration, contest: Contest | None = None) -> int | No
     misses, contest = _misses(found), contest or found.contest
     if contest:
         column, winner = found.spec.objectives[:1], found.designs.iloc[[contest.picks[0].winner]]
-        better = as_costs(misses, column)[:, 0] < as_costs(winner, column).item()
+        better = as_costs(found.spec, misses, column) < as_costs(found.spec, winner, column)
         close = misses["fits"] & (misses["gap"] <= _NARROWLY)
-        misses = misses[better & close & (misses["assumptions"] == contest.assumptions)]
-        misses = in_order(misses, found.spec.objectives)
+        misses = misses[better[:, 0] & close & (misses["assumptions"] == contest.assumptions)]
+        misses = in_order(found.spec, misses, found.spec.objectives)
     return int(misses.index[0]) if len(misses) else None
 
 

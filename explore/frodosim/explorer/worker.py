@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import threading
 import time
 
@@ -26,26 +25,22 @@ def answer(line: str) -> str:
     return json.dumps(measure(Task(**task)) if task["model"] == fingerprint() else OTHER_BUILD)
 
 
-def read_answer(line: str | bytes) -> Finished:
+def answer_all(lines: list[str]) -> list[str]:
+    return [*map(answer, lines)]
+
+
+def read_answer(line: str) -> Finished:
     if isinstance(found := json.loads(line), str):
         raise InputError(found)
     return Finished(*found)
 
 
-def serve(parent: int) -> None:
-    """Answers each line of stdin on stdout. This is the process that the pool starts."""
-    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # whatever a library prints must not be read as an answer
-    for line in sys.stdin:
-        try:
-            print(answer(line), file=answers, flush=True)
-        except BrokenPipeError:
-            os._exit(1)
+def follow(parent: int) -> None:
+    """Ends this process once its parent is gone, even in mid-simulation."""
 
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(1)
 
-def _follow(parent: int) -> None:
-    """Ends this process, even in mid-simulation, once its parent is gone."""
-    while os.getppid() == parent:
-        time.sleep(_WATCH_SECONDS)
-    os._exit(1)
+    threading.Thread(target=watch, daemon=True).start()

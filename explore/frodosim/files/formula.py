@@ -1,6 +1,7 @@
 """Users' formulas and constraints: parsed, checked against a short grammar, and interpreted.
 
 No text is ever run as code. Arithmetic is on exact fractions, so `ceil(1.1 * 640)` is 704.
+The same interpreter runs over whole arrays of designs and draws, in floating point.
 """
 
 import ast
@@ -8,10 +9,14 @@ import math
 import numbers
 import operator
 import warnings
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import reduce
 from itertools import pairwise
 from typing import Any
+
+import numpy as np
 
 from frodosim.errors import InputError, suggest
 
@@ -37,32 +42,38 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction | float:
     return base**exponent.numerator if exponent.denominator == 1 else math.pow(base, exponent)
 
 
-_ARITHMETIC: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: _power,
-    ast.UAdd: operator.pos,
-    ast.USub: operator.neg,
+# Each operator and function: on exact numbers, and on arrays.
+_Operations = dict[object, tuple[Callable[..., Any], np.ufunc]]
+_ARITHMETIC: _Operations = {
+    ast.Add: (operator.add, np.add),
+    ast.Sub: (operator.sub, np.subtract),
+    ast.Mult: (operator.mul, np.multiply),
+    ast.Div: (operator.truediv, np.divide),
+    ast.FloorDiv: (operator.floordiv, np.floor_divide),
+    ast.Mod: (operator.mod, np.mod),
+    ast.Pow: (_power, np.power),
+    ast.UAdd: (operator.pos, np.positive),
+    ast.USub: (operator.neg, np.negative),
+    ast.Not: (operator.not_, np.logical_not),
+    ast.And: (lambda one, other: bool(one and other), np.logical_and),
+    ast.Or: (lambda one, other: bool(one or other), np.logical_or),
 }
-_EQUALITY: dict[type, Callable[..., bool]] = {ast.Eq: operator.eq, ast.NotEq: operator.ne}
-_ORDER: dict[type, Callable[..., bool]] = {
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+_EQUALITY: _Operations = {ast.Eq: (operator.eq, np.equal), ast.NotEq: (operator.ne, np.not_equal)}
+_COMPARISONS = _EQUALITY | {
+    ast.Lt: (operator.lt, np.less),
+    ast.LtE: (operator.le, np.less_equal),
+    ast.Gt: (operator.gt, np.greater),
+    ast.GtE: (operator.ge, np.greater_equal),
 }
-_OF_ONE: dict[str, Callable[..., Any]] = {
-    "ceil": math.ceil,
-    "floor": math.floor,
-    "abs": abs,
-    "log2": math.log2,
+_OF_ONE: _Operations = {
+    "ceil": (math.ceil, np.ceil),
+    "floor": (math.floor, np.floor),
+    "abs": (abs, np.abs),
+    "log2": (math.log2, np.log2),
 }
-_OF_MANY: dict[str, Callable[..., Any]] = {"min": min, "max": max}
-_FUNCTIONS = _OF_ONE | _OF_MANY
+_OF_MANY: _Operations = {"min": (min, np.minimum), "max": (max, np.maximum)}
+_OPERATIONS = _ARITHMETIC | _COMPARISONS | _OF_ONE | _OF_MANY
+_FUNCTIONS = [*map(str, _OF_ONE | _OF_MANY)]
 _TRUTHS = {"true": True, "false": False}
 _TYPESET = str.maketrans(
     {
@@ -99,7 +110,7 @@ class Formula:
     def evaluate(self, values: Mapping[str, object]) -> Value:
         """The formula's value: an int wherever it is whole. Raises InputError if it has none."""
         try:
-            result = _evaluate(self.tree, values)
+            result = _evaluate(self.tree, values, _exact)
             if isinstance(result, Fraction):
                 return result.numerator if result.denominator == 1 else float(result)
         except _RefusalError as refusal:
@@ -110,7 +121,18 @@ class Formula:
             raise self._error("a number in it grows too large.") from None
         except ValueError:
             raise self._error("it takes a logarithm or a root that does not exist.") from None
-        return result
+        value: Value = result
+        return value
+
+    def over(self, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Its values, of `as_array`'s. True is 1, and where it has none it is not finite."""
+        with np.errstate(all="ignore"):
+            return np.asarray(_evaluate(self.tree, arrays, as_array))
+
+    def gap(self, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
+        """0 where it holds. Else how far apart a comparison's sides are, over the larger; or 1."""
+        with np.errstate(all="ignore"):
+            return _gap(self.tree, arrays)
 
     def comparisons(self) -> list[tuple[str, Value]]:
         """Each name that is compared directly with a constant, and that constant."""
@@ -125,6 +147,15 @@ class Formula:
 
     def _error(self, reason: str) -> InputError:
         return InputError(f"formula {_shorten(self.text)}: {reason}")
+
+
+def as_array(values: Any, _what: str = "") -> np.ndarray:
+    """A text can only be compared for equality, so it stands as a number that no figure has."""
+    if isinstance(values, str):
+        values = 1e200 * (1 + zlib.crc32(ascii(values).encode()))
+    elif isinstance(values, np.ndarray) and values.dtype.kind == "O":
+        values = [as_array(each) for each in values.tolist()]
+    return np.asarray(values, float)
 
 
 def _shorten(text: str) -> str:
@@ -180,11 +211,11 @@ def _operands(node: ast.expr) -> list[ast.expr]:
             return operands
         case ast.IfExp(test, body, orelse):
             return [test, body, *(_operands(orelse) if isinstance(orelse, ast.IfExp) else [orelse])]
-        case ast.Compare(left, ops, others) if all(type(op) in _EQUALITY | _ORDER for op in ops):
+        case ast.Compare(left, ops, others) if all(type(op) in _COMPARISONS for op in ops):
             return [left, *others]
         case ast.Call(ast.Name(name), arguments, []):
             if name not in _FUNCTIONS:
-                hint = suggest(name, list(_FUNCTIONS)) or f" Use {', '.join(_FUNCTIONS)}."
+                hint = suggest(name, _FUNCTIONS) or f" Use {', '.join(_FUNCTIONS)}."
                 raise _RefusalError(f"unknown function {name}.{hint}")
             if not arguments or (len(arguments) == 1) != (name in _OF_ONE):
                 wanted = "one argument" if name in _OF_ONE else "two or more arguments"
@@ -230,37 +261,62 @@ def _number(value: _Exact) -> Fraction:
     return Fraction(value)
 
 
-def _compare(op: ast.cmpop, left: _Exact, right: _Exact) -> bool:
-    if type(op) in _EQUALITY:
-        return _EQUALITY[type(op)](left, right)
-    return _ORDER[type(op)](_number(left), _number(right))
+def _apply(operation: object, *operands: Any) -> Any:
+    exact, on_arrays = _OPERATIONS[operation]
+    if isinstance(operands[-1], np.ndarray):
+        return np.asarray(on_arrays(*operands), float)
+    return _exact(exact(*(operands if operation in _EQUALITY else map(_number, operands))))
 
 
-def _evaluate(node: ast.expr, values: Mapping[str, object]) -> _Exact:
-    def number(part: ast.expr) -> Fraction:
-        return _number(_evaluate(part, values))
+def _evaluate(node: ast.expr, values: Mapping[str, object], read: Callable[..., Any]) -> Any:
+    """`read` makes each constant and name an exact value or an array, and so the result too."""
+
+    def of(part: ast.expr) -> Any:
+        return _evaluate(part, values, read)
 
     match node:
         case ast.Constant(value):
-            return _exact(value, "a constant")
-        case ast.UnaryOp(ast.Not(), operand):
-            return not number(operand)
+            return read(value, "a constant")
         case ast.UnaryOp(op, operand):
-            return _exact(_ARITHMETIC[type(op)](number(operand)))
+            return _apply(type(op), of(operand))
         case ast.BinOp():
             run = _run_of(node)
-            result = _evaluate(run[0].left, values)
+            result = of(run[0].left)
             for step in run:
-                result = _exact(_ARITHMETIC[type(step.op)](_number(result), number(step.right)))
+                result = _apply(type(step.op), result, of(step.right))
             return result
         case ast.BoolOp(op, operands):
-            return (all if isinstance(op, ast.And) else any)(map(number, operands))
+            decisive = isinstance(op, ast.Or)
+            result = not decisive
+            for each in operands:
+                if (result := _apply(type(op), result, of(each))) is decisive:
+                    break
+            return result
         case ast.IfExp(test, body, orelse):
-            return _evaluate(body if number(test) else orelse, values)
+            if isinstance(holds := of(test), np.ndarray):
+                return np.where(holds != 0, of(body), of(orelse))
+            return of(body if _number(holds) else orelse)
         case ast.Compare(left, ops, others):
-            sides = [_evaluate(side, values) for side in (left, *others)]
-            return all(map(_compare, ops, sides, sides[1:]))
+            sides = [of(side) for side in (left, *others)]
+            links = map(_apply, map(type, ops), sides, sides[1:])
+            return reduce(lambda one, other: _apply(ast.And, one, other), links)
+        case ast.Call(ast.Name(function), [argument]):
+            return _apply(function, of(argument))
         case ast.Call(ast.Name(function), arguments):
-            return _exact(_FUNCTIONS[function](*map(number, arguments)))
+            return reduce(lambda one, other: _apply(function, one, other), map(of, arguments))
     name = _dotted(node) or ""
-    return _TRUTHS[name] if name in _TRUTHS else _exact(values.get(name), name)
+    return read(_TRUTHS[name] if name in _TRUTHS else values.get(name), name)
+
+
+def _gap(node: ast.expr, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
+    gap: Any = 1.0
+    match node:
+        case ast.BoolOp(op, operands):
+            gaps = (_gap(each, arrays) for each in operands)
+            gap = reduce(np.add if isinstance(op, ast.And) else np.minimum, gaps)
+        case ast.Compare(left, ops, others):
+            gap, sides = 0.0, [_evaluate(side, arrays, as_array) for side in (left, *others)]
+            for link, one, other in zip(map(type, ops), sides, sides[1:], strict=False):
+                apart = np.nan_to_num(abs(one - other) / np.maximum(abs(one), abs(other)), nan=1)
+                gap = gap + np.where(_apply(link, one, other), 0, 1 if link in _EQUALITY else apart)
+    return np.where(_evaluate(node, arrays, as_array) != 0, 0.0, gap)

@@ -65,7 +65,7 @@ def _kept(designs: pd.DataFrame) -> pd.DataFrame:
 
 def _column(found: Exploration, name: str, values: "pd.Series[Any]") -> dict[str, Any]:
     is_figure = name in FIGURES or name in found.spec.formulas
-    described = figure(name)._asdict() if is_figure else {}
+    described = found.spec.figure(name)._asdict() if is_figure else {}
     return {"name": name, **described, **_packed(values, _FIGURE_DIGITS)}
 
 

@@ -27,7 +27,7 @@ def by_value(found: Exploration) -> dict[str, list[tuple[Any, int | None, float]
     if not found.contest:
         return {}
     members, column = found.designs.iloc[found.contest.members], found.spec.objectives[0]
-    ordered = in_order(members[members["fits"]], found.spec.objectives)
+    ordered = in_order(found.spec, members[members["fits"]], found.spec.objectives)
     best = ordered[column].iloc[0]
     profiles = {}
     for axis in found.sensitivity.index:
@@ -44,7 +44,7 @@ def by_reason(found: Exploration) -> Heat | None:
     if not found.contests:
         return None
     members = found.designs.iloc[(found.contest or found.contests[0]).members]
-    front = in_order(members[members["pareto"]], found.spec.objectives)
+    front = in_order(found.spec, members[members["pareto"]], found.spec.objectives)
     shown = front.loc[_spread(front.index.tolist())]
     reasons = [reason for reason in _core.STALLS if shown[f"stall_{reason}"].any()]
     shares = shown[[f"stall_{reason}" for reason in reasons]].div(shown["cycles"], axis=0)

@@ -52,7 +52,7 @@ def conduct(run: Run) -> Study:
 def _ranked(found: Exploration) -> pd.DataFrame:
     """The fewest LUTs first, and of equals the fewest BRAMs."""
     serving = found.designs[found.designs["status"] == "ok"]
-    return in_order(serving, [_AREA, "io_bram"])
+    return in_order(found.spec, serving, [_AREA, "io_bram"])
 
 
 def _system(found: Exploration, index: int) -> str:

@@ -66,7 +66,7 @@ def conduct(run: Run) -> Study:
         sweeps[kind] = replace(found, published=rows)
         allowed = found.designs[found.designs["status"] == "ok"]
         for goal in _GOALS:
-            ours = Entrant("ours", found, int(in_order(allowed, [goal]).index[0]))
+            ours = Entrant("ours", found, int(in_order(found.spec, allowed, [goal]).index[0]))
             matches.append(Match(kind, goal, ours, presets[int(rows[goal].argmin())]))
     with ThreadPoolExecutor() as pool:  # the work is in Verilator's processes
         agreed = list(pool.map(_passes_lockstep, {match.ours.design for match in matches}))

@@ -22,7 +22,9 @@ def conduct(run: Run) -> Study:
     feasible = found.designs[found.designs["status"] == "ok"]
     plain = feasible[feasible["matrix.adder_stages"] == 0]
     fronts = {
-        "our front, with the measured adder": plain[non_dominated(as_costs(plain, _FIGURES))],
+        "our front, with the measured adder": plain[
+            non_dominated(as_costs(found.spec, plain, _FIGURES))
+        ],
         "our front, with pipelined adders": feasible[feasible["pareto"]],
     }
     fronts = {

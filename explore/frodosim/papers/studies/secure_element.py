@@ -25,11 +25,11 @@ _PARTS = ("key and ciphertext buffers", "working memories", "Keccak", "other log
 def conduct(run: Run) -> Study:
     found = run(_SPEC)
     priced = found.designs[found.designs["status"] != "invalid"]
-    within = in_order(priced[priced["status"] == "ok"], ["time_ms", _AREA])
+    within = in_order(found.spec, priced[priced["status"] == "ok"], ["time_ms", _AREA])
     claim(len(within) > 1, "Two designs or more reach 0.3 mm².")
     winner, second = within.index[:2]
-    smallest = in_order(priced, [_AREA, "time_ms"]).index[0]
-    buffered = in_order(priced[priced[_IO] == "buffered"], [_AREA, "time_ms"]).index[0]
+    smallest = in_order(found.spec, priced, [_AREA, "time_ms"]).index[0]
+    buffered = in_order(found.spec, priced[priced[_IO] == "buffered"], [_AREA, "time_ms"]).index[0]
     steps = _steps(found, priced) | {"the fastest within the budget": winner}
 
     whole = system_cost(found.design(winner), found.spec.technology, 1).size
