@@ -1,8 +1,8 @@
 // The round keys of AES-128 (FIPS 197, section 5.2), made one a cycle and then held.
 //
 // Round key i is bits [128*i +: 128], and is there i cycles after `expand`. That is just ahead of
-// a block that enters frodo_aes_pipeline in the cycle after `expand`. Round key 0 is `key` itself, which
-// must be held. Byte i of a key is bits [8*i +: 8].
+// a block that enters frodo_aes_pipeline in the cycle after `expand`. Round key 0 is `key` itself,
+// which must be held. Byte i of a key is bits [8*i +: 8].
 module frodo_aes_key_schedule (
     input  logic          clk,
     input  logic          expand,

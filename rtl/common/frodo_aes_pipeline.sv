@@ -6,7 +6,7 @@
 module frodo_aes_pipeline (
     input  logic          clk,
     input  logic          advance,
-    input  logic [1407:0] round_keys,  // From frodo_aes_key_schedule, which several cores may share.
+    input  logic [1407:0] round_keys,  // From a key schedule, which several cores may share.
     input  logic [ 127:0] plaintext,
     output logic [ 127:0] ciphertext
 );
@@ -15,7 +15,8 @@ module frodo_aes_pipeline (
     logic [31:0] pairs, carries, doubled;
     pairs = a ^ {a[7:0], a[31:8]};
     carries = (pairs >> 7) & 32'h01010101;
-    doubled = ((pairs << 1) & 32'hfefefefe) ^ carries ^ (carries << 1) ^ (carries << 3) ^ (carries << 4);
+    doubled =
+        ((pairs << 1) & 32'hfefefefe) ^ carries ^ (carries << 1) ^ (carries << 3) ^ (carries << 4);
     mix_column = doubled ^ {a[7:0], a[31:8]} ^ {pairs[15:0], pairs[31:16]};
   endfunction
 

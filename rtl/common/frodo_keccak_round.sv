@@ -45,8 +45,9 @@ module frodo_keccak_round (
       logic [63:0] mixed, chi;
 
       assign mixed = state_in[64*LANE+:64] ^ theta;
-      assign moved[64*PI+:64] = (mixed << RHO) | (mixed >> (64 - RHO));
-      assign chi = moved[64*LANE+:64] ^ (~moved[64*((x+1)%5+5*y)+:64] & moved[64*((x+2)%5+5*y)+:64]);
+      assign moved[64*PI+:64] = (mixed << RHO) | (mixed >> ((64 - RHO) % 64));
+      assign chi =
+          moved[64*LANE+:64] ^ (~moved[64*((x+1)%5+5*y)+:64] & moved[64*((x+2)%5+5*y)+:64]);
       assign state_out[64*LANE+:64] = LANE == 0 ? chi ^ round_constant : chi;
     end
   end

@@ -18,8 +18,9 @@ module frodo_ram_single_port #(
 
   (* ram_style = "block" *) logic [WIDTH-1:0] words[DEPTH];
 
+  // Several processes write `words`, which IEEE 1800 allows to `always` but not to `always_ff`.
   for (genvar i = 0; i < STROBES; i++) begin : g_strobe
-    always_ff @(posedge clk)
+    always @(posedge clk)
       if (write[i]) words[address][SLICE*i+:SLICE] <= write_data[SLICE*i+:SLICE];
   end
 

@@ -22,10 +22,11 @@ module frodo_ram_true_dual_port #(
 
   (* ram_style = "block", no_rw_check *) logic [WIDTH-1:0] words[DEPTH];
 
+  // Several processes write `words`, which IEEE 1800 allows to `always` but not to `always_ff`.
   for (genvar i = 0; i < STROBES; i++) begin : g_strobe
-    always_ff @(posedge clk)
+    always @(posedge clk)
       if (a_write[i]) words[a_address][SLICE*i+:SLICE] <= a_write_data[SLICE*i+:SLICE];
-    always_ff @(posedge clk)
+    always @(posedge clk)
       if (b_write[i]) words[b_address][SLICE*i+:SLICE] <= b_write_data[SLICE*i+:SLICE];
   end
 

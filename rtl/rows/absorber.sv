@@ -14,8 +14,8 @@ module absorber #(
     input  logic [                      7:0] seed_bytes,
     input  logic                             word_valid,
     input  logic [         8*WORD_BYTES-1:0] word,
-    input  logic [                      8:0] first_byte,  // The bytes of `word` that count,
-    input  logic [                      8:0] end_byte,    // up to but without this one.
+    input  logic [                      8:0] first_byte,  // The bytes of `word` that count:
+    input  logic [                      8:0] byte_count,  // so many, from that one.
     input  logic                             last_word,
     output logic                             word_taken,
     input  logic                             core_ready,
@@ -28,14 +28,17 @@ module absorber #(
   localparam int BLOCK_BYTES = frodo_pkg::SHAKE128_BYTES, STAGES = $clog2(WORD_BYTES);
   localparam int COPIES = frodo_pkg::ceil_div(BLOCK_BYTES, WORD_BYTES);
 
-  logic [8:0] rate, position, consumed, word_stop, stop;
+  logic [8:0] rate, offset, word_stop, stop;
+  logic [7:0] position;
   logic [STAGES-1:0] rotation;
   logic absorbing_word, overflows, begun;
 
-  // `position` bytes of the block are full, and `consumed` bytes of the word are already in.
+  // The word's first byte falls on byte `offset` of the block. That is negative while some of the
+  // word is already in the block before. `position` bytes of the block are full.
   assign rate = shake128 ? 9'(frodo_pkg::SHAKE128_BYTES) : 9'(frodo_pkg::SHAKE256_BYTES);
-  assign word_stop = position + end_byte - first_byte - consumed;
-  assign rotation = STAGES'(first_byte + consumed - position);
+  assign word_stop = offset + byte_count;
+  assign position = offset[8] ? '0 : offset[7:0];
+  assign rotation = STAGES'(first_byte - offset);
   assign stop = seed_valid ? 9'(seed_bytes) : word_stop;
 
   assign absorbing_word = word_valid && core_ready;
@@ -48,11 +51,11 @@ module absorber #(
 
   always_ff @(posedge clk) begin
     if (reset || finish) begin
-      {begun, position, consumed} <= '0;
+      begun  <= 1'b0;
+      offset <= '0;
     end else if (absorbing_word) begin
-      begun <= 1'b1;
-      position <= overflows ? '0 : word_stop;
-      consumed <= overflows ? consumed + rate - position : '0;
+      begun  <= 1'b1;
+      offset <= overflows ? offset - rate : word_stop;
     end
   end
 

@@ -7,7 +7,7 @@ module aes_cores #(
 ) (
     input  logic                 clk,
     input  logic                 reset,
-    input  logic                 new_key,  // At least a cycle before the first request.
+    input  logic                 new_key,  // At least two cycles before the first request.
     input  logic [        127:0] key,
     output logic                 ready,
     input  logic                 request,
@@ -21,6 +21,7 @@ module aes_cores #(
 
   logic [1407:0] round_keys;
   logic [ROUNDS-1:0] in_flight;
+  logic new_key_q;  // `new_key` comes late in its cycle, and has a whole round ahead of it.
 
   assign offered = in_flight[ROUNDS-1];
   assign ready = !offered || take;
@@ -30,7 +31,12 @@ module aes_cores #(
     else if (ready) in_flight <= {in_flight[ROUNDS-2:0], request};
   end
 
-  frodo_aes_key_schedule key_schedule (.clk, .expand(new_key), .key, .round_keys);
+  always_ff @(posedge clk) begin
+    if (reset) new_key_q <= 1'b0;
+    else new_key_q <= new_key;
+  end
+
+  frodo_aes_key_schedule key_schedule (.clk, .expand(new_key_q), .key, .round_keys);
 
   for (genvar i = 0; i < CORES; i++) begin : g_core
     frodo_aes_pipeline core (

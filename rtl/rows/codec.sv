@@ -24,11 +24,12 @@ module codec #(
 );
   // First stage: read.
   frodo_pkg::place_t place, source, target;
+  logic [7:0] unused_count;
   logic active, ends_row, last;
 
   walker #(.LANES(LANES)) walk (
       .clk, .reset, .rows(11'd8), .columns(14'd8), .step(encodes ? 8'd1 : 8'd8), .square(1'b1),
-      .advance(active), .place, .ends_row, .last
+      .advance(active), .rewind(1'b0), .place, .count(unused_count), .ends_row, .last
   );
 
   always_comb begin

@@ -19,15 +19,16 @@ module comparator #(
     output logic                              rejected
 );
   frodo_pkg::place_t place;
+  logic [7:0] unused_count;
   logic active, reading, last, unused_ends_row;
   logic [LANES/8-1:0] compared, differing;
   logic [16*LANES-1:0] differences;
 
   assign reading = active && !pause;
   walker #(.LANES(LANES)) walk (
-      .clk, .reset, .rows(11'd8), .columns(compares_c ? 14'd8 : 14'(frodo_pkg::n_of(level))),
+      .clk, .reset, .rows(11'd8), .columns(compares_c ? 14'd8 : {3'b0, frodo_pkg::n_of(level)}),
       .step(compares_c ? 8'd8 : 8'(LANES)), .square(compares_c), .advance(reading),
-      .place, .ends_row(unused_ends_row), .last
+      .rewind(1'b0), .place, .count(unused_count), .ends_row(unused_ends_row), .last
   );
   assign read = {
     !reading ? frodo_pkg::NOWHERE :
@@ -40,14 +41,24 @@ module comparator #(
 
   for (genvar i = 0; i < LANES / 8; i++) begin : g_octet
     always_ff @(posedge clk) begin
-      compared[i]  <= reading && 8'(8 * i) >= place.lane && 8'(8 * i) < place.end_lane;
-      differing[i] <= compared[i] && differences[128*i+:128] != '0;
+      if (reset) begin
+        compared[i]  <= 1'b0;
+        differing[i] <= 1'b0;
+      end else begin
+        compared[i]  <= reading && 8'(8 * i) >= place.lane && 8'(8 * i) < place.end_lane;
+        differing[i] <= compared[i] && differences[128*i+:128] != '0;
+      end
     end
   end
 
   always_ff @(posedge clk) begin
-    active   <= !reset && (start || (active && !(reading && last)));
-    rejected <= !forget && (rejected || differing != '0);
+    if (reset) begin
+      active   <= 1'b0;
+      rejected <= 1'b0;
+    end else begin
+      active   <= start || (active && !(reading && last));
+      rejected <= !forget && (rejected || differing != '0);
+    end
   end
   delay #(.CYCLES(3)) drain (.clk, .reset, .in(reading && last), .out(done));
 endmodule

@@ -18,7 +18,8 @@ module controller #(
     output frodo_pkg::steps_t start,
     output frodo_pkg::steps_t running,
     output frodo_pkg::steps_t ending,
-    input  logic              hasher_done,
+    input  logic              digest_done,
+    input  logic              b_prime_hashed,
     input  logic              sampler_done,
     input  logic              rows_done,
     input  logic              matrix_done,
@@ -28,7 +29,7 @@ module controller #(
 );
   localparam bit OVERLAP = OVERLAP_HASHING != 0;
 
-  frodo_pkg::steps_t needed, block_done, ready, launch, begun, ended, over;
+  frodo_pkg::steps_t needed, block_done, ready, launch, ended, over;
   logic active;
 
   assign follows_product = OVERLAP && keygen && aes;
@@ -39,20 +40,20 @@ module controller #(
     {needed.multiply_bs, block_done.multiply_bs} = {decaps, matrix_done};
     {needed.subtract, block_done.subtract} = {decaps, codec_done};
     {needed.decode, block_done.decode} = {decaps, codec_done};
-    {needed.hash_pk, block_done.hash_pk} = {decaps ? REHASH_PK != 0 : !keygen, hasher_done};
-    {needed.make_seeds, block_done.make_seeds} = {1'b1, hasher_done};
+    {needed.hash_pk, block_done.hash_pk} = {decaps ? REHASH_PK != 0 : !keygen, digest_done};
+    {needed.make_seeds, block_done.make_seeds} = {1'b1, digest_done};
     {needed.sample, block_done.sample} = {1'b1, sampler_done};
     {needed.make_rows, block_done.make_rows} = {1'b1, rows_done};
     {needed.encode, block_done.encode} = {!keygen, codec_done};
     {needed.multiply_a, block_done.multiply_a} = {1'b1, matrix_done};
-    {needed.hash_new_pk, block_done.hash_new_pk} = {keygen, hasher_done};
+    {needed.hash_new_pk, block_done.hash_new_pk} = {keygen, digest_done};
     {needed.copy_b_prime, block_done.copy_b_prime} = {!keygen, mover_done};
     {needed.copy_e_double_prime, block_done.copy_e_double_prime} = {!keygen, mover_done};
     {needed.multiply_sb, block_done.multiply_sb} = {!keygen, matrix_done};
     {needed.compare_c, block_done.compare_c} = {decaps, comparator_done};
     {needed.compare_b_prime, block_done.compare_b_prime} = {decaps, comparator_done};
-    {needed.hash_b_prime, block_done.hash_b_prime} = {!keygen, hasher_done};
-    {needed.hash_ss, block_done.hash_ss} = {!keygen, hasher_done};
+    {needed.hash_b_prime, block_done.hash_b_prime} = {!keygen, b_prime_hashed};
+    {needed.hash_ss, block_done.hash_ss} = {!keygen, digest_done};
   end
 
   // The schedule: what each step waits for. A step that the operation does not need is over.
@@ -81,15 +82,14 @@ module controller #(
 
   // A step is over from its last cycle on, so that the next is launched in that very cycle.
   assign active = busy ? !operation_done : start_operation;
-  assign running = begun & ~ended;
   assign ending = running & block_done;
   assign over = ended | ending | ~needed;
-  assign launch = active ? needed & ready & ~begun : '0;
+  assign launch = active ? needed & ready & ~running & ~ended : '0;
 
   always_ff @(posedge clk) begin
     busy <= !reset && active;
     operation_done <= !reset && active && over == '1;
-    begun <= reset || !active ? '0 : begun | launch;
+    running <= reset || !active ? '0 : running & ~ending | launch;
     ended <= reset || !active ? '0 : ended | ending;
   end
 

@@ -46,23 +46,27 @@ module distributor #(
   logic [16*BLOCK-1:0] block;
   logic [WORD_BITS-1:0] leftovers;
   logic [16*(LANES+BLOCK)-1:0] stream, shifted;
-  logic [8:0] held, next, count, kept, wanted;
-  logic from_aes, from_shake256, emit, load;
+  logic [8:0] held, next, count, kept;
+  logic from_aes, from_shake256, emit, load_for_rows;
 
   assign from_aes = making_rows && aes;
   assign from_shake256 = sampling && !shake128;
   assign count = {1'b0, sampling ? sample_count : row_count};
 
-  assign to_sampler = sampling && held >= count;
-  assign to_rows = making_rows && buffer_free && held >= count;
+  assign to_sampler = sampling && held >= 9'(sample_count);
+  assign to_rows = making_rows && buffer_free && held >= 9'(row_count);
   assign emit = to_sampler || to_rows;
 
   // What stays after this cycle's word. The rest of a row's or a stream's last block is dropped.
   assign kept = !emit ? held : (sampling ? last_sample : ends_row) ? '0 : held - count;
-  assign wanted = emit ? 9'(next_row_count) : count;
-  assign load = kept < wanted && (!emit || from_aes || (making_rows && CONTINUOUS != 0));
-  assign aes_take = load && from_aes && aes_offered;
-  assign shake_take = load && (sampling || (making_rows && !aes)) && shake_offered;
+
+  // A block is loaded when too little stays for the next word. Only for rows can that be in the
+  // cycle of a word. `kept` would give the same, but too late for the cores' enables.
+  assign load_for_rows = making_rows && (held < 9'(row_count) ||
+      (buffer_free && (aes || CONTINUOUS != 0) &&
+       (ends_row || held < 9'(row_count) + 9'(next_row_count))));
+  assign aes_take = aes_offered && aes && load_for_rows;
+  assign shake_take = shake_offered && ((sampling && !to_sampler) || (!aes && load_for_rows));
 
   assign stream = {block, leftovers};
   always_ff @(posedge clk) begin

@@ -11,7 +11,7 @@ module dot_products #(
     input  logic                             ends_word,
     input  frodo_pkg::place_t                b_row,
     input  logic              [         2:0] b_column,
-    // Three cycles later.
+    // PRODUCT_CYCLES later.
     input  logic              [16*LANES-1:0] products,
     // ADDER_STAGES after that: `gathered` is a finished word of B in the next cycle.
     output logic                             word_due,
@@ -24,7 +24,8 @@ module dot_products #(
   logic adding, finishing;
 
   adder_tree #(.LANES(LANES), .STAGES(ADDER_STAGES)) tree (.clk, .terms(products), .sum(tree_sum));
-  delay #(.WIDTH(6 + frodo_pkg::PLACE_BITS), .CYCLES(3 + ADDER_STAGES)) beside_tree (
+  delay #(.WIDTH(6 + frodo_pkg::PLACE_BITS),
+      .CYCLES(frodo_pkg::PRODUCT_CYCLES + ADDER_STAGES)) beside_tree (
       .clk, .reset, .in({beat, beat && ends_dot, beat && ends_word, b_column, b_row}),
       .out({adding, finishing, word_due, column, row})
   );

@@ -39,20 +39,23 @@ module frodo_accelerator #(
   localparam int GRAIN = SAMPLER_LANES % 8 == 0 ? 8 : SAMPLER_LANES & -SAMPLER_LANES;
   localparam bit OVERLAP = OVERLAP_HASHING != 0;
 
-  // The job, which stays as it is while an operation runs.
+  // The job and what follows from it, which stay as they are while an operation runs.
   logic keygen, encaps, decaps, aes, salted, shake128;
   logic [1:0] level;
   logic [10:0] n;
 
   always_ff @(posedge clk) begin
     if (reset || !(busy || start)) begin
-      {keygen, encaps} <= {operation == frodo_pkg::KEYGEN, operation == frodo_pkg::ENCAPS};
-      {level, aes, salted} <= {set_level, set_aes, set_salted};
+      keygen <= operation == frodo_pkg::KEYGEN;
+      encaps <= operation == frodo_pkg::ENCAPS;
+      decaps <= operation != frodo_pkg::KEYGEN && operation != frodo_pkg::ENCAPS;
+      level <= set_level;
+      n <= frodo_pkg::n_of(set_level);
+      shake128 <= set_level == frodo_pkg::N640;
+      aes <= set_aes;
+      salted <= set_salted;
     end
   end
-  assign decaps = !keygen && !encaps;
-  assign n = frodo_pkg::n_of(level);
-  assign shake128 = level == frodo_pkg::N640;
 
   // Each block's accesses, and each memory's output.
   frodo_pkg::access_t host_writes, host_reads, sampler_write, sampler_key_write,
@@ -68,8 +71,8 @@ module frodo_accelerator #(
   // ---- Control, and the host ----
 
   frodo_pkg::steps_t starts, running, ending;
-  logic follows_product, hasher_done, sampler_done, rows_done, matrix_done, mover_done, codec_done;
-  logic comparator_done, register_write;
+  logic follows_product, digest_take, b_prime_hashed, sampler_done, rows_done, matrix_done;
+  logic mover_done, codec_done, comparator_done, register_write;
   logic [1:0] register_piece;
   logic [127:0] register_data;
   wire unused_steps = ^{running, ending};
@@ -77,7 +80,7 @@ module frodo_accelerator #(
   controller #(.REHASH_PK(REHASH_PK), .OVERLAP_HASHING(OVERLAP_HASHING)) controller (
       .clk, .reset, .keygen, .decaps, .aes, .start_operation(start), .busy, .operation_done(done),
       .follows_product, .start(starts), .running, .ending,
-      .hasher_done, .sampler_done, .rows_done, .matrix_done,
+      .digest_done(digest_take), .b_prime_hashed, .sampler_done, .rows_done, .matrix_done,
       .mover_done, .codec_done, .comparator_done
   );
 
@@ -99,11 +102,11 @@ module frodo_accelerator #(
   logic [127:0] seed_a;
   logic [31:0] u_strobes;
   logic [10:0] row, column;
-  logic [8:0] first_byte, end_byte;
+  logic [8:0] first_byte, byte_count;
   logic [7:0] seed_bytes;
   logic rejected, word_finished, hasher_holds_word, hasher_seed, row_seed, row_squeeze;
   logic word_valid, last_word, word_taken, absorb, fresh, permute, finish;
-  logic shake_ready, shake_offered, digest_take, shake_take;
+  logic shake_ready, shake_offered, shake_take;
 
   registers registers (
       .clk, .keygen, .level, .salted,
@@ -119,19 +122,20 @@ module frodo_accelerator #(
   hasher #(.LANES(LANES), .WORD_BYTES(HASH_WORD_BYTES)) hasher (
       .clk, .reset, .keygen, .encaps, .level, .salted,
       .start_seeds(starts.make_seeds), .start_pk(starts.hash_pk || starts.hash_new_pk),
-      .start_b_prime(starts.hash_b_prime), .start_ss(starts.hash_ss), .done(hasher_done),
+      .start_b_prime(starts.hash_b_prime), .start_ss(starts.hash_ss),
+      .b_prime_done(b_prime_hashed),
       .follows_product, .word_finished, .seed_a, .salt, .key(chosen_key),
       .read(hasher_read), .result0(result0_word), .b_prime(b_prime_hash_word),
       .public_key(public_key_word), .ciphertext(ciphertext_word), .holds_word(hasher_holds_word),
       .write(hasher_write), .write_data(hasher_data),
-      .seed_valid(hasher_seed), .word_valid, .word(hash_word), .first_byte, .end_byte, .last_word,
+      .seed_valid(hasher_seed), .word_valid, .word(hash_word), .first_byte, .byte_count, .last_word,
       .word_taken, .offered(shake_offered), .take(digest_take)
   );
 
   absorber #(.WORD_BYTES(HASH_WORD_BYTES)) absorber (
       .clk, .reset, .shake128(shake128 || (running.make_rows && !aes)),
       .seed_valid(hasher_seed || starts.sample || row_seed), .seed, .seed_bytes,
-      .word_valid, .word(hash_word), .first_byte, .end_byte, .last_word, .word_taken,
+      .word_valid, .word(hash_word), .first_byte, .byte_count, .last_word, .word_taken,
       .core_ready(shake_ready), .absorb, .fresh, .absorbed, .permute, .finish
   );
 

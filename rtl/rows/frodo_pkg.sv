@@ -21,6 +21,9 @@ package frodo_pkg;
   // The ports of a word_memory.
   localparam int ONE_PORT = 0, READ_AND_WRITE_PORTS = 1, EXTRA_READ_PORT = 2;
 
+  // From a beat to its products: the RAMs, the operand registers and the product registers.
+  localparam int PRODUCT_CYCLES = 3;
+
   localparam int MAX_N = 1344;
   localparam int SHAKE128_BYTES = 168, SHAKE256_BYTES = 136;
   localparam int BLOCK_BITS = 8 * SHAKE128_BYTES;

@@ -17,7 +17,7 @@ module hasher #(
     input  logic                                  start_pk,
     input  logic                                  start_b_prime,
     input  logic                                  start_ss,          // Goes on from B'.
-    output logic                                  done,
+    output logic                                  b_prime_done,
     // Key generation may hash B from b_prime, word by word as the matrix unit finishes it.
     input  logic                                  follows_product,
     input  logic                                  word_finished,
@@ -38,11 +38,11 @@ module hasher #(
     output logic                                  word_valid,
     output logic               [8*WORD_BYTES-1:0] word,
     output logic               [             8:0] first_byte,
-    output logic               [             8:0] end_byte,
+    output logic               [             8:0] byte_count,
     output logic                                  last_word,
     input  logic                                  word_taken,
     input  logic                                  offered,
-    output logic                                  take
+    output logic                                  take               // The digest. It ends a hash.
 );
   typedef enum logic [3:0] {IDLE, SEEDS, SEED_A, B, B_PRIME, C, SALT, KEY, DIGEST} part_t;
 
@@ -51,6 +51,7 @@ module hasher #(
   frodo_pkg::place_t place, held_place;
   frodo_pkg::memories_t source, held_source, copy, held_copy;
   logic [10:0] n, words_finished;
+  logic [7:0] count;
   logic is_matrix, issue, ends_matrix, ends_part, unused_ends_row;
 
   assign n = frodo_pkg::n_of(level);
@@ -60,7 +61,7 @@ module hasher #(
       !(part == B && follows_product && place.address == words_finished);
   assign ends_part = issue && (!is_matrix || ends_matrix);
   assign take = part == DIGEST && offered;
-  assign done = take || (part == B_PRIME && ends_part);
+  assign b_prime_done = part == B_PRIME && ends_part;
 
   walker #(.LANES(LANES)) walk (
       .clk, .reset,
@@ -68,7 +69,7 @@ module hasher #(
       .columns(part == B ? {n, 3'b0} : part == C ? 14'd8 : 14'(n)),
       .step(part == C || (part == B && !keygen) ? 8'd8 : 8'(LANES)),
       .square(part == C), .advance(issue && is_matrix),
-      .place, .ends_row(unused_ends_row), .last(ends_matrix)
+      .rewind(1'b0), .place, .count, .ends_row(unused_ends_row), .last(ends_matrix)
   );
 
   always_comb begin
@@ -89,11 +90,14 @@ module hasher #(
     else if (start_pk) part <= SEED_A;
     else if (start_b_prime) part <= B_PRIME;
     else if (start_ss) part <= C;
-    else if (done) part <= IDLE;
+    else if (take || b_prime_done) part <= IDLE;
     else if (ends_part) begin
       case (part)
         SEED_A: part <= B;
-        C: part <= salted ? SALT : KEY;
+        C: begin
+          if (salted) part <= SALT;
+          else part <= KEY;
+        end
         SALT: part <= KEY;
         default: part <= DIGEST;
       endcase
@@ -105,6 +109,11 @@ module hasher #(
   // Second stage: pack the word, and hold it until it is taken.
   logic just_read, q15;
 
+  // The bytes that some lanes take once they are packed. They are a multiple of 8.
+  function automatic logic [8:0] bytes_of(input logic [7:0] lanes, input logic narrow);
+    bytes_of = {lanes, 1'b0} - (narrow ? 9'(lanes) >> 3 : '0);
+  endfunction
+
   always_ff @(posedge clk) begin
     seed_valid <= !reset && issue && part == SEEDS;
     word_valid <= !reset && (holds_word || (issue && part != SEEDS));
@@ -112,6 +121,13 @@ module hasher #(
     if (issue) begin
       {held_part, held_place, held_source, held_copy} <= {part, place, source, copy};
       last_word <= part == KEY || (part == B && ends_matrix);
+      first_byte <= is_matrix ? bytes_of(place.lane, q15) : '0;
+      case (part)
+        SEED_A: byte_count <= 9'd16;
+        SALT: byte_count <= {frodo_pkg::secret_bytes(level), 1'b0};
+        KEY: byte_count <= {1'b0, frodo_pkg::secret_bytes(level)};
+        default: byte_count <= bytes_of(count, q15);
+      endcase
     end
   end
 
@@ -119,31 +135,22 @@ module hasher #(
   assign write_data = (held_source & frodo_pkg::B_PRIME) != '0 ? b_prime : result0;
   assign q15 = level == frodo_pkg::N640;
 
-  // The byte at which a lane starts once it is packed. The lane is a multiple of 8.
-  function automatic logic [8:0] byte_of(input logic [7:0] lane, input logic narrow);
-    byte_of = {lane, 1'b0} - (narrow ? 9'(lane) >> 3 : '0);
-  endfunction
-
   logic [16*LANES-1:0] elements, packed16;
   logic [15*LANES-1:0] packed15;
 
   assign elements = (held_source & frodo_pkg::PUBLIC_KEY) != '0 ? public_key :
                     (held_source & frodo_pkg::CIPHERTEXT) != '0 ? ciphertext : write_data;
   for (genvar i = 0; i < LANES / 8; i++) begin : g_pack
+    logic [7:0] unused;
     assign packed16[128*i+:128] = frodo_pkg::pack(elements[128*i+:128], 1'b0);
-    assign packed15[120*i+:120] = 120'(frodo_pkg::pack(elements[128*i+:128], 1'b1));
+    assign {unused, packed15[120*i+:120]} = frodo_pkg::pack(elements[128*i+:128], 1'b1);
   end
 
   always_comb begin
     word = (8 * WORD_BYTES)'(packed16);
     if (q15) word[15*LANES-1:0] = packed15;
-    first_byte = '0;
-    case (held_part)
-      SEED_A: {word[127:0], end_byte} = {seed_a, 9'd16};
-      SALT: {word[511:0], end_byte} = {salt, frodo_pkg::secret_bytes(level), 1'b0};
-      KEY: {word[255:0], end_byte} = {key, 1'b0, frodo_pkg::secret_bytes(level)};
-      default: {first_byte, end_byte} =
-          {byte_of(held_place.lane, q15), byte_of(held_place.end_lane, q15)};
-    endcase
+    if (held_part == SEED_A) word[127:0] = seed_a;
+    if (held_part == SALT) word[511:0] = salt;
+    if (held_part == KEY) word[255:0] = key;
   end
 endmodule

@@ -1,8 +1,11 @@
 // The host's way to the registers and to the key and ciphertext memories, while no operation runs.
 //
-// An item moves whole and in order, 128 bits a transfer. A register takes four transfers. A matrix
-// takes one for each octet, whose bytes are those of the standard's key or ciphertext: 15 of them
-// where it is packed to 15 bits, and otherwise 16. A read's data comes in the next cycle.
+// An item moves in order, 128 bits a transfer. A register has four transfers. A matrix has one for
+// each octet, whose bytes are those of the standard's key or ciphertext: 15 of them where it is
+// packed to 15 bits, and otherwise 16. A read's data comes in the next cycle.
+//
+// The host may stop short of an item's end. A transfer follows on from the one before only if it
+// has the same item, direction and level, and no operation or reset came between them.
 module host_port #(
     parameter int LANES = 16
 ) (
@@ -29,13 +32,14 @@ module host_port #(
   frodo_pkg::memories_t memory;
   logic [10:0] n, rows;
   logic [13:0] columns;
-  logic [1:0] unused;
+  logic [9:0] unused;
+  logic [6:0] stream, stream_q;
   logic q15, writing, reading;
 
   assign n = frodo_pkg::n_of(level);
   assign q15 = level == frodo_pkg::N640;
-  assign writing = host_write && !busy;
-  assign reading = host_read && !busy;
+  assign writing = host_write && !busy && !reset;
+  assign reading = host_read && !busy && !reset;
 
   always_comb begin
     case (host_item)
@@ -48,9 +52,17 @@ module host_port #(
     endcase
   end
 
+  assign stream = {host_item, host_write, level};
+  always_ff @(posedge clk) begin
+    if (reset) stream_q <= '0;
+    else if (writing || reading) stream_q <= stream;
+  end
+
   walker #(.LANES(LANES)) walk (
-      .clk, .reset, .rows, .columns, .step(8'd8), .square(host_item == frodo_pkg::ITEM_C),
-      .advance(writing || reading), .place, .ends_row(unused[0]), .last(unused[1])
+      .clk, .reset(reset || busy), .rows, .columns, .step(8'd8),
+      .square(host_item == frodo_pkg::ITEM_C), .advance(writing || reading),
+      .rewind(stream != stream_q), .place, .count(unused[9:2]),
+      .ends_row(unused[0]), .last(unused[1])
   );
 
   assign register_write = writing;

@@ -30,6 +30,7 @@ module matrix_sequencer #(
   logic active, writing, retire, ends_row, next_row;
   logic [6:0] gap;
   logic [2:0] unused;
+  logic [23:0] unused_counts;
 
   // A beat retires in its own cycle, or in the next if that is spent on its write.
   assign beat = active && !writing && gap == '0 && (row_ready || !large_product);
@@ -55,17 +56,18 @@ module matrix_sequencer #(
       .rows(large_product ? 11'd8 : 11'(64 / SMALL_LANES)),
       .columns(large_product ? 14'(n) : 14'(SMALL_LANES)),
       .step(large_product ? 8'(LANES) : 8'(SMALL_LANES)),
-      .square(!large_product), .advance(retire),
-      .place(sums), .ends_row(ends_word_run), .last(ends_row)
+      .square(!large_product), .advance(retire), .rewind(1'b0),
+      .place(sums), .count(unused_counts[0+:8]), .ends_row(ends_word_run), .last(ends_row)
   );
   walker #(.LANES(LANES)) entries (
       .clk, .reset, .rows(11'd1), .columns(14'(n)), .step(8'd1), .square(1'b0), .advance(next_row),
-      .place(entry), .ends_row(unused[0]), .last(last_row)
+      .rewind(1'b0), .place(entry), .count(unused_counts[8+:8]),
+      .ends_row(unused[0]), .last(last_row)
   );
   walker #(.LANES(LANES)) octets (
       .clk, .reset, .rows(11'd1), .columns({n, 3'b0}),
-      .step(8'd8), .square(1'b0), .advance(next_row),
-      .place(octet), .ends_row(unused[1]), .last(unused[2])
+      .step(8'd8), .square(1'b0), .advance(next_row), .rewind(1'b0),
+      .place(octet), .count(unused_counts[16+:8]), .ends_row(unused[1]), .last(unused[2])
   );
 
   assign odd_row = entry.lane[0];

@@ -151,7 +151,9 @@ module matrix_unit #(
   delay #(.WIDTH(1 + PLACE_BITS), .CYCLES(1)) to_b_write (
       .clk, .reset, .in({reading_e, e_place}), .out({word_finished, b_place})
   );
-  delay #(.CYCLES(4 + ADDER_STAGES)) drain (.clk, .reset, .in(finished), .out(done));
+  delay #(.CYCLES(frodo_pkg::PRODUCT_CYCLES + ADDER_STAGES + 1)) drain (
+      .clk, .reset, .in(finished), .out(done)
+  );
 
   // The lanes' adders, and the result memories. Two of those trade places after each row.
   frodo_pkg::memories_t b_memory;

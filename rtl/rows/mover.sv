@@ -18,12 +18,13 @@ module mover #(
     output logic               [16*LANES-1:0] write_data
 );
   frodo_pkg::place_t place, source, target, write_place;
+  logic [7:0] unused_count;
   logic active, last, loading, writing, unused_ends_row;
 
   walker #(.LANES(LANES)) walk (
       .clk, .reset, .rows(11'd8), .columns(copies_b_prime ? 14'(n) : 14'd8),
       .step(copies_b_prime ? 8'(LANES) : 8'd8), .square(!copies_b_prime), .advance(active),
-      .place, .ends_row(unused_ends_row), .last
+      .rewind(1'b0), .place, .count(unused_count), .ends_row(unused_ends_row), .last
   );
 
   always_comb begin

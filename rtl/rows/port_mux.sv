@@ -11,11 +11,16 @@ module port_mux #(
 );
   localparam int PLACE_BITS = frodo_pkg::PLACE_BITS;
 
+  logic [CLIENTS*PLACE_BITS-1:0] places;
+
+  for (genvar i = 0; i < CLIENTS; i++) begin : g_client
+    frodo_pkg::memories_t memories;
+    assign {memories, places[PLACE_BITS*i+:PLACE_BITS]} = accesses[i];
+    assign chosen[i] = (memories & MEMORY) != '0;
+  end
+
   always_comb begin
-    place = accesses[0][PLACE_BITS-1:0];
-    for (int i = 0; i < CLIENTS; i++) begin
-      chosen[i] = (accesses[i][frodo_pkg::ACCESS_BITS-1:PLACE_BITS] & MEMORY) != '0;
-      if (chosen[i]) place = accesses[i][PLACE_BITS-1:0];
-    end
+    place = places[PLACE_BITS-1:0];
+    for (int i = 1; i < CLIENTS; i++) if (chosen[i]) place = places[PLACE_BITS*i+:PLACE_BITS];
   end
 endmodule

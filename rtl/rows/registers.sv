@@ -37,11 +37,13 @@ module registers (
   logic [127:0] z;
   logic [255:0] s, pkh, k, ss;
   logic [511:0] seed_se;
-  logic [7:0] secret_bytes, salt_bytes, seed_se_bytes;
+  logic [7:0] secret_bytes, seeds_message_bytes, sampling_message_bytes;
 
   assign secret_bytes = frodo_pkg::secret_bytes(level);
-  assign salt_bytes = salted ? secret_bytes << 1 : '0;
-  assign seed_se_bytes = salted ? secret_bytes << 1 : secret_bytes;
+  always_ff @(posedge clk) begin
+    seeds_message_bytes <= salted ? secret_bytes << 2 : secret_bytes << 1;  // pkh, u and the salt.
+    sampling_message_bytes <= (salted ? secret_bytes << 1 : secret_bytes) + 8'd1;
+  end
 
   always_ff @(posedge clk) begin
     for (int i = 0; i < 4; i++) begin
@@ -86,14 +88,14 @@ module registers (
     seed = {salt, u, pkh};
     if (level == frodo_pkg::N976) seed[767:0] = {salt[383:0], u[191:0], pkh[191:0]};
     if (level == frodo_pkg::N640) seed[511:0] = {salt[255:0], u[127:0], pkh[127:0]};
-    seed_bytes = (secret_bytes << 1) + salt_bytes;
+    seed_bytes = seeds_message_bytes;
 
     if (for_row) begin
       {seed[143:0], seed_bytes} = {seed_a, 16'(row), 8'd18};
     end else if (for_sampling) begin
       // Sampling is asked for in the very cycle of the digest that holds seedSE.
       seed[519:0] = keygen ? {seed_se, KEYGEN_DOMAIN} : {digest[511:0], ENCRYPT_DOMAIN};
-      seed_bytes  = seed_se_bytes + 8'd1;
+      seed_bytes  = sampling_message_bytes;
     end else if (keygen) begin
       {seed[127:0], seed_bytes} = {z, 8'd16};
     end

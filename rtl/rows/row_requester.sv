@@ -21,14 +21,14 @@ module row_requester #(
     output logic [10:0] row,
     output logic [10:0] column
 );
-  logic active, awaited, request, ends_row;
+  logic active, awaited, due, request, ends_row;
   logic [10:0] next_column;
 
-  assign request = active && (aes ? aes_ready : shake_ready) &&
-      (column != '0 || CONTINUOUS != 0 || (awaited && buffer_free));
-  assign shake_seed = request && !aes && column == '0;
-  assign shake_squeeze = request && !aes;
-  assign aes_request = request && aes;
+  assign due = active && (column != '0 || CONTINUOUS != 0 || (awaited && buffer_free));
+  assign shake_squeeze = due && !aes && shake_ready;
+  assign shake_seed = shake_squeeze && column == '0;
+  assign aes_request = due && aes && aes_ready;
+  assign request = shake_squeeze || aes_request;
 
   assign next_column = column + (aes ? 11'(8 * AES_CORES) : 11'(frodo_pkg::SHAKE128_BYTES / 2));
   assign ends_row = next_column >= n;

@@ -27,21 +27,33 @@ module row_store #(
   localparam int HAND_OVER_CYCLES = CONTINUOUS != 0 ? 0 : 3;
 
   logic [1:0] full;
-  logic filling, handing, reading, was_read;
-  logic [10:0] row, column, left, next_left;
+  logic filling, handing, reading, was_read, next_ends_row, last_row;
+  logic [10:0] row, column, left_after_next;
   logic [ADDRESS_BITS-1:0] write_word;
   logic [16*LANES-1:0] padded;
   logic [1:0][16*LANES-1:0] words;
 
-  assign left = n - column;
-  assign next_left = left - 11'(LANES);
-  assign ends_row = left <= 11'(LANES);
-  assign count = ends_row ? left[7:0] : 8'(LANES);
-  assign next_count = ends_row || next_left >= 11'(LANES) ? 8'(LANES) : next_left[7:0];
+  // The counts steer the distributor's stalls, so they are worked out a word ahead. A row has at
+  // least five words, so its first two are whole.
+  assign left_after_next = n - 11'(2 * LANES) - column;
 
   always_ff @(posedge clk) begin
-    if (reset || (write && ends_row)) {column, write_word} <= '0;
-    else if (write) {column, write_word} <= {column + 11'(LANES), write_word + 1'b1};
+    if (reset || (write && ends_row)) begin
+      column <= '0;
+      write_word <= '0;
+      count <= 8'(LANES);
+      next_count <= 8'(LANES);
+      ends_row <= 1'b0;
+      next_ends_row <= 1'b0;
+    end else if (write) begin
+      column <= column + 11'(LANES);
+      write_word <= write_word + 1'b1;
+      count <= next_count;
+      next_count <=
+          next_ends_row || left_after_next > 11'(LANES) ? 8'(LANES) : left_after_next[7:0];
+      ends_row <= next_ends_row;
+      next_ends_row <= left_after_next <= 11'(LANES);
+    end
     if (reset || done) row <= '0;
     else if (handed_over) row <= row + 1'b1;
   end
@@ -54,7 +66,8 @@ module row_store #(
   delay #(.WIDTH(2), .CYCLES(HAND_OVER_CYCLES)) hand_over (
       .clk, .reset, .in({write && ends_row, filling}), .out({handed_over, handing})
   );
-  assign done = handed_over && row == n - 1;
+  always_ff @(posedge clk) last_row <= row == n - 11'd1;  // Long before that row's end.
+  assign done = handed_over && last_row;
 
   wire unused = ^read_word;
   assign buffer_free = !full[filling];

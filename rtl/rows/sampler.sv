@@ -37,16 +37,16 @@ module sampler #(
       .rows(tall ? 11'd1 : 11'd8),
       .columns(matrix == SMALL_ERRORS ? 14'd8 : tall ? {n, 3'b0} : 14'(n)),
       .step(matrix == SMALL_ERRORS ? 8'(SMALL_LANES) : 8'(SAMPLER_LANES)),
-      .square(1'b0), .advance(valid), .place, .ends_row, .last(ends_matrix)
+      .square(1'b0), .advance(valid), .rewind(1'b0), .place, .count, .ends_row, .last(ends_matrix)
   );
 
-  assign count = place.end_lane - place.lane;
   assign last = ends_matrix && (tall || matrix == SMALL_ERRORS);
   assign done = valid && last;
 
   always_ff @(posedge clk) begin
     if (reset || done) matrix <= SECRET;
-    else if (valid && ends_matrix) matrix <= matrix == SECRET ? ERRORS : SMALL_ERRORS;
+    else if (valid && ends_matrix && matrix == SECRET) matrix <= ERRORS;
+    else if (valid && ends_matrix) matrix <= SMALL_ERRORS;
   end
 
   // The zeros that pad a row are written with its last samples.
