@@ -14,7 +14,7 @@ import pytest
 
 import frodosim
 from frodosim.costs import estimate
-from frodosim.serve import fewest_engines, serve, statistics
+from frodosim.serve import fewest_engines, queueing, serve, sizing, statistics
 from frodosim.serve.requests import read_arrivals
 from frodosim.simulation.checked import run_checked
 from frodosim.simulation.transfer import transfer_cycles
@@ -23,6 +23,7 @@ SET = "FrodoKEM-640-AES"
 # A wide bus has few bursts, which keeps long runs quick.
 WIDE = frodosim.load_design("dls26-t16", {"bus.width_bits": 128})
 SLOW_BUS = frodosim.load_design("fast-t64", {"bus.width_bits": 128, "bus.latency_cycles": 1000})
+IO = ("buffered", "double", "external")
 
 
 def ms(design, cycles):
@@ -156,13 +157,109 @@ def test_times_are_read_as_each_country_writes_them(tmp_path, times):
 def test_a_list_is_an_overload_only_if_it_goes_on():
     step = alone_ms(WIDE) / 2
     assert not served(arrivals=np.arange(100) * step).overloaded
-    assert served(arrivals=np.arange(300) * step).overloaded
+    long = served(arrivals=np.arange(300) * step)
+    assert long.overloaded and long.max_ms == pytest.approx(301 * step, rel=1e-3)
+
+
+def test_a_list_is_sized_by_its_own_run_though_its_rate_is_over_the_capacity():
+    own = alone_ms(WIDE)
+    found = served(arrivals=np.arange(120) * 0.998 * own, p99_ms=2 * own)
+    assert (found.engines, found.overloaded) == (1, False)
+    assert found.max_ms == pytest.approx(own * (1 + 119 * 0.002), rel=1e-3)
+
+
+def test_a_list_that_keeps_to_one_key_at_a_time_has_the_capacity_of_that_order(tmp_path):
+    design = frodosim.load_design("dls26-t64")
+    rows = (f"{0.4 * i:.1f},{'e' * (i >= 150)}FrodoKEM-640-SHAKE,decaps" for i in range(300))
+    (tmp_path / "log.csv").write_text("\n".join(["time_ms,parameter_set,operation", *rows]))
+    found = serve(design, arrivals=tmp_path / "log.csv", hold_keys=True)
+    assert not found.overloaded and found.max_ms < 0.43
+    assert found.capacity_per_s > 2500
+
+
+def test_a_burst_that_the_bus_cannot_carry_in_time_is_refused_without_a_run(monkeypatch):
+    monkeypatch.delattr("frodosim.serve.engines.Engines.run")
+    with pytest.raises(frodosim.InputError, match="wait too long for the shared bus"):
+        serve("dls26-t64", arrivals=[0] * 300, p99_ms=2)
+
+
+def test_a_burst_on_private_buses_takes_an_engine_for_each_that_fit_the_target():
+    found = served(arrivals=[0] * 30, p99_ms=3.5 * alone_ms(WIDE), bus="private")
+    assert found.engines == 10
+
+
+@pytest.mark.parametrize(
+    ("table", "span_ms"),
+    [
+        ("time_s 1767045074.000288 1767045074.597758", 597.47),
+        ("time_ms 1767045074.000288 1767045074.597758", 0.59747),
+        ("time_us 1.767045074000288e15 1767045074597758", 597.47),
+    ],
+)
+def test_the_report_leads_with_a_lists_span_and_rate(cli, tmp_path, table, span_ms):
+    (tmp_path / "log.csv").write_text(table.replace(" ", "\n"))
+    said = cli("serve", "dls26-t16", "--arrivals", tmp_path / "log.csv").out.splitlines()[1]
+    assert said.startswith(f"The list has 2 requests in {span_ms:.3g} ms: ")
+    assert said.endswith("1.67 a second." if span_ms > 1 else "1,674 a second.")
+
+
+def test_near_the_capacity_a_lucky_run_does_not_save_an_engine():
+    """By Kingman's bound, one engine at a load of 0.99 has a p99 of 230 times a request's own."""
+    own = alone_ms(WIDE)
+    assert served(rate=990 / own).p99_ms < 130 * own
+    found = served(rate=990 / own, p99_ms=130 * own)
+    assert (found.engines, found.unsettled_engines) == (2, 1)
+
+
+@pytest.mark.parametrize("load", [0.7, 0.9])
+def test_a_target_under_the_true_percentile_is_never_called_met_and_one_well_over_it_is(load):
+    def latencies(count, seed):  # of M/D/1, by Lindley's recursion
+        walk = np.cumsum(1 - np.random.default_rng(seed).exponential(1 / load, count))
+        return walk - np.minimum.accumulate(walk) + 1
+
+    def is_met(target, run):
+        return any(
+            statistics.is_settled_under(
+                statistics.percentile(run[:count], 99),
+                statistics.percentile_error(run[:count], 99),
+                target,
+                count / statistics.requests_to_settle(load, 1),
+            )
+            for count in (10_000, 40_000, 160_000)
+        )
+
+    true = statistics.percentile(latencies(2_000_000, 99), 99)
+    runs = [latencies(160_000, seed) for seed in range(20)]
+    assert not any(is_met(0.9 * true, run) for run in runs)
+    assert sum(is_met(2 * true, run) for run in runs) >= 18
+
+
+@pytest.mark.parametrize(
+    ("io", "rate"),
+    [("buffered", 500), *(pytest.param(io, 6000, marks=pytest.mark.full) for io in IO)],
+)
+def test_the_formula_for_other_clocks_is_within_5_percent_of_the_simulation(io, rate):
+    design, mix, target = WIDE.replace({"memory.io": io}), {(SET, "encaps"): 1}, 5
+    system, requests = sizing.loaded(design, mix, 200, rate, "shared")
+    sized = sizing.search(system, requests, target)
+    slowest = queueing.slowest_clocks(system, requests, target, sized)
+    edge = 200 * slowest[sized.engines - 1]
+    assert fewest_engines(design, mix, 1.05 * edge, rate, target).engines == sized.engines
+    assert fewest_engines(design, mix, 0.95 * edge, rate, target).engines == sized.engines + 1
+    speeds = np.array([1, 0.99 * edge / 200, 0.01])
+    assert queueing.engines_at(slowest, speeds) == pytest.approx(
+        [sized.engines, sized.engines + 1, np.nan], nan_ok=True
+    )
 
 
 def test_a_target_gets_the_fewest_engines_that_meet_it():
     target = 1.5 * alone_ms(WIDE)
     found = served(rate=4000, p99_ms=target)
-    assert found.p99_ms <= target < served(rate=4000, engines=found.engines - 1).p99_ms
+    assert (
+        found.p99_ms + found.p99_error_ms
+        <= target
+        < served(rate=4000, engines=found.engines - 1).p99_ms
+    )
     sized = fewest_engines(WIDE, {(SET, "encaps"): 1}, found.cost.frequency_mhz, 4000, target)
     assert (sized.engines, sized.p99_ms) == (found.engines, found.p99_ms)
     one = estimate(WIDE, "zynq-ultrascale").columns()
@@ -199,6 +296,10 @@ def test_a_target_that_waiting_for_the_bus_puts_out_of_reach_is_refused():
         ("", "time_ms\n1\n-2\n", "line 3: time_ms is '-2', not a time"),
         ("", "time_ms;operation\n1,250;enc\n", "line 2: '1,250' is ambiguous"),
         ("", "time_ms,parameter_set\n1,Frodo\n", "line 2: unknown parameter set"),
+        ("", "time_ms\n1.76705E+12\n1.76705E+12\n", "line 2: '1.76705E+12' has been rounded"),
+        ("", "time_ms\n1767050000000\n1767050000000\n", "have lost their digits"),
+        ("", "time_s\n1767045074\n1767045074\n1767045075\n", "have lost their digits"),
+        ("", '"No.","Time"\n"1","0.1"\n', "'no., time', and needs one named time_ms, time_s or"),
         ("", "time_ms\n", "has no requests"),
         ("--seed 1", "time_ms\n1\n", "go with a rate"),
     ],

@@ -27,14 +27,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_design(parser)
     add = parser.add_argument_group("the load", "Give --rate or --arrivals.").add_argument
     add("--rate", metavar="PER_S", type=_number, help="requests a second, arriving at random")
-    add("--arrivals", metavar="FILE", help="a CSV table: time_ms[, parameter_set, operation]")
+    add(
+        "--arrivals",
+        metavar="FILE",
+        help="a CSV table: time_ms, time_s or time_us[, parameter_set, operation]",
+    )
     add("--parameter-set", metavar="SET", help="default: FrodoKEM-640-SHAKE")
     add("--operation", metavar="OP[+OP]", help="such as keygen+decaps (default: encaps)")
     add(
         "--requests",
         metavar="N",
         type=whole_number(1, MOST_REQUESTS),
-        help=f"how many arrive at the rate (default: {USUAL_REQUESTS:,})",
+        help=f"how many arrive at the rate (default: {USUAL_REQUESTS:,}; --p99-ms may need more)",
     )
     add("--seed", metavar="N", type=whole_number(0), help="of the random arrivals (default: 0)")
     add("--hold-keys", action="store_true", help="requests share a key pair, which engines hold")
@@ -125,7 +129,10 @@ def _print_answer(service: Service, summary: dict[str, Any]) -> None:
     )
     bus = "a shared bus" if service.bus == "shared" else "private buses"
     print_heading(f"{service.engines} × {service.design.label} · {bus} · {work}")
-    if service.overloaded:
+    if summary["seed"] is None:
+        rate = f": {_rate(service.rate_per_s)} a second" if service.span_ms else ""
+        print_text(f"The list has {_count(service)} in {_ms(service.span_ms)} ms{rate}.")
+    if service.p99_ms is None:
         print_text(
             f"Overload: {_rate(service.rate_per_s)} requests arrive a second, and the system can "
             f"serve {_rate(service.capacity_per_s)}. The queue grows without limit, so there is no "
@@ -136,7 +143,14 @@ def _print_answer(service: Service, summary: dict[str, Any]) -> None:
         f"{_rate(service.throughput_per_s)} requests a second, and 99% of them done within "
         f"{_ms(service.p99_ms, service.p99_error_ms)} ms."
     )
-    if service.target_p99_ms:
+    if service.overloaded:
+        print_text("Overload: the queue grows until the list ends, so a longer one would do worse.")
+    if fewer := service.unsettled_engines:
+        print_text(
+            f"That meets the target of {service.target_p99_ms:g} ms. With {fewer}, the "
+            "sampling error did not settle: more --requests may show that they are enough."
+        )
+    elif service.target_p99_ms:
         print_text(f"No fewer engines meet the target of {service.target_p99_ms:g} ms.")
     print()
     cells = [
@@ -193,11 +207,12 @@ def _print_cost(service: Service) -> None:
 
 def _print_caveats(service: Service, summary: dict[str, Any]) -> None:
     print()
-    count = f"{service.requests:,} request{'s' * (service.requests > 1)}"
     if summary["seed"] is None:
-        print_text(f"{count}, as listed. The figures are exact for that list.")
+        print_text("The figures are exact for that list.")
     else:
-        print_text(f"{count}, Poisson, seed {summary['seed']}. ± is the 95% sampling error.")
+        print_text(
+            f"{_count(service)}, Poisson, seed {summary['seed']}. ± is the 95% sampling error."
+        )
     print_text(
         "Every request ran on real data, with its bytes checked."
         if service.real_data
@@ -212,6 +227,10 @@ def _print_caveats(service: Service, summary: dict[str, Any]) -> None:
         print_text(warning)
     for path in summary["files"]:
         print_text(f"Wrote {path}")
+
+
+def _count(service: Service) -> str:
+    return f"{service.requests:,} request{'s' * (service.requests > 1)}"
 
 
 def _rate(per_s: float) -> str:

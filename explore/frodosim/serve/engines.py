@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from frodosim import _core
 from frodosim.design import Design, load_design
 from frodosim.errors import CheckError, InputError, quoted
+from frodosim.files.progress import Progress
 from frodosim.serve.requests import Kind, Requests
 from frodosim.simulation.checked import is_standard, run_checked
 from frodosim.simulation.drbg import known_randomness
@@ -89,6 +90,8 @@ class Engines:
         # For each kind, on an idle system.
         self.compute, self.bus_cycles = alone("compute"), alone("bus")
         self.service = self.compute + alone("transfer")
+        # For which a request keeps the next from starting.
+        self.occupying = self.compute if self.buffer_sets > 1 else self.service
 
     def run(
         self,
@@ -113,8 +116,6 @@ class Engines:
         options["records"] = min(_REAL_RECORDS, len(requests)) if real_data else 0
         options["replay"] = None if real_data else self._rehearsal
         if progress:
-            from frodosim.files.progress import Progress
-
             with Progress("serve", len(requests)) as bar:
                 options["progress"] = lambda done: bar.advance(done - bar.n)
                 done = self._simulate(self.kinds, arrival, requests.kind_of, **options)
@@ -124,11 +125,10 @@ class Engines:
 
     def limits_per_s(self, requests: Requests, engines: int) -> dict[str, float]:
         """The rate that would keep the engines, or the bus, busy in every cycle."""
-        occupying = self.compute if self.buffer_sets > 1 else self.service
         buses = 1 if self.bus == "shared" else engines
         hertz = 1000 * self.cycles_per_ms
         return {
-            "engines": engines * hertz / float(requests.shares @ occupying),
+            "engines": engines * hertz / float(requests.shares @ self.occupying),
             "bus": buses * hertz / float(requests.shares @ self.bus_cycles),
         }
 
@@ -139,7 +139,7 @@ class Engines:
         time for which a request has one.
         """
         places = engines * self.buffer_sets
-        flood = requests.at_rate(np.inf, max(400, 24 * places))
+        flood = requests.at_once(max(400, 24 * places))
         steady = slice(2 * places, -2 * places)
         served = self.run(flood, engines).served[steady]
         # As a ratio to the same requests' own time, which takes out the luck of the mix.

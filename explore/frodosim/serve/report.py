@@ -12,11 +12,13 @@ from frodosim.files.tables import write_table
 from frodosim.serve import perfetto, statistics
 from frodosim.serve.engines import Engines, Run
 from frodosim.serve.requests import MOST_REQUESTS, Requests
-from frodosim.serve.sizing import is_sustained
+
+# In a request's own times. A list that ends sooner is a batch, and a shorter queue is no overload.
+_SUSTAINED, _BACKLOG = 100, 10
 
 
 class Service:
-    """The result of `serve`. Under an overload, the latencies and the queue's time are None."""
+    """The result of `serve`. An overload of random arrivals has None for its latencies."""
 
     def __init__(
         self,
@@ -26,16 +28,21 @@ class Service:
         cost: Cost,
         target_ms: float | None,
         real_data: bool,
+        unsettled: int | None,
     ) -> None:
         self._system, self._load, self._run = system, load, run
         self.design, self.bus, self.hold_keys = system.design, system.bus, system.hold_keys
         self.engines, self.requests, self.rate_per_s = run.engines, len(load), load.rate_per_s
         self.cost, self.target_p99_ms, self.real_data = cost, target_ms, real_data
+        self.unsettled_engines, self.span_ms = unsettled, float(load.times_ms[-1])
 
         self.limits_per_s = system.limits_per_s(load, run.engines)
         self.saturates_first = min(self.limits_per_s, key=self.limits_per_s.__getitem__)
         self.capacity_per_s = system.capacity_per_s(load, run.engines)
-        self.overloaded = is_sustained(system, load) and self.rate_per_s >= self.capacity_per_s
+        is_listed = load.seed is None
+        self.overloaded = (
+            _falls_behind(run) if is_listed else self.rate_per_s >= self.capacity_per_s
+        )
 
         served, per_ms = run.served, system.cycles_per_ms
         span = int(served["end"].max() - run.arrival[0])
@@ -50,13 +57,13 @@ class Service:
         self.transfer_ms = float(served["transfer"].mean()) / per_ms - self.bus_wait_ms
         waits = (run.latency - served["compute"] - served["transfer"]) / per_ms
 
-        steady, ms = not self.overloaded, self.latencies_ms
+        steady, ms = is_listed or not self.overloaded, self.latencies_ms
         self.queue_ms = float(waits.mean()) if steady else None
         self.mean_ms = float(ms.mean()) if steady else None
         self.p50_ms = statistics.percentile(ms, 50) if steady else None
         self.p99_ms = statistics.percentile(ms, 99) if steady else None
         self.max_ms = float(ms.max()) if steady else None
-        sampled = steady and load.seed is not None  # the user's own arrivals are no sample
+        sampled = steady and not is_listed  # the user's own arrivals are no sample
         self.queue_error_ms = statistics.mean_error(waits) if sampled else None
         self.mean_error_ms = statistics.mean_error(ms) if sampled else None
         self.p50_error_ms = statistics.percentile_error(ms, 50) if sampled else None
@@ -123,7 +130,7 @@ class Service:
         )
 
     def __repr__(self) -> str:
-        verdict = "overloaded" if self.overloaded else f"p99 {self.p99_ms:.4g} ms"
+        verdict = "overloaded" if self.p99_ms is None else f"p99 {self.p99_ms:.4g} ms"
         rate = f"{self.throughput_per_s:,.0f}/s"
         return f"<Service {self.engines} × {self.design.label}: {rate}, {verdict}>"
 
@@ -144,12 +151,16 @@ class Service:
                 f"At {load:.1%} of capacity, this run is too short to trust its latencies and "
                 f"their errors. {advice}"
             )
-        target, reached = self.target_p99_ms, self.p99_ms
-        if target and reached and reached + (self.p99_error_ms or 0) > target:
-            yield (
-                "The target is within the sampling error, so another seed may need another engine. "
-                "More requests would settle it."
-            )
+
+
+def _falls_behind(run: Run) -> bool:
+    """Whether a list goes on for long, and its queue grows from each quarter to the next."""
+    served = run.served
+    own = (served["compute"] + served["transfer"]).mean()
+    if len(served) < 4 or run.arrival[-1] < _SUSTAINED * own:
+        return False
+    least = [each.min() for each in np.array_split(served["start"] - run.arrival, 4)]
+    return bool((np.diff(least) > 0).all() and least[-1] > _BACKLOG * own)
 
 
 def _occupied_cycles(served: NDArray[Any]) -> int:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Real
@@ -19,6 +20,11 @@ from frodosim.files.tables import open_table
 
 USUAL_REQUESTS = 10_000
 MOST_REQUESTS = 10_000_000
+
+_MS_IN = {"time_ms": Decimal(1), "time_s": Decimal(1000), "time_us": Decimal("0.001")}
+_SPREADSHEET_ROUNDS = 10**6  # from here up, 1.76705E+12 is a longer number that was cut short
+_TIMESTAMP_MS = 10**9  # from here up, a time is a date
+_KEEP_DIGITS = "Export the log again, with every digit of its times."
 
 Mix = Mapping[tuple[str, str], float]  # a weight for each parameter set and operation
 
@@ -54,6 +60,12 @@ class Requests:
         times = np.cumsum(-np.log1p(-gaps)) * 1000 / rate_per_s
         kind_of = np.searchsorted(np.cumsum(self.shares)[:-1], picks, side="right")
         return replace(self, times_ms=times, kind_of=kind_of, rate_per_s=rate_per_s, seed=seed)
+
+    def at_once(self, count: int) -> Self:
+        """The user's own keep their order, which decides how often a held key is replaced."""
+        if self.seed is not None:
+            return self.at_rate(math.inf, count)
+        return replace(self, times_ms=np.zeros(count), kind_of=np.resize(self.kind_of, count))
 
 
 def positive(value: object, name: str) -> float:
@@ -97,11 +109,12 @@ def poisson(
 def read_arrivals(
     path: StrPath, design: Design, parameter_set: str | None, operation: str | None
 ) -> Requests:
-    """A table with `time_ms`, in which `parameter_set` and `operation` override the arguments."""
+    """A table of times, in which `parameter_set` and `operation` override the arguments."""
+    column = _time_column(path)
     spelled: dict[tuple[str | None, str | None], Kind] = {}
     lines: list[int] = []
     texts, kinds = [], []
-    with open_table(path, ["time_ms"]) as table:
+    with open_table(path, [column]) as table:
         for line, cells in table.rows:
             if len(lines) == MOST_REQUESTS:
                 raise InputError(f"{path} has more than the limit of {MOST_REQUESTS:,} requests.")
@@ -110,16 +123,35 @@ def read_arrivals(
                 with located(f"{path}, line {line}"):
                     spelled[name] = kind_on(design, *name)
             lines.append(line)
-            texts.append(cells["time_ms"])
+            texts.append(cells[column])
             kinds.append(spelled[name])
         notes = [f"{path}: {note}" for note in table.notes]
-        if unread := [
-            c for c in table.columns if c not in ("time_ms", "parameter_set", "operation")
-        ]:
+        if unread := [c for c in table.columns if c not in (column, "parameter_set", "operation")]:
             notes.append(f"{path}: these columns are not used: {', '.join(unread)}.")
     if not lines:
         raise InputError(f"{path} has no requests under its header.")
-    return _listed(_times(texts, lines, path), kinds, notes)
+    times = _times(texts, lines, path, column)
+    tied = sum(map(Decimal.__eq__, times, times[1:])) / len(times)
+    if tied >= 0.25 and times[0] >= _TIMESTAMP_MS:
+        if all(time % 1000 == 0 for time in times):
+            raise InputError(
+                f"{path}: the times have lost their digits: they are whole seconds, and {tied:.0%} "
+                f"repeat the one before. {_KEEP_DIGITS} For a real burst, count from 0."
+            )
+        notes.append(f"{path}: {tied:.0%} of the times repeat the one before, and so are bursts.")
+    # From the first, exactly: a log's times may count from 1970.
+    return _listed(np.array([float(time - times[0]) for time in times]), kinds, notes)
+
+
+def _time_column(path: StrPath) -> str:
+    for name in _MS_IN:
+        with suppress(InputError), open_table(path, [name]):
+            return name
+    with open_table(path) as table:
+        raise InputError(
+            f"{path} has the columns {quoted(', '.join(table.columns))}, and needs one named "
+            "time_ms, time_s or time_us."
+        )
 
 
 def given_arrivals(times_ms: Iterable[float], kind: Kind) -> Requests:
@@ -143,8 +175,8 @@ def _listed(times_ms: NDArray[np.float64], kinds: list[Kind], notes: list[str]) 
     return Requests(tuple(numbers), shares, times_ms, kind_of, rate, None, tuple(notes))
 
 
-def _times(texts: list[str], lines: list[int], path: StrPath) -> NDArray[np.float64]:
-    """From the first, exactly: a log's times may be milliseconds since 1970."""
+def _times(texts: list[str], lines: list[int], path: StrPath, column: str) -> list[Decimal]:
+    """In milliseconds."""
     grouped = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
     decimal_comma = any("," in text and not grouped.fullmatch(text) for text in texts)
     if not decimal_comma and not any("." in text or text.count(",") > 1 for text in texts):
@@ -162,12 +194,18 @@ def _times(texts: list[str], lines: list[int], path: StrPath) -> NDArray[np.floa
         plain = plain.replace(",", "")
         if not re.fullmatch(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?", plain):
             raise InputError(
-                f"{path}, line {line}: time_ms is {quoted(text)}, not a time of 0 or more."
+                f"{path}, line {line}: {column} is {quoted(text)}, not a time of 0 or more."
             )
-        times.append(Decimal(plain))
+        time = Decimal(plain)
+        if time >= _SPREADSHEET_ROUNDS and int(time.as_tuple().exponent) > 0:
+            raise InputError(
+                f"{path}, line {line}: {quoted(text)} has been rounded, and has lost its digits. "
+                + _KEEP_DIGITS
+            )
+        times.append(time * _MS_IN[column])
         if len(times) > 1 and times[-1] < times[-2]:
             raise InputError(
-                f"{path}, line {line}: the times are out of order, as {times[-1]} ms comes after "
-                f"{times[-2]} ms. Sort the table by time_ms."
+                f"{path}, line {line}: the times are out of order, as {quoted(text)} is before "
+                f"the one above it. Sort the table by {column}."
             )
-    return np.array([float(time - times[0]) for time in times])
+    return times

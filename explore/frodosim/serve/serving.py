@@ -70,6 +70,7 @@ def serve(
 
     one = estimate(design, technology)
     system = Engines(design, load.kinds, one.frequency_mhz, bus, hold_keys)
+    unsettled = None
     if target_ms is not None:
         sizing = search(system, load, target_ms)
         if sizing.engines is None:
@@ -77,7 +78,9 @@ def serve(
                 f"no number of {design.name} engines keeps 99% of requests within "
                 f"{target_ms:g} ms: {sizing.reason}"
             )
-        count = sizing.engines
+        count, unsettled = sizing.engines, sizing.unsettled
+        if load.seed is not None:
+            load = load.at_rate(load.rate_per_s, sizing.requests)
     run = system.run(load, count, real_data=real_data, traced=TRACED_REQUESTS, progress=progress)
     cost = system_cost(design, one.technology, count, bus)
-    return Service(system, load, run, cost, target_ms, bool(real_data))
+    return Service(system, load, run, cost, target_ms, bool(real_data), unsettled)

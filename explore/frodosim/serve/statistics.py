@@ -11,7 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 BATCHES = 20
+LONGEST_RUN = 160_000  # requests, with which a sizing tries to settle its error
 _STUDENT_T = 2.093  # two-sided 95%, with BATCHES - 1 degrees of freedom
+# Nearer to the capacity than this, even the longest run is too short.
+HIGHEST_SETTLED_LOAD = 1 - math.sqrt(10 * BATCHES / LONGEST_RUN)
 
 
 def rank(count: int, percent: float) -> int:
@@ -48,3 +51,12 @@ def percentile_error(values: NDArray[Any], percent: float) -> float | None:
 def requests_to_settle(load: float, engines: int) -> float:
     """A batch should be ten times the system's memory: its queue's, or a request an engine."""
     return 10 * BATCHES * max(1 / (1 - load) ** 2, engines, 10)
+
+
+def is_settled_under(value: float, error: float, limit: float, length: float) -> bool:
+    """`length` is the run's, in `requests_to_settle`.
+
+    A short run can miss the rare long queues that make a percentile, and then understates both
+    it and its error. So the shorter the run, the more of its errors must fit under the limit.
+    """
+    return length >= 1 and value + error * max(1, 4 / math.sqrt(length)) <= limit
