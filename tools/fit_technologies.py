@@ -1,7 +1,7 @@
 """Remakes the bundled technologies that are fitted to configs/synthesis/. It needs no Yosys."""
 
 from frodosim.costs.fitting import Row, technology_text
-from frodosim.files import write_atomic
+from frodosim.files import write_own
 from frodosim.files.configs import CONFIGS
 from frodosim.files.tables import read_table
 
@@ -16,4 +16,4 @@ def measurements(name: str) -> list[Row]:
 for target, name in FITTED.items():
     wholes = measurements("xcup_whole") if target == "xcup" else []
     text = technology_text(measurements(target), target, wholes)
-    write_atomic(CONFIGS / f"technology/{name}.toml", text)
+    write_own(CONFIGS / f"technology/{name}.toml", text)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from frodosim.files import write_atomic
+from frodosim.files import write_own
 from frodosim.vp.boards import BOARDS, DEFAULT_BOARD
 from frodosim.vp.programs import SOURCES, copy_kit
 
@@ -20,4 +20,4 @@ def generated() -> dict[Path, str]:
 
 if __name__ == "__main__":
     for path, text in generated().items():
-        write_atomic(path, text)
+        write_own(path, text)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from frodosim._core import Knob
 from frodosim.design.knobs import KNOBS, toml_value
-from frodosim.files import write_atomic
+from frodosim.files import write_own
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "knobs.md"
 
@@ -46,4 +46,4 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    write_atomic(PAGE, page())
+    write_own(PAGE, page())

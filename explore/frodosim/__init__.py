@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from frodosim import checked
 from frodosim.design import Design, load_design
 from frodosim.errors import CheckError, DesignError, InputError, SimulationError
+from frodosim.files import overwriting
 from frodosim.simulation.accelerator import Accelerator, Recording
 from frodosim.simulation.result import Result
 
@@ -28,6 +29,7 @@ __all__ = [
     "explore",
     "kat",
     "load_design",
+    "overwriting",
     "regress",
     "rtl",
     "serve",

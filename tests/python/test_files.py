@@ -5,7 +5,8 @@ import os
 import pytest
 
 from frodosim import InputError
-from frodosim.files import open_atomic, read_key, read_text, write_atomic
+from frodosim.files import open_atomic, read_text, write_atomic
+from frodosim.files.keys import open_key
 from frodosim.files.tables import csv_text, parse_count, read_table
 
 KEY = bytes(range(200, 232))
@@ -32,7 +33,7 @@ def path(tmp_path):
 )
 def test_a_key_is_read_raw_or_as_hex(path, content):
     path.write_bytes(content)
-    assert read_key(path, 32, "a key") == KEY
+    assert open_key(path).value(32, "a key") == KEY
 
 
 @pytest.mark.parametrize(
@@ -47,13 +48,13 @@ def test_a_key_is_read_raw_or_as_hex(path, content):
 def test_a_key_of_the_wrong_length_is_refused(path, content, message):
     path.write_bytes(content)
     with pytest.raises(InputError, match=message):
-        read_key(path, 32, "a key")
+        open_key(path).value(32, "a key")
 
 
 def test_raw_bytes_that_happen_to_hold_some_hex_stay_raw(path):
     for raw in (b"#" + b"x" * 28 + b"\nab", b"z" * 29 + b"=ab"):
         path.write_bytes(raw)
-        assert read_key(path, 32, "a key") == raw
+        assert open_key(path).value(32, "a key") == raw
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,33 @@ def test_the_identifier_picks_the_set(read, number, name):
     assert read(pk=spki(key, number)).parameter_set.name == name
 
 
+@pytest.mark.parametrize(
+    ("family", "level", "name"),
+    [
+        (14, 1, "FrodoKEM-640-SHAKE"),
+        (15, 2, "FrodoKEM-976-AES"),
+        (16, 3, "eFrodoKEM-1344-SHAKE"),
+        (17, 1, "eFrodoKEM-640-AES"),
+    ],
+)
+def test_botans_keys_name_their_set(read, family, level, name):
+    sizes = names.parameter_set(name)
+    pk, sk = bytes(sizes.pk_bytes), random.Random(0).randbytes(sizes.sk_bytes)
+    named = der(0x30, der(6, bytes.fromhex("2b0601040181c52a01"), bytes([family, level])))
+    public, secret = (
+        der(0x30, named, der(3, b"\0", pk)),
+        der(0x30, der(2, b"\0"), named, der(4, sk)),
+    )
+    request = read(pk=public, sk=pem("PRIVATE KEY", secret))
+    assert (request.parameter_set.name, request.given) == (name, {"pk": pk, "sk": sk})
+
+
+def test_oqs_providers_keys_have_any_identifier_and_the_pk_after_the_sk(read):
+    sk = SK[:24] + PK + SK[24 + len(PK) :]
+    request = read(SET.name, pk=spki(number=61), sk=pkcs8(sk + PK, 61))
+    assert request.given == {"pk": PK, "sk": sk}
+
+
 REFUSED = {
     "says FrodoKEM-976-SHAKE, but --parameter-set says FrodoKEM-976-AES": {
         "pk": spki(),
@@ -96,7 +123,9 @@ REFUSED = {
     },
     "sk says FrodoKEM-976-AES": {"pk": spki(), "sk": pkcs8(number=5)},
     "holds a secret key, not a public key": {"pk": pkcs8()},
-    "the algorithm 1.0.18033.2.2.7.9": {"pk": spki(number=9)},
+    "the algorithm 1.0.18033.2.2.7.9, and has 1,184 bytes": {"pk": spki(bytes(1184), 9)},
+    "add --parameter-set": {"pk": spki(number=9)},
+    "of another pair": {"sk": pkcs8(SK + PK)},
     "holds 15,631 bytes, but the pk": {"pk": spki(PK[1:])},
     "PEM is damaged": {"pk": pem("PUBLIC KEY", spki())[:9000]},
     "DER is damaged or cut short": {"sk": pkcs8()[:9000]},

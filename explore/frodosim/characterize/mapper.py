@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 from frodosim.characterize.targets import Figures, Target
 from frodosim.errors import InputError
-from frodosim.files import write_atomic
+from frodosim.files import write_own
 from frodosim.rtl.sources import TOP, Texts, write_texts
 from frodosim.rtl.tools import cache_path, first_errors
 
@@ -52,8 +52,8 @@ class Mapper:
         record, netlist = kept.with_suffix(".cells.json"), kept.with_suffix(".il.gz")
         if not (record.exists() and netlist.exists()):
             with self.run_yosys(module, script, texts) as folder:
-                write_atomic(netlist, gzip.compress((folder / "mapped.il").read_bytes(), 1))
-                write_atomic(record, json.dumps(self._read(module, folder)))
+                write_own(netlist, gzip.compress((folder / "mapped.il").read_bytes(), 1))
+                write_own(record, json.dumps(self._read(module, folder)))
         cells, children = json.loads(record.read_text())
         modules = {instance: Module(*child) for instance, child in children.items()}
         return Mapped(self._target.figures(cells), modules, netlist)
@@ -78,7 +78,7 @@ class Mapper:
         if not record.exists():
             texts = {name: gzip.decompress(p.read_bytes()).decode() for name, p in netlists.items()}
             with self.run_yosys(module, script, texts) as folder:
-                write_atomic(record, json.dumps(self._target.delays(module.name, folder)))
+                write_own(record, json.dumps(self._target.delays(module.name, folder)))
         return dict(json.loads(record.read_text()))
 
     def _netlists(self, module: Module) -> Iterator[Path]:

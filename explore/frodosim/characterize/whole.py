@@ -12,7 +12,7 @@ from frodosim.characterize.mapper import Mapper, Module, elaboration
 from frodosim.characterize.synthesis import IO_BLOCKS
 from frodosim.characterize.targets import Figures, Fpga
 from frodosim.design import Design, load_design
-from frodosim.files import StrPath, write_atomic
+from frodosim.files import StrPath, write_own
 from frodosim.rtl.buildable import parameters
 from frodosim.rtl.sources import TOP, Texts, bundled
 from frodosim.rtl.tools import cache_path
@@ -56,7 +56,7 @@ def map_whole(
     if not record.exists():
         with mapper.run_yosys(top, script, texts) as folder:
             reports = [json.loads((folder / f"{n}.json").read_text()) for n in ("all", "part")]
-            write_atomic(record, json.dumps(reports))
+            write_own(record, json.dumps(reports))
     everything, part = json.loads(record.read_text())
     kept = {name.removeprefix("\\") for name in everything["modules"]} | {"$scopeinfo"}
 

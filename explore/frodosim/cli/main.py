@@ -12,6 +12,7 @@ from typing import NoReturn
 from frodosim import __version__
 from frodosim.cli.printing import printable
 from frodosim.errors import CheckError, DesignError, InputError, SimulationError, quoted, suggest
+from frodosim.files import overwriting
 
 # Each is the module frodosim.cli.NAME, with configure(parser) and execute(args) -> status.
 COMMANDS = {
@@ -34,6 +35,8 @@ COMMANDS = {
     "vp": "run firmware on the virtual prototype",
     "bench": "measure the simulator's speed and memory",
 }
+
+_WRITING_OPTIONS = {"--out", "--trace", "--junit"}  # a command with one of them also takes --force
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -85,7 +88,14 @@ def _dispatch(words: list[str]) -> int:
     parser.register("type", None, _filled)
     command.configure(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON document, and no more")
-    return int(command.execute(parser.parse_intermixed_args(words[1:])))
+    options = parser._option_string_actions.keys()
+    if options & _WRITING_OPTIONS and "--force" not in options:
+        parser.add_argument(
+            "--force", action="store_true", help="replace files that frodosim did not write"
+        )
+    args = parser.parse_intermixed_args(words[1:])
+    with overwriting(getattr(args, "force", False)):
+        return int(command.execute(args))
 
 
 def _filled(text: str) -> str:

@@ -10,7 +10,7 @@ from frodosim.errors import CheckError, InputError, quoted, suggest
 from frodosim.explorer.pool import MAX_JOBS
 from frodosim.explorer.spec import BUNDLED, Spec, load_spec
 from frodosim.explorer.sweeping import explore
-from frodosim.files import check_output
+from frodosim.files import adopt, check_output
 from frodosim.files.arguments import as_path
 from frodosim.papers.studies import STUDIES
 
@@ -35,7 +35,10 @@ def execute(args: argparse.Namespace) -> int:
         if name not in STUDIES:
             hint = suggest(name, STUDIES) or f" Use {', '.join(STUDIES)}."
             raise InputError(f"unknown study {quoted(name)}.{hint}")
-        check_output(folder / name / "README.md")
+        page = folder / name / "README.md"
+        if page.is_file() and f"`./run study {name}` remakes".encode() in page.read_bytes():
+            adopt(page, [*page.parent.glob("*.csv"), page.with_name(f"{name}.png")])
+        check_output(page)
 
     from frodosim.papers.studies.study import write_study
 

@@ -8,7 +8,7 @@ from frodosim import costs
 from frodosim.design import Design
 from frodosim.errors import InputError
 from frodosim.explain.summary import summarise
-from frodosim.files import StrPath
+from frodosim.files import StrPath, check_output
 from frodosim.simulation.inputs import read_request
 from frodosim.simulation.trial import Trial, run_trial
 from frodosim.traces.request import parse_window, trace_format
@@ -40,6 +40,8 @@ def explain_run(
         raise InputError("--window limits a trace, so it needs --trace FILE.")
     if known_answer is None and not inputs and wanted.out is None:
         known_answer = 0
+    for path in wanted.traces:
+        check_output(path, *inputs.values())
     request = read_request(design, inputs, parameter_set, operation)
     trial = run_trial(design, *request, known_answer, resolution)
     summary = summarise(trial, priced_in)

@@ -11,7 +11,7 @@ from frodosim import __version__
 from frodosim.errors import InputError, cause, quoted
 from frodosim.explorer.journal import Journal
 from frodosim.explorer.measure import fingerprint
-from frodosim.files import read_text, write_atomic
+from frodosim.files import adopt, check_output, read_text, write_atomic
 
 FORMAT = 1
 MANIFEST, JOURNAL, LOCK = "sweep.json", "journal.txt", ".lock"
@@ -50,6 +50,9 @@ def _prepare(folder: Path, spec: dict[str, Any]) -> bool:
     for name in (MANIFEST, JOURNAL, *_DERIVED):
         for draft in folder.glob(f".{name}.*.tmp"):  # left by a killed sweep
             draft.unlink()
+    adopt(folder / MANIFEST, [folder / name for name in _DERIVED])
+    for name in _DERIVED:
+        check_output(folder / name)
     if earlier == manifest:
         return False
     if outdated := any(earlier.get(key) != value for key, value in model.items()):

@@ -12,7 +12,7 @@ from pathlib import Path
 from frodosim.design import Design
 from frodosim.errors import InputError, cause
 from frodosim.explorer.measure import Points, fingerprint
-from frodosim.files import open_atomic
+from frodosim.files import write_own
 
 
 def design_key(design: Design) -> str:
@@ -61,8 +61,7 @@ class Journal:
     def tidy(self) -> None:
         """Rewrites the file with one line for each design, in a fixed order."""
         if self._path:
-            with open_atomic(self._path) as file:
-                file.writelines(map(self._line, sorted(self._stored)))
+            write_own(self._path, b"".join(map(self._line, sorted(self._stored))))
 
     def _line(self, key: str) -> bytes:
         entry = b"%s %s" % (key.encode(), self._stored[key])

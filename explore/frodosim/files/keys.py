@@ -43,16 +43,12 @@ def open_key(path: StrPath, name: str = "") -> KeyFile:
     except InputError:
         text = ""
     if name in ("pk", "sk") and (re.match(b"\x30[\x00-\x2f\x80-\x83]", content) or "-----" in text):
-        from frodosim.files.wrapped_keys import unwrap
+        from frodosim.files.wrapped_keys import unwrap  # pyasn1 doubles a run's start-up
 
         with located(path):
             if wrapped := unwrap(content, text, name):
                 return KeyFile(path, wrapped.key, [], wrapped.parameter_set)
     return KeyFile(path, content, _hex_values(text, name), None)
-
-
-def read_key(path: StrPath, size: int, what: str) -> bytes:
-    return open_key(path).value(size, what)
 
 
 def _hex_values(text: str, name: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from frodosim import __version__
 from frodosim.design import DEFAULT_SET, Design, load_design, names
 from frodosim.errors import InputError
-from frodosim.files import StrPath, read_bytes, read_text, write_atomic
+from frodosim.files import StrPath, overwriting, read_bytes, read_text, write_files, write_own
 from frodosim.files.arguments import as_path, as_whole
 from frodosim.files.configs import CONFIGS
 from frodosim.rtl.buildable import parameters
@@ -105,7 +105,7 @@ def plusargs(trial: Trial, vectors_folder: str) -> list[str]:
 
 def write_texts(folder: Path, texts: Mapping[str, str]) -> None:
     for path, text in texts.items():
-        write_atomic(folder / path, text)
+        write_own(folder / path, text)
 
 
 def write_rtl(
@@ -134,9 +134,10 @@ def write_rtl(
     digests = {path: _digest(text.encode()) for path, text in texts.items()}
     if not force:
         _refuse_to_replace_edits(root, digests)
-    write_texts(root, texts)
     manifest = {"format": _FORMAT, "version": __version__, "top": TOP, "sha256": digests}
-    write_atomic(root / _MANIFEST, json.dumps(manifest, indent=1) + "\n")
+    texts[_MANIFEST] = json.dumps(manifest, indent=1) + "\n"
+    with overwriting():  # the manifest's digests have told which files are ours
+        write_files({root / path: text for path, text in texts.items()})
     arguments = plusargs(trial, "vectors")
     return WrittenRtl(root, TOP, files, TESTBENCH, simulated, parameters(design), arguments)
 

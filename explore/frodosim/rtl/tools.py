@@ -2,19 +2,18 @@
 
 import hashlib
 import json
-import os
 import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
 
 from frodosim.errors import InputError
+from frodosim.files.ownership import cache_folder
 
 
 def cache_path(kind: str, *inputs: object) -> Path:
     """Where a result is kept, named by a digest of all that it depends on."""
-    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "frodosim"
-    folder = Path(os.environ.get("FRODOSIM_CACHE") or shared).absolute() / kind
+    folder = cache_folder() / kind
     folder.mkdir(parents=True, exist_ok=True)
     return folder / hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:24]
 

@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 from frodosim import _core
 from frodosim.design import Design
 from frodosim.errors import CheckError, InputError
-from frodosim.files import StrPath, read_bytes, write_atomic
+from frodosim.files import StrPath, read_bytes, write_files
 from frodosim.files.arguments import as_path
+from frodosim.files.ownership import is_overwriting
 from frodosim.simulation import checked
 from frodosim.simulation.accelerator import Accelerator, Recording
 from frodosim.simulation.drbg import Randomness, known_randomness
@@ -58,10 +59,11 @@ class Trial(NamedTuple):
         made = {n: v for n, v in self.inputs.items() if n not in self.given | {"randomness"}}
         files = {as_path(folder) / f"{n}.bin": v for n, v in (made | self.outputs).items()}
         for path, value in files.items():
-            if path.stem == "sk" and path.is_file() and read_bytes(path) != value:
-                raise InputError(f"{path} holds another secret key. Remove it, or change --out.")
-        for path, value in files.items():
-            write_atomic(path, value, private=path.stem in ("sk", "ss"))
+            # Even one of ours, since fresh randomness cannot make it again.
+            is_kept = path.stem == "sk" and path.is_file() and not is_overwriting()
+            if is_kept and read_bytes(path) != value:
+                raise InputError(f"{path} holds another secret key. Change --out, or add --force.")
+        write_files(files, private=[path for path in files if path.stem in ("sk", "ss")])
         return list(files)
 
 

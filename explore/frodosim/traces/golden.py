@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from frodosim import __version__, _core
 from frodosim.errors import InputError
-from frodosim.files import StrPath, read_bytes, write_atomic
+from frodosim.files import StrPath, adopt, check_output, read_bytes, write_atomic
 from frodosim.files.arguments import as_path
 from frodosim.simulation.accelerator import INPUTS, Recording
 from frodosim.simulation.trial import Trial
@@ -28,6 +28,7 @@ def write_golden(trial: Trial, folder: StrPath) -> Path:
     """Replaces any earlier dump in `folder`, and returns the manifest's path."""
     root = as_path(folder)
     stale = _earlier_files(root)
+    adopt(root / "manifest.json", [root / path for path in (*stale, "parameters.vh")])
     outcome = trial.replay("cycle", Recording(golden=True)).outcome
     texts, entries = {}, []
     for entry, words, bits in _contents(trial, outcome):
@@ -36,6 +37,8 @@ def write_golden(trial: Trial, folder: StrPath) -> Path:
     manifest = _description(trial) | {"files": entries}
     texts["parameters.vh"] = _parameters(manifest, trial.parameter_set).encode()
 
+    for path in sorted(stale | texts.keys()):
+        check_output(root / path, content=texts.get(path))
     # A dump that is cut short says so, and still owns its files, so that the next can replace it.
     unfinished = {"format": FORMAT, "complete": False}
     claimed = [{"path": path} for path in sorted(stale | texts.keys())]

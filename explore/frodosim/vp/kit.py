@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from frodosim.errors import InputError
-from frodosim.files import write_atomic
+from frodosim.files import write_files
 from frodosim.vp.boards import CORTEX_M4, KINDS, Board
 from frodosim.vp.device_tree import device_tree
 
@@ -25,11 +24,7 @@ def write_kit(folder: Path, board: Board, sources: Path) -> list[Path]:
     }
     contents |= {name: text.encode() for name, text in made.items()}
     copies = {folder / name: content for name, content in contents.items()}
-    for target, content in copies.items():
-        if target.is_file() and target.read_bytes() != content:
-            raise InputError(f"{target} exists and differs. Move it, or name another folder.")
-    for target, content in copies.items():
-        write_atomic(target, content)
+    write_files(copies)
     return list(copies)
 
 
