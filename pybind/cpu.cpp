@@ -99,6 +99,7 @@ void bind_setup(py::module_& module) {
       .def_readwrite("clock_hz", &Setup::clock_hz)
       .def_readwrite("timer_hz", &Setup::timer_hz)
       .def_readwrite("devices", &Setup::devices)
+      .def_readwrite("stubs", &Setup::stubs)
       .def("set_entropy",
            [](Setup& setup, std::string_view bytes) { setup.entropy = to_bytes(bytes); })
       .def_readwrite("parameter_set", &Setup::parameter_set)
@@ -180,9 +181,10 @@ void bind_cpu(py::module_& module) {
              return py::make_tuple(py::bytes(std::exchange(m.host.output, {})),
                                    m.meter.take_calls(), m.take_sleeps());
            })
-      .def("loans",
+      .def("configured_loans",
            [](M& m) {
-             const auto loans = m.platform.with([](Subsystem& s) { return s.peripheral.loans(); });
+             const auto loans =
+                 m.platform.with([](Subsystem& s) { return s.peripheral.configured_loans(); });
              return tuples(loans, [](const Loan& loan) {
                return py::make_tuple(static_cast<int>(loan.buffer), loan.address, loan.bytes,
                                      loan.written);
@@ -191,7 +193,7 @@ void bind_cpu(py::module_& module) {
       .def("stacks",
            [](M& m) {
              return tuples(m.meter.stacks.used(), [](const Stack& stack) {
-               return py::make_tuple(stack.top, stack.lowest, stack.floor);
+               return py::make_tuple(stack.top, stack.lowest, stack.floor, stack.base);
              });
            })
       .def("call_tree",
@@ -200,14 +202,26 @@ void bind_cpu(py::module_& module) {
                return py::make_tuple(node.parent, node.function, node.own_cycles, node.calls);
              });
            })
-      .def("callers", [](M& m) { return m.meter.profile.callers(); })
+      .def("frames", [](M& m) { return m.meter.profile.frames(); })
+      .def("cycles_by_address", [](M& m) { return m.meter.profile.spent(m.core.now()); })
+      .def("take_freed_stack", [](M& m) { return m.meter.stacks.take_peaks(); })
+      .def("faults",
+           [](M& m) {
+             return tuples(m.cpu->faults, [](const auto& each) {
+               const TakenFault& fault = each.second;
+               return py::make_tuple(fault.first, each.first, fault.cause, fault.times);
+             });
+           })
       .def("blocks_of", [](M& m, int operation) { return m.core.blocks_of(operation); })
-      .def("mark_unwritten",
-           [](M& m, Word at, Word size) { m.bus.memory.mark_unwritten(at, size); })
       .def("is_unwritten",
            [](M& m, Word at, Word size) { return m.bus.memory.is_unwritten(at, size); })
       .def("used_memory", [](M& m) { return used_memory(m.bus.memory); })
       .def("set_debugged", [](M& m, bool on) { m.debugged = on; })
+      .def_property_readonly(
+          "lends_memory",
+          [](M& m) {
+            return m.platform.with([](Subsystem& s) { return !s.peripheral.loans().empty(); });
+          })
       .def_property_readonly("pc", [](M& m) { return m.core.pc(); })
       .def_property_readonly("instructions", [](M& m) { return m.core.instructions(); })
       .def_property_readonly("idle_cycles", [](M& m) { return m.idle_cycles(); })

@@ -41,6 +41,7 @@ void bind_records(py::module_& module) {
       .def_readonly("store_cycles", &Transaction::store_cycles)
       .def_readonly("stages", &Transaction::stages)
       .def_readonly("error", &Transaction::error)
+      .def_readonly("ignored_abort", &Transaction::ignored_abort)
       .def_readonly("outcome", &Transaction::outcome);
 }
 
@@ -116,9 +117,11 @@ void bind_platform(py::module_& module) {
              return to_python(method(&peek)(platform, address, size));
            })
       .def("drive_reset", method(+[](Subsystem& s, bool level) { s.drive_reset(level); }))
-      .def("inject", method(+[](Subsystem& s, int fault) {
-             s.peripheral.inject(static_cast<InjectedFault>(fault));
+      .def("inject", method(+[](Subsystem& s, int fault, std::int64_t start) {
+             s.peripheral.inject(static_cast<InjectedFault>(fault), start);
            }))
+      .def_property_readonly("starts", method(+[](Subsystem& s) { return s.peripheral.starts(); }))
+      .def("polls", method(+[](Subsystem& s) { return s.polls(); }))
       .def("take_history", method(+[](Subsystem& s) {
              History taken = s.take_history();
              return std::tuple(std::move(taken.transactions), std::move(taken.accesses),

@@ -23,8 +23,17 @@ unsigned board_parameter_set(void);
 __attribute__((noreturn)) void board_exit(int code);
 
 // Sleeps until an interrupt comes or `cycles` pass, unless `*flag` is already set. Interrupts are
-// enabled on return, and pending ones have been handled.
+// enabled on return, and pending ones have been handled. A timer that the program has set is left
+// as it was, and none of its ticks is lost.
 void board_sleep(const volatile uint32_t* flag, uint32_t cycles);
+
+// Lets the accelerator's interrupt reach the CPU. board_sleep() does this itself.
+void board_enable_accelerator_interrupt(void);
+
+#ifdef __riscv
+// A trap handler of your own, such as an RTOS's, calls this for a machine external interrupt.
+void board_external_interrupt(void);
+#endif
 
 // Define this to handle the accelerator's interrupt. The default masks it.
 void board_accelerator_interrupt(void);

@@ -5,10 +5,13 @@
 #define SYST_CSR BOARD_REGISTER(0xe000e010)
 #define SYST_RVR BOARD_REGISTER(0xe000e014)
 #define SYST_CVR BOARD_REGISTER(0xe000e018)
+#define ICSR BOARD_REGISTER(0xe000ed04)
 #define NVIC_ISER BOARD_REGISTER(0xe000e100)
 #define NVIC_ICER BOARD_REGISTER(0xe000e180)
 
+#define ICSR_CLEAR_SYSTICK (1U << 25)
 #define SYST_ENABLE 1U
+#define SYST_INTERRUPTS 2U
 #define SYST_INTERRUPTS_ON_CPU_CLOCK 7U
 #define SYST_LONGEST 0xffffffU
 
@@ -27,19 +30,29 @@ void board_exit(int code) {
     __asm__ volatile("mov r1, %0; movs r0, #0x20; bkpt 0xab" ::"r"(block) : "r0", "r1", "memory");
 }
 
+void board_enable_accelerator_interrupt(void) { NVIC_ISER = 1U << BOARD_ACCELERATOR_IRQ; }
+
 // Interrupts are off between the look at the flag and the wfi, so none can slip between the two.
-// SysTick gives the alarm. If the program has it running already, the next tick does.
+// A SysTick that is off is borrowed for the alarm, and the program's handler never hears of it. If
+// the program has it running, the next tick is the alarm; and if that raises none, this cannot
+// sleep.
 void board_sleep(const volatile uint32_t* flag, uint32_t cycles) {
-  const int borrows = cycles != 0 && !(SYST_CSR & SYST_ENABLE);
   __asm__ volatile("cpsid i" ::: "memory");
-  NVIC_ISER = 1U << BOARD_ACCELERATOR_IRQ;
+  board_enable_accelerator_interrupt();
+  const uint32_t control = SYST_CSR, reload = SYST_RVR;
+  const int borrows = cycles > 1 && !(control & SYST_ENABLE);
   if (borrows) {
     SYST_RVR = cycles < SYST_LONGEST ? cycles : SYST_LONGEST;
     SYST_CVR = 0;
     SYST_CSR = SYST_INTERRUPTS_ON_CPU_CLOCK;
   }
-  if (cycles != 0 && !*flag) __asm__ volatile("dsb; wfi");
-  if (borrows) SYST_CSR = 0;
+  if (cycles > 1 && (borrows || control & SYST_INTERRUPTS) && !*flag) __asm__ volatile("dsb; wfi");
+  if (borrows) {
+    SYST_CSR = control;
+    SYST_RVR = reload;
+    SYST_CVR = 0;
+    ICSR = ICSR_CLEAR_SYSTICK;
+  }
   __asm__ volatile("cpsie i; isb" ::: "memory");
 }
 

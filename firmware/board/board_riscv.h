@@ -45,30 +45,44 @@ void board_exit(int code) {
 #define ACCELERATOR_ENABLE BOARD_REGISTER(BOARD_PLIC_ENABLE + BOARD_ACCELERATOR_IRQ / 32 * 4)
 
 static void route_interrupt(void) {
-  BOARD_REGISTER(BOARD_PLIC_PRIORITY + 4 * BOARD_ACCELERATOR_IRQ) = 1;
+  BOARD_REGISTER(BOARD_PLIC_PRIORITY + 4 * BOARD_ACCELERATOR_IRQ) |= 1;
   ACCELERATOR_ENABLE |= 1U << BOARD_ACCELERATOR_IRQ % 32;
 }
 
-static void serve_interrupt(void) {
+void board_external_interrupt(void) {
   const uint32_t source = BOARD_REGISTER(BOARD_PLIC_CLAIM);
   if (source == BOARD_ACCELERATOR_IRQ) board_accelerator_interrupt();
   BOARD_REGISTER(BOARD_PLIC_CLAIM) = source;
 }
 #else
 static void route_interrupt(void) {}
-static void serve_interrupt(void) { board_accelerator_interrupt(); }
+void board_external_interrupt(void) { board_accelerator_interrupt(); }
 #endif
 
-// Interrupts are off between the look at the flag and the wfi, so none can slip between the two.
-void board_sleep(const volatile uint32_t* flag, uint32_t cycles) {
-  const uint64_t alarm = ticks() + cycles / CYCLES_A_TICK + (cycles % CYCLES_A_TICK != 0);
-  __asm__ volatile("csrc mstatus, %0" ::"i"(MSTATUS_MIE) : "memory");
+void board_enable_accelerator_interrupt(void) {
   route_interrupt();
-  BOARD_REGISTER(ALARM) = (uint32_t)alarm;
-  BOARD_REGISTER(ALARM + 4) = (uint32_t)(alarm >> 32);
-  __asm__ volatile("csrs mie, %0" ::"r"(1U << TIMER_INTERRUPT | 1U << EXTERNAL_INTERRUPT));
+  __asm__ volatile("csrs mie, %0" ::"r"(1U << EXTERNAL_INTERRUPT));
+}
+
+static void set_alarm(uint64_t tick) {
+  BOARD_REGISTER(ALARM) = (uint32_t)tick;
+  BOARD_REGISTER(ALARM + 4) = (uint32_t)(tick >> 32);
+}
+
+// Interrupts are off between the look at the flag and the wfi, so none can slip between the two.
+// The timer is borrowed only for that time, so no handler sees it changed.
+void board_sleep(const volatile uint32_t* flag, uint32_t cycles) {
+  const uint32_t timer = 1U << TIMER_INTERRUPT;
+  const uint64_t alarm = ticks() + cycles / CYCLES_A_TICK + (cycles % CYCLES_A_TICK != 0);
+  uint32_t enabled;
+  __asm__ volatile("csrc mstatus, %0" ::"i"(MSTATUS_MIE) : "memory");
+  board_enable_accelerator_interrupt();
+  const uint64_t theirs = (uint64_t)BOARD_REGISTER(ALARM + 4) << 32 | BOARD_REGISTER(ALARM);
+  __asm__ volatile("csrrs %0, mie, %1" : "=r"(enabled) : "r"(timer));
+  if (!(enabled & timer) || alarm < theirs) set_alarm(alarm);
   if (!*flag) __asm__ volatile("wfi");
-  __asm__ volatile("csrc mie, %0" ::"r"(1U << TIMER_INTERRUPT));
+  set_alarm(theirs);
+  __asm__ volatile("csrc mie, %0" ::"r"(timer & ~enabled));
   __asm__ volatile("csrs mstatus, %0" ::"i"(MSTATUS_MIE) : "memory");
 }
 
@@ -80,7 +94,7 @@ __attribute__((interrupt("machine"), aligned(4))) void board_trap(void) {
   uint32_t cause;
   __asm__ volatile("csrr %0, mcause" : "=r"(cause));
   if (cause == (INTERRUPT_CAUSE | EXTERNAL_INTERRUPT)) {
-    serve_interrupt();
+    board_external_interrupt();
   } else if (cause == (INTERRUPT_CAUSE | TIMER_INTERRUPT)) {
     __asm__ volatile("csrc mie, %0" ::"r"(1U << TIMER_INTERRUPT));
   } else {

@@ -31,13 +31,16 @@ static void barrier(const frodo_device* device) {
   (device->barrier ? device->barrier : frodo_io_fence)();
 }
 
-// Gives ABORT or ZEROIZE, and waits for the end of any burst that is already on the bus.
+// Gives ABORT or ZEROIZE, and waits for the end of any burst that is already on the bus. If
+// ABORT has done nothing for a watchdog period, ZEROIZE follows: better to lose the held keys than
+// to hand back buffers that the DMA may still write.
 static int stop(const frodo_device* device, uint32_t command) {
   frodo_write(device, FRODO_COMMAND, command);
   uint32_t left = device->timeout_cycles;
   while (is_busy(device)) {
     const uint32_t begin = device->cycles();
     while (is_busy(device) && device->cycles() - begin < WATCHDOG_CYCLES) continue;
+    if (is_busy(device)) frodo_write(device, FRODO_COMMAND, FRODO_COMMAND_ZEROIZE);
     if (left <= WATCHDOG_CYCLES) break;
     left -= WATCHDOG_CYCLES;
   }

@@ -13,6 +13,10 @@
 #define FRODO_TIMED_OUT 17
 #define FRODO_NO_RANDOMNESS 18
 
+// Marks a constant as randomness that is meant to be fixed, as a self-test's is. `frodosim vp
+// --check` then lets it, or a copy of it, serve any number of operations.
+#define FRODO_FIXED_SEED __attribute__((section(".fixed_seeds")))
+
 typedef struct {
   uintptr_t base;
   uint32_t (*cycles)(void);  // a free-running clock; it may wrap

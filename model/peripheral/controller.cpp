@@ -80,6 +80,15 @@ void Controller::set_result_unread(bool unread) {
 }
 
 void Controller::abort() {
+  for (const auto& work : queue_) {
+    if (work->ended || !work->request.faults.has(InjectedFault::IgnoredAbort)) continue;
+    work->transaction.ignored_abort = true;
+    return;
+  }
+  end_all();
+}
+
+void Controller::end_all() {
   if (!busy()) return;
   datapath_.abort();
   port_free_ = 0;
@@ -94,7 +103,7 @@ void Controller::zeroize() {
   secret_key_.drop();
   public_key_.drop();
   datapath_.zeroize();
-  abort();
+  end_all();
 }
 
 void Controller::reset() {

@@ -71,6 +71,7 @@ class Controller : public sc_core::sc_module {
   void take_or_drop_keys(Work& work);
   void hold_keys(Work& work);
   void end(Work& work, std::uint32_t error, std::uint32_t fault_address = 0);
+  void end_all();
   void retire();
   Cycle now() const;
   Cycles spent(Stage stage) const;
@@ -83,7 +84,7 @@ class Controller : public sc_core::sc_module {
   bool carry_out(Work& work);
   bool enter(Work& work, Stage stage);
   bool transfer(Work& work, Stage stage);
-  bool move(Work& work, const Burst& burst, bool write);
+  bool move(Work& work, const Burst& burst, bool write, bool fails = false);
   bool compute(Work& work);
   bool stream(Work& work);
   bool pause(const Work& work, Cycles cycles);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include "design/shape.hpp"
 #include "frodo/errors.hpp"
@@ -128,6 +129,9 @@ void PeripheralBase::transport(tlm::tlm_generic_payload& payload, sc_core::sc_ti
   payload.set_response_status(check(payload, bytes));
   if (!payload.is_response_ok()) return;
   const reg::Register& target = reg::table()[(payload.get_address() + bytes.first) / 4];
+  if (target.offset == reg::kIrqStatus && std::exchange(interrupt_spurious_, false)) {
+    irq_changed_.notify(sc_core::SC_ZERO_TIME);
+  }
   std::uint32_t value = 0;
   if (payload.is_read()) {
     value = read(target.offset);
@@ -197,6 +201,22 @@ std::uint32_t PeripheralBase::status() const {
   return bits;
 }
 
+// Empty if CONFIG.SET names no set.
+std::optional<Request> PeripheralBase::configured() const {
+  const std::uint32_t config = stored(reg::kConfig);
+  const std::uint32_t number = (config & reg::kConfigSet) >> reg::kConfigSetShift;
+  if (number >= parameter_sets().size()) return std::nullopt;
+  Request request{command_in(config, parameter_sets()[number])};
+  request.queued = (config & reg::kConfigQueue) != 0;
+  std::copy_n(stored_.begin() + reg::kRandomAddr / 4, kBuffers, request.addresses.begin());
+  return request;
+}
+
+std::vector<Loan> PeripheralBase::configured_loans() const {
+  const std::optional<Request> request = configured();
+  return request ? loans_for(request->command, request->addresses) : std::vector<Loan>{};
+}
+
 // Why a command of a supported set cannot start, if it cannot.
 std::uint32_t PeripheralBase::refusal(const Command& command) const {
   const bool lacked =
@@ -214,8 +234,7 @@ std::uint32_t PeripheralBase::refusal(const Command& command) const {
 }
 
 void PeripheralBase::start() {
-  const std::uint32_t config = stored(reg::kConfig);
-  const bool queued = (config & reg::kConfigQueue) != 0;
+  const bool queued = (stored(reg::kConfig) & reg::kConfigQueue) != 0;
   if (controller_.under_way() >= (queued ? buffer_sets(controller_.design()) : 1)) {
     return raise(reg::kErrorCodeBusy);
   }
@@ -225,24 +244,19 @@ void PeripheralBase::start() {
     stored(reg::kError) = stored(reg::kFaultAddr) = 0;
   }
 
-  const std::uint32_t number = (config & reg::kConfigSet) >> reg::kConfigSetShift;
-  if ((capabilities_ & reg::kCapabilitiesSets & 1U << number) == 0) {
+  std::optional<Request> request = configured();
+  if (!request || (capabilities_ & 1U << set_number(*request->command.set)) == 0) {
     return raise(reg::kErrorCodeBadSet);
   }
-  Request request{command_in(config, parameter_sets()[number])};
-  if (const std::uint32_t error = refusal(request.command)) return raise(error);
-  request.queued = queued;
-  std::copy_n(&stored(reg::kRandomAddr), kBuffers, request.addresses.begin());
-  if (!faults_.empty()) {
-    request.fail_dma = faults_.front() == InjectedFault::DmaError;
-    request.hang = faults_.front() == InjectedFault::Hang;
-    interrupt_lost_ = faults_.front() == InjectedFault::LostInterrupt;
-    faults_.pop_front();
-  }
-  controller_.start(request);
+  if (const std::uint32_t error = refusal(request->command)) return raise(error);
+  request->faults = faults_.next_start();
+  interrupt_lost_ = request->faults.has(InjectedFault::LostInterrupt);
+  interrupt_spurious_ |= request->faults.has(InjectedFault::SpuriousInterrupt);
+  controller_.start(*request);
 }
 
 void PeripheralBase::end(Transaction transaction) {
+  interrupt_spurious_ = false;
   if (!transaction.by_reset) {
     if (transaction.queued) stored(reg::kError) = 0;  // its START left the last result in place
     stored(reg::kFaultAddr) = transaction.fault_address;
@@ -266,7 +280,7 @@ void PeripheralBase::raise(std::uint32_t error) {
 void PeripheralBase::on_reset() {
   controller_.reset();
   std::fill(stored_.begin(), stored_.end(), 0);
-  done_ = interrupt_lost_ = false;
+  done_ = interrupt_lost_ = interrupt_spurious_ = false;
   events_changed();
 }
 
@@ -276,7 +290,8 @@ void PeripheralBase::events_changed() {
 }
 
 void PeripheralBase::drive_irq() {
-  irq.write(!interrupt_lost_ && (stored(reg::kIrqStatus) & stored(reg::kIrqEnable)) != 0);
+  const std::uint32_t events = interrupt_lost_ ? 0 : stored(reg::kIrqStatus);
+  irq.write(((interrupt_spurious_ ? UINT32_MAX : events) & stored(reg::kIrqEnable)) != 0);
 }
 
 }  // namespace frodosim

@@ -5,8 +5,8 @@
 #include <tlm_utils/simple_target_socket.h>
 
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <optional>
 #include <systemc>
 #include <tlm>
 
@@ -15,23 +15,23 @@
 
 namespace frodosim {
 
-// Bring-up faults. Each strikes one operation.
-enum class InjectedFault { DmaError, LostInterrupt, Hang };
-
 // All of the peripheral but its two sockets, whose widths are part of their types.
 class PeripheralBase : public sc_core::sc_module {
  public:
   sc_core::sc_out<bool> irq{"irq"};     // a level, active high
   sc_core::sc_in<bool> reset{"reset"};  // active high; it also zeroizes
 
-  // Faults strike the next operations that start, in the order given.
-  void inject(InjectedFault fault) { faults_.push_back(fault); }
+  // Strikes that start, counted from 1. With none, faults strike the next ones in the order given.
+  void inject(InjectedFault fault, std::int64_t start = 0) { faults_.add(fault, start); }
+  std::int64_t starts() const { return faults_.starts(); }
 
   // Tells `observer` of each operation as it ends, with whatever `recording` asks for.
   void observe(std::function<void(Transaction)> observer, const Recording& recording = {});
 
   // The memory that firmware must leave alone until the device is idle.
   std::vector<Loan> loans() const { return controller_.loans(); }
+  // What a START would lend it now, were it accepted.
+  std::vector<Loan> configured_loans() const;
 
   // At Resolution::Clocked, the datapath has wires, and trace() records them all.
   const Accelerator& datapath() const { return controller_.datapath(); }
@@ -73,6 +73,7 @@ class PeripheralBase : public sc_core::sc_module {
   void write(const reg::Register& target, std::uint32_t value);
 
   std::uint32_t status() const;
+  std::optional<Request> configured() const;
   std::uint32_t refusal(const Command& command) const;
   void start();
   void end(Transaction transaction);
@@ -88,8 +89,8 @@ class PeripheralBase : public sc_core::sc_module {
   std::uint32_t capabilities_;
   std::vector<std::uint32_t> stored_;
   bool done_ = false;
-  bool interrupt_lost_ = false;
-  std::deque<InjectedFault> faults_;
+  bool interrupt_lost_ = false, interrupt_spurious_ = false;
+  FaultPlan faults_;
   std::function<void(Transaction)> observer_;
   sc_core::sc_event irq_changed_;
 };

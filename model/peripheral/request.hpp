@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "control/outcome.hpp"
+#include "peripheral/faults.hpp"
 #include "peripheral/transfers.hpp"
 
 namespace frodosim {
@@ -15,8 +16,7 @@ namespace frodosim {
 struct Request {
   Command command;
   Addresses addresses{};
-  bool fail_dma = false;
-  bool hang = false;
+  Faults faults{};
   bool queued = false;  // it ends only once the result before it has been read
 };
 
@@ -38,6 +38,7 @@ struct Transaction {
   std::array<std::pair<Cycle, Cycle>, 3> stages{};  // when fetch, compute and store began and ended
   Cycles bus_cycles = 0;                            // for which its bursts held the bus
   Cycles bus_wait_cycles = 0;                       // that the bus and the memory added to them
+  bool ignored_abort = false;
 };
 
 // What the datapath's timing depends on, for one design. The data are no part of it.

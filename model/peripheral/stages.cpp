@@ -37,7 +37,7 @@ bool Controller::carry_out(Work& work) {
     work.buffer(loan.buffer).resize(loan.bytes);
   }
   if (!transfer(work, Stage::Fetch)) return false;
-  if (request.hang) {
+  if (request.faults.has(InjectedFault::Hang)) {
     work.watch.switch_to({}, now());
     while (!work.ended) wait(changed_);
     return false;
@@ -67,16 +67,21 @@ bool Controller::enter(Work& work, Stage stage) {
 bool Controller::transfer(Work& work, Stage stage) {
   if (!enter(work, stage)) return false;
   const bool storing = stage == Stage::Store;
-  const auto bursts = storing ? output_bursts : input_bursts;
-  for (const Burst& burst : bursts(design_, work.request.command, work.request.addresses)) {
-    if (!move(work, burst, storing)) return false;
+  const Request& request = work.request;
+  const std::vector<Burst> bursts =
+      (storing ? output_bursts : input_bursts)(design_, request.command, request.addresses);
+  const bool fails =
+      request.faults.has(storing ? InjectedFault::DmaWriteError : InjectedFault::DmaError);
+  for (const Burst& burst : bursts) {
+    const bool struck = fails && (!storing || &burst == &bursts.back());
+    if (!move(work, burst, storing, struck)) return false;
   }
   span_of(work).second = now();
   return true;
 }
 
 // A burst's bytes move in its last cycle, so nothing shows in memory sooner than in hardware.
-bool Controller::move(Work& work, const Burst& burst, bool write) {
+bool Controller::move(Work& work, const Burst& burst, bool write, bool fails) {
   const Cycle begin = now();
   if (times_bursts_) {
     port_free_ = std::max(port_free_, begin) + burst.cycles;
@@ -87,7 +92,7 @@ bool Controller::move(Work& work, const Burst& burst, bool write) {
   Bytes& inside = work.buffer(burst.buffer);
   std::copy_n(inside.begin() + burst.offset, burst.bytes, data.begin());
   work.on_bus = true;
-  const bool taken = !work.request.fail_dma && send_burst(*bus[0], burst, write, data.data());
+  const bool taken = !fails && send_burst(*bus[0], burst, write, data.data());
   work.on_bus = false;
   work.transaction.bus_cycles += burst.cycles;
   work.transaction.bus_wait_cycles += std::max<Cycles>(0, now() - begin - burst.cycles);

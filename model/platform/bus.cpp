@@ -63,7 +63,7 @@ bool Bus::guards(Span page, bool write) const {
     return (write ? watch.writes : watch.reads) && watch.span.overlaps(page);
   };
   const auto lies_in = [&](const auto& device) { return write && device->span.overlaps(page); };
-  return std::any_of(watches_.begin(), watches_.end(), watches) ||
+  return guards_all || std::any_of(watches_.begin(), watches_.end(), watches) ||
          std::any_of(devices_.begin(), devices_.end(), lies_in);
 }
 

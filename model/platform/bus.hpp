@@ -63,6 +63,7 @@ struct Hit {
 class Bus {
  public:
   Memory& memory;
+  bool guards_all = false;  // for a CPU that must see every access
 
   explicit Bus(Memory& memories);
   ~Bus() { memory.on_dma = nullptr; }

@@ -33,6 +33,12 @@ std::optional<Word> Cpu::carry_out(const Transfer& transfer, int pc) {
   return target;
 }
 
+void Cpu::note_fault(Word pc, const std::string& cause) {
+  constexpr std::size_t kMostPlaces = 1024;  // a wild jump can fault its way through all of memory
+  if (faults.size() >= kMostPlaces && faults.count(pc) == 0) return;
+  ++faults.try_emplace(pc, TakenFault{cause, core_.now()}).first->second.times;
+}
+
 void Cpu::semihost() {
   const int a0 = core_.isa.a0;
   core_.set(a0, semihosting_.call(core_.get(a0), core_.get(a0 + 1), core_.now()));

@@ -1,7 +1,9 @@
 // A CPU's own state: its system registers, its traps, and the instructions that touch them.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 
 #include "platform/bus.hpp"
 #include "platform/engine/core.hpp"
@@ -9,10 +11,18 @@
 
 namespace frodosim::vp {
 
+// The faults of one instruction that went to the program's own handler.
+struct TakenFault {
+  std::string cause;  // of the first
+  Cycle first = 0;
+  std::int64_t times = 0;
+};
+
 class Cpu {
  public:
   bool asleep = false;
   std::int64_t trap_returns = 0;
+  std::map<Word, TakenFault> faults;  // by program counter
 
   Cpu(Core& core, Bus& bus, Semihosting& semihosting)
       : core_(core), bus_(bus), semihosting_(semihosting) {}
@@ -27,6 +37,7 @@ class Cpu {
   }
   // Enters the fault's handler. False if there is none.
   virtual bool trap(const Fault& fault) = 0;
+  void note_fault(Word pc, const std::string& cause);
   // Whether the CPU is in a trap's handler, as far as that can be told.
   virtual bool in_handler() const = 0;
 

@@ -21,9 +21,10 @@ struct Fault {
     kStore,
     kMisalignedLoad,
     kMisalignedStore,
-    kInvalidState,  // these three are the Cortex-M4's
+    kInvalidState,  // these four are the Cortex-M4's
     kInvalidReturn,
     kNoCoprocessor,
+    kDivideByZero,
   };
   Kind kind;
   Word value;  // the address, or else the instruction

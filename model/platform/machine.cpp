@@ -42,6 +42,8 @@ Machine::Machine(Subsystem& subsystem, const Setup& setup)
       bus.add(kind.make(around), {found->second.first, kind.bytes}, found->second.second);
     }
   }
+  for (const auto& [address, bytes] : setup.stubs)
+    bus.add(std::make_unique<Stub>(), {address, bytes});
   if (setup.tohost) {
     bus.add(std::make_unique<ToHost>(bus.memory, host, setup.fromhost), {*setup.tohost, 8});
   }
@@ -117,7 +119,9 @@ void Machine::sleep(const Wires& wires, Cycle until) {
 void Machine::handle(Core::Pause why) {
   last_pc_ = core.pc();
   if (why == Core::Pause::Breakpoint) stop_ = {"breakpoint", "breakpoint", core.pc()};
-  if (why == Core::Pause::Unhandled && !meter.stacks.overflowed()) cpu->execute();
+  if (why != Core::Pause::Unhandled || meter.stacks.overflowed()) return;
+  core.hand_over();
+  cpu->execute();
 }
 
 // With no handler, or one that keeps faulting itself, the run stops with the fault that began it.
@@ -133,7 +137,10 @@ void Machine::take_fault(const Fault& fault) {
   if (repeats_ == 0) earlier_fault_ = nested ? fault_ : std::nullopt;
   fault_ = stop;
   returns_at_fault_ = cpu->trap_returns;
-  if (repeats_ < kMostRepeats && cpu->trap(fault)) return;
+  if (repeats_ < kMostRepeats && cpu->trap(fault)) {
+    if (fault.kind != Fault::kSystemCall) cpu->note_fault(stop.pc, fault.text);
+    return;
+  }
 
   stop_ = stop;
   if (earlier_fault_ && earlier_fault_->pc != stop.pc) {

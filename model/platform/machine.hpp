@@ -23,6 +23,7 @@ struct Setup : Layout {
   Word clock_hz = 1;
   Word timer_hz = 1;
   std::map<std::string, std::pair<Word, int>> devices;  // each kind's address and interrupt
+  std::vector<std::pair<Word, Word>> stubs;             // the address and size of each
   std::optional<Bytes> entropy;
   Word parameter_set = 0;
 

@@ -11,8 +11,7 @@ sc_core::sc_time period() { return {1, sc_core::SC_NS}; }
 
 bool continues_poll(const RegisterAccess& last, const RegisterAccess& next) {
   constexpr Cycles kLongestTurn = 100;  // of the loop; after a longer one, the CPU has been away
-  return !last.write && !next.write && last.pc == next.pc && last.offset == next.offset &&
-         last.value == next.value && last.response == next.response &&
+  return last.value == next.value && last.response == next.response &&
          next.cycle - last.last_cycle <= kLongestTurn;
 }
 
@@ -111,24 +110,31 @@ void Subsystem::access(RegisterAccess& access, unsigned bytes) {
   payload_.set_data_ptr(reinterpret_cast<unsigned char*>(&access.value));
   payload_.set_data_length(bytes);
   payload_.set_streaming_width(bytes);
-  const bool commands = access.write && access.offset == reg::kCommand;
-  const std::size_t loans = commands ? peripheral.loans().size() : 0;
+  const std::int64_t starts = peripheral.starts();
   sc_core::sc_time delay;
   master_->b_transport(payload_, delay);
-  if (commands && peripheral.loans().size() > loans) started_at_ = access.pc;
+  if (peripheral.starts() != starts) started_at_ = access.pc;
   access.response = payload_.get_response_status();
-  if (access.write) {
-    ++changes_;
-    settle();
-  }
-  if (!logging_) return;
+  if (access.write) ++changes_;
+  // A read of IRQ_STATUS ends a spurious interrupt.
+  if (access.write || (access.offset == reg::kIrqStatus && irq())) settle();
+  if (logging_) log(access);
+}
 
-  RegisterAccess* last = history_.accesses.empty() ? nullptr : &history_.accesses.back();
-  if (last != nullptr && continues_poll(*last, access)) {
-    last->last_cycle = access.cycle;
-    ++last->count;
-  } else {
-    history_.accesses.push_back(access);
+void Subsystem::log(const RegisterAccess& access) {
+  constexpr std::size_t kMostReadsInALoop = 8;
+  const auto same = std::find_if(polls_.rbegin(), polls_.rend(), [&](const RegisterAccess& each) {
+    return each.pc == access.pc && each.offset == access.offset;
+  });
+  if (!access.write && same != polls_.rend() && continues_poll(*same, access)) {
+    same->last_cycle = access.cycle;
+    ++same->count;
+    return;
+  }
+  polls_.push_back(access);
+  while (polls_.size() > (access.write ? 0 : kMostReadsInALoop)) {
+    history_.accesses.push_back(polls_.front());
+    polls_.erase(polls_.begin());
   }
 }
 

@@ -16,7 +16,7 @@ namespace frodosim::vp {
 // SystemC's 64-bit time holds this many cycles, with room to spare.
 constexpr Cycle kLastCycle = Cycle{1} << 53;
 
-// A polling loop that keeps getting the same answer is one entry.
+// A read in a polling loop that keeps getting the same answer is one entry.
 struct RegisterAccess {
   Cycle cycle = 0;
   Cycle last_cycle = 0;
@@ -67,10 +67,13 @@ class Subsystem : public sc_core::sc_module {
 
   // What has happened since the last call.
   History take_history();
+  // The latest reads, which are not history yet, since a loop may repeat them.
+  const std::vector<RegisterAccess>& polls() const { return polls_; }
 
  private:
   using SC_CURRENT_USER_MODULE = Subsystem;  // for SystemC 2.3
   void settle();
+  void log(const RegisterAccess& access);
   void log_irq();
   void end_threads();
 
@@ -85,6 +88,7 @@ class Subsystem : public sc_core::sc_module {
   std::uint32_t started_at_ = 0;
   bool logging_ = false;
   History history_;
+  std::vector<RegisterAccess> polls_;
 };
 
 }  // namespace frodosim::vp

@@ -21,6 +21,7 @@ class Setup:
     clock_hz: int
     timer_hz: int
     devices: dict[str, tuple[int, int]]
+    stubs: list[tuple[int, int]]
     parameter_set: int
     entry: int
     tohost: int | None
@@ -54,6 +55,7 @@ class Cpu:
     started_at: int  # the instruction that last started an operation
     entropy_used: int
     exit_code: int
+    lends_memory: bool  # to the DMA
     def __init__(self, platform: Platform, setup: Setup, /) -> None: ...
     def run(self, until: int, effort: int, eager: bool, /) -> Stop: ...
     def step(self) -> Stop: ...
@@ -68,15 +70,20 @@ class Cpu:
         """The watch's index, the address, and whether it was written."""
     def take_history(self) -> tuple[bytes, list[Call], list[tuple[int, int]]]:
         """Since the last call: the console's bytes, the calls that returned, and the sleeps."""
-    def loans(self) -> list[tuple[int, int, int, bool]]:
-        """The buffers that the DMA has: which, its address and size, and whether it is written."""
-    def stacks(self) -> list[tuple[int, int, int]]:
-        """Each one's top, lowest point and floor."""
+    def configured_loans(self) -> list[tuple[int, int, int, bool]]:
+        """What a START would lend: which buffer, its address and size, and if it is written."""
+    def stacks(self) -> list[tuple[int, int, int, int]]:
+        """Each one's top, lowest point, floor, and the floor that symbols alone give."""
+    def take_freed_stack(self) -> list[tuple[int, int]]:
+        """The ranges of addresses that have lain below a stack pointer since the last call."""
+    def faults(self) -> list[tuple[int, int, str, int]]:
+        """Those that went to a handler: each one's first cycle, pc, cause and times."""
+    def cycles_by_address(self) -> dict[int, int]: ...
     def call_tree(self) -> list[tuple[int, int, int, int]]:
         """Each node's parent, function, own cycles and calls. The first is the root."""
-    def callers(self) -> list[int]: ...
+    def frames(self) -> list[tuple[int, int]]:
+        """The present function and its callers, each with the stack pointer at its entry."""
     def blocks_of(self, operation: int, /) -> list[int]: ...
-    def mark_unwritten(self, address: int, size: int, /) -> None: ...
     def is_unwritten(self, address: int, size: int, /) -> bool: ...
     def used_memory(self) -> list[tuple[int, int]]:
         """The address and size of each run of pages that are not all zero."""

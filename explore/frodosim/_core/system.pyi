@@ -46,6 +46,7 @@ class Activity:
     store_cycles: int
     stages: list[tuple[int, int]]  # when fetch, compute and store began and ended
     error: int  # as in ERROR.CODE
+    ignored_abort: bool
     outcome: Outcome  # with `tracks`, and without secrets
 
 class Platform:
@@ -53,6 +54,7 @@ class Platform:
 
     cycle: int
     irq: bool
+    starts: int  # that the peripheral has accepted
     def __init__(
         self, design: Design, resolution: str, logging: bool = False, tracks: bool = False
     ) -> None: ...
@@ -61,7 +63,9 @@ class Platform:
     def peek(self, address: int, size: int, /) -> bytes: ...
     def poke(self, address: int, data: bytes, /) -> bool: ...
     def drive_reset(self, level: bool, /) -> None: ...
-    def inject(self, fault: int, /) -> None: ...
+    def inject(self, fault: int, start: int, /) -> None: ...
+    def polls(self) -> list[RegisterAccess]:
+        """The latest reads, which are not yet history, since a loop may repeat them."""
     def take_history(self) -> tuple[list[Activity], list[RegisterAccess], list[int]]:
         """Since the last call. The numbers are the cycles of the interrupt line's edges."""
 

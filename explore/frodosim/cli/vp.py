@@ -13,8 +13,8 @@ from frodosim.files import read_bytes
 from frodosim.simulation.drbg import RECORDS, known_randomness
 from frodosim.vp import run
 from frodosim.vp.boards import BOARDS, DEFAULT_BOARD, load_board
+from frodosim.vp.injection import FAULTS
 from frodosim.vp.logs import check_names
-from frodosim.vp.peripheral import FAULTS
 from frodosim.vp.programs import bundled_programs, copy_kit
 from frodosim.vp.running import DEFAULT_DESIGN, MAX_PORT
 
@@ -22,20 +22,38 @@ from frodosim.vp.running import DEFAULT_DESIGN, MAX_PORT
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     bundled = ", ".join(sorted(bundled_programs()))
-    add("firmware", metavar="FIRMWARE", nargs="?", default="kem", help=f"an ELF file, or {bundled}")
+    add(
+        "firmware",
+        metavar="FIRMWARE",
+        nargs="?",
+        default="kem",
+        help=f"an ELF file (./kem is always one), or {bundled}",
+    )
     add("--board", default=DEFAULT_BOARD, help=f"{', '.join(BOARDS)} or a file; default: basic")
     add_design(parser, "--design", default=DEFAULT_DESIGN)
-    add("--parameter-set", metavar="SET", default=DEFAULT_SET, help="default: %(default)s")
+    add(
+        "--parameter-set",
+        metavar="SET",
+        default=DEFAULT_SET,
+        help="what the program reads from PARAMETER_SET; default: %(default)s",
+    )
     source = parser.add_mutually_exclusive_group().add_argument
-    source("--entropy", metavar="FILE", help="raw bytes for the entropy source, in order")
+    source(
+        "--entropy", metavar="FILE", help="raw bytes for the entropy source; default: the host's"
+    )
     source(
         "--record",
         metavar="N",
         type=whole_number(0, RECORDS - 1),
-        help="use a known answer's randomness as the entropy",
+        help="use known answer N's randomness: keygen's, then encaps's",
     )
     add("--max-cycles", metavar="N", type=whole_number(1), help="stop a program that runs longer")
-    add("--gdb", metavar="PORT", type=whole_number(0, MAX_PORT), help="wait for gdb on 127.0.0.1")
+    add(
+        "--gdb",
+        metavar="PORT",
+        type=whole_number(0, MAX_PORT),
+        help="wait for gdb on 127.0.0.1; 0 is any port",
+    )
     add(
         "--profile",
         metavar="FILE",
@@ -52,10 +70,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--inject",
-        metavar="FAULT",
+        metavar="FAULT[@N]",
         action="append",
         default=[],
-        help=f"{', '.join(FAULTS)}; each use strikes the next operation",
+        help=f"{', '.join(FAULTS)}; it strikes the Nth start, or else the next",
     )
     add("--copy-kit", metavar="DIR", help="only copy the driver and the board's files")
 
@@ -100,13 +118,19 @@ def execute(args: argparse.Namespace) -> int:
         sets = f"{len(used)} sets" if len(used) > 1 else min(used, default=chosen.name)
         place = "" if board.name == DEFAULT_BOARD else f" on {board.name}"
         report(result, f"{args.firmware}{place} · {design.label} · {sets}", board, notes)
-        if args.check and not result.warnings:
+        if args.check and not (result.warnings or result.faults):
             print_text("--check found nothing.")
     sys.stdout.flush()
     for warning in result.warnings:
         print_note(f"frodosim: warning: {warning.text} [{warning.kind}]")
-    if result.exit_code == 0 and (spare := args.inject[len(result.transactions) :]):
-        print_note(f"frodosim: no operation was left for --inject {', '.join(spare)}.")
+    if taken := sum(fault.times for fault in result.faults):
+        first = f"{result.faults[0].cause}, at {result.faults[0].place}"
+        count = "a fault" if taken == 1 else f"{taken:,} faults. The first"
+        print_note(f"frodosim: warning: the program took {count}: {first}.")
+    if result.exit_code == 0 and result.missed_injections:
+        print_note(
+            f"frodosim: --inject {', '.join(result.missed_injections)} found nothing to strike."
+        )
     if result.exit_code != 0:
         print_note(f"frodosim: {result.error or f'the program exited with {result.exit_code}.'}")
     return 0 if result.exit_code == 0 else 1

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from frodosim.cli.printing import print_table, print_text
 from frodosim.design import Note
 from frodosim.vp import Profile, Stack, Transaction, VpResult
-from frodosim.vp.boards import CORTEX_M4, Board
+from frodosim.vp.board_file import CORTEX_M4
+from frodosim.vp.boards import Board
 
-_TOP_FUNCTIONS, _MOST_STACKS = 10, 16
+_TOP_FUNCTIONS, _MOST_ROWS = 10, 16
 
 
 def report(result: VpResult, title: str, board: Board, notes: list[Note]) -> None:
@@ -23,6 +24,9 @@ def report(result: VpResult, title: str, board: Board, notes: list[Note]) -> Non
     print_table(header, [*rows, ("whole program", result.cycles, result.instructions, *sizes)])
     if len(result.stacks) > 1 or any(stack.unchecked for stack in result.stacks):
         _print_stacks(result.stacks)
+    if result.faults:
+        faults = [(each.cause, each.place, each.times) for each in result.faults]
+        _print_first(("fault taken", "at", "times"), faults)
     if result.transactions:
         _print_commands(result.transactions)
     if result.profile:
@@ -43,14 +47,22 @@ def _print_stacks(stacks: Sequence[Stack]) -> None:
             f"{each.top:#010x}",
             each.used_bytes,
             None if each.unchecked else each.room_bytes,
-            f"could not be checked: {each.unchecked}" if each.unchecked else "checked",
+            "OVERFLOWED"
+            if each.used_bytes > each.room_bytes
+            else f"not fully checked: {each.unchecked}"
+            if each.unchecked
+            else "checked",
         )
         for each in sorted(stacks, key=lambda each: -each.used_bytes)
     ]
+    _print_first(("stack in", "top", "bytes used", "of", "overflow"), rows)
+
+
+def _print_first(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     print()
-    print_table(("stack in", "top", "bytes used", "of", "overflow"), rows[:_MOST_STACKS])
-    if len(rows) > _MOST_STACKS:
-        print_text(f"--json has the other {len(rows) - _MOST_STACKS:,}.")
+    print_table(header, rows[:_MOST_ROWS])
+    if len(rows) > _MOST_ROWS:
+        print_text(f"--json has the other {len(rows) - _MOST_ROWS:,}.")
 
 
 def _print_commands(transactions: list[Transaction]) -> None:

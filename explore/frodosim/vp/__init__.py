@@ -3,7 +3,7 @@
 from frodosim.vp.measure import Call, Usage
 from frodosim.vp.peripheral import BusError, Peripheral
 from frodosim.vp.profile import Profile
-from frodosim.vp.results import DriverWarning, Transaction, VpResult
+from frodosim.vp.results import DriverWarning, Fault, Transaction, VpResult
 from frodosim.vp.running import run
 from frodosim.vp.stacks import Stack
 
@@ -11,6 +11,7 @@ __all__ = [
     "BusError",
     "Call",
     "DriverWarning",
+    "Fault",
     "Peripheral",
     "Profile",
     "Stack",

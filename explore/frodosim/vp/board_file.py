@@ -1,14 +1,27 @@
-"""What a user's board file may hold."""
+"""What a board's file may hold."""
 
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from frodosim import _core
 from frodosim.errors import InputError, quoted, suggest
-from frodosim.files.schema import Section, must_be, validate
-from frodosim.vp.boards import CONSOLES, CORTEX_M4, INTERRUPTING, KINDS
+from frodosim.files.schema import Section, must_be
 
+RV32IMAC, CORTEX_M4 = "rv32imac", "cortex-m4"
+
+
+class DeviceKind(NamedTuple):
+    size: int
+    compatible: str  # in a device tree, with spaces between
+    register_bits: int
+    registers: list[tuple[str, int, str]]  # the name, offset and description of each
+
+
+KINDS = {name: DeviceKind(*kind) for name, kind in _core.device_kinds().items()}
+CONSOLES = ["console", "ns16550", "cmsdk-uart"]
+INTERRUPTING = ["accelerator", "ns16550", "cmsdk-uart"]  # the kinds with an interrupt line
 _PAGE, _MOST_MEMORY = 4096, 1 << 30
 _TIMERS = ["timer", "clint"]
 _CORTEX_M4_OWN = (0xE000_0000, 0x2000_0000, "the Cortex-M4's system space")
@@ -33,13 +46,14 @@ class _Device(Section):
     interrupt: Annotated[int | None, Field(ge=0, le=63), must_be("from 0 to 63")] = None
 
 
-class _BoardFile(Section):
+class BoardFile(Section):
     description: str = "A board of your own."
     cpu: Literal["rv32imac", "cortex-m4"]
     clock_hz: _Hertz
     timer_hz: _Hertz | None = None
     memories: dict[_Name, _Memory]
     devices: dict[str, _Device]
+    stubs: dict[_Name, _Memory] = Field({})
 
     @model_validator(mode="after")
     def _is_a_board(self) -> Self:
@@ -74,7 +88,8 @@ class _BoardFile(Section):
                 raise InputError(f"devices: {kind} has no numbered interrupt on this board.")
 
     def _check_overlaps(self) -> None:
-        spans = [(each.address, each.bytes, name) for name, each in self.memories.items()]
+        ranges = [*self.memories.items(), *self.stubs.items()]
+        spans = [(each.address, each.bytes, name) for name, each in ranges]
         spans += [(each.address, KINDS[kind].size, kind) for kind, each in self.devices.items()]
         spans += [
             _CORTEX_M4_OWN if self.cpu == CORTEX_M4 else (0xFFFF_F000, _PAGE, "the last page")
@@ -82,7 +97,3 @@ class _BoardFile(Section):
         for (address, size, name), (following, _, other) in pairwise(sorted(spans)):
             if address + size > following:
                 raise InputError(f"{name} and {other} overlap, at {following:#010x}.")
-
-
-def checked(table: dict[str, Any]) -> dict[str, Any]:
-    return validate(_BoardFile, table).model_dump()

@@ -1,6 +1,7 @@
 """A board as the source of a device tree."""
 
-from frodosim.vp.boards import CONSOLES, CORTEX_M4, INTERRUPTING, KINDS, Board, Device
+from frodosim.vp.board_file import CONSOLES, CORTEX_M4, INTERRUPTING, KINDS
+from frodosim.vp.boards import Board, Device
 
 _CELLS = ["#address-cells = <1>;", "#size-cells = <1>;"]
 _CONTROLLER = ["interrupt-controller;", "#address-cells = <0>;"]
@@ -39,7 +40,8 @@ def _cpu(board: Board) -> list[str]:
 
 
 def _device(board: Board, kind: str, device: Device) -> list[str]:
-    lines = [f'compatible = "{KINDS[kind].compatible}";', _reg(device.address, KINDS[kind].size)]
+    compatible = '", "'.join(KINDS[kind].compatible.split())
+    lines = [f'compatible = "{compatible}";', _reg(device.address, KINDS[kind].size)]
     if device.interrupt is not None:
         arm = board.cpu == CORTEX_M4
         lines.append(f"interrupt-parent = <&{'nvic' if arm else 'plic'}>;")

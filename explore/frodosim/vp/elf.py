@@ -3,16 +3,14 @@
 import io
 from collections.abc import Iterator
 from functools import lru_cache
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+from elftools.elf.elffile import ELFFile
 
 from frodosim.errors import InputError
 from frodosim.files import StrPath, read_bytes
-from frodosim.vp.boards import BOARDS, CORTEX_M4, DEFAULT_BOARD, RV32IMAC, Board, load_board
-from frodosim.vp.programs import NEEDS_THE_EXTRA
-
-if TYPE_CHECKING:
-    from elftools.elf.elffile import ELFFile
+from frodosim.vp.board_file import CORTEX_M4, RV32IMAC
+from frodosim.vp.boards import BOARDS, DEFAULT_BOARD, Board, load_board
 
 COMPILERS = {
     RV32IMAC: "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -misa-spec=2.2",
@@ -80,8 +78,6 @@ def read_elf(path: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> Elf:
     data, loaded = read_bytes(path), load_board(board)
     if not data or not b"\x7fELF".startswith(data[:4]):
         raise InputError(f"{path} is not an ELF file. Give the linker's output.")
-    if not find_spec("elftools"):
-        raise InputError(NEEDS_THE_EXTRA)
     try:
         return _parse(data, loaded)
     except InputError as error:
@@ -92,8 +88,6 @@ def read_elf(path: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> Elf:
 
 @lru_cache(maxsize=4)  # a short program takes longer to parse than to run again
 def _parse(data: bytes, board: Board) -> Elf:
-    from elftools.elf.elffile import ELFFile
-
     file = ELFFile(io.BytesIO(data))
     _check_target(file, board)
     compressed = board.cpu == RV32IMAC and bool(file["e_flags"] & _COMPRESSED)
@@ -103,12 +97,12 @@ def _parse(data: bytes, board: Board) -> Elf:
         for s in sections
         if (bits := s["sh_flags"]) & _ALLOCATED
     ]
-    elf = Elf(file["e_entry"], segments, placed, list(_symbols(sections)), compressed, data)
+    elf = Elf(file["e_entry"], segments, placed, list(_symbols(sections, placed)), compressed, data)
     _check_start(elf, board)
     return elf
 
 
-def _check_target(file: "ELFFile", board: Board) -> None:
+def _check_target(file: ELFFile, board: Board) -> None:
     cpu, wanted = _CPUS.get(file["e_machine"]), "Arm" if board.cpu == CORTEX_M4 else "RISC-V"
     advice = f"Build it with {COMPILERS[board.cpu]}."
     if cpu != board.cpu:
@@ -139,7 +133,7 @@ def _check_start(elf: Elf, board: Board) -> None:
         )
 
 
-def _segments(file: "ELFFile", board: Board) -> Iterator[Segment]:
+def _segments(file: ELFFile, board: Board) -> Iterator[Segment]:
     if file.num_segments() > MAX_SEGMENTS:
         raise InputError(f"has more than the limit of {MAX_SEGMENTS} segments.")
     for each in file.iter_segments("PT_LOAD"):
@@ -163,11 +157,19 @@ def _segments(file: "ELFFile", board: Board) -> Iterator[Segment]:
             yield Segment(address, data, size)
 
 
-def _symbols(sections: list[Any]) -> Iterator[Symbol]:
+def _symbols(sections: list[Any], placed: list[Section]) -> Iterator[Symbol]:
+    """A function with no size, as in much assembly, ends at the next symbol but a local label."""
     tables = [section for section in sections if section["sh_type"] == "SHT_SYMTAB"]
+    symbols, edges = [], [section.address + section.size for section in placed]
     for each in tables[0].iter_symbols() if tables else ():
         kind, address = each["st_info"]["type"], each["st_value"]
         is_named = each.name and not each.name.startswith(("$", ".L"))  # the assembler's own
         if kind in _SYMBOL_KINDS and is_named and each["st_shndx"] != "SHN_UNDEF":
             is_function = kind == "STT_FUNC"  # whose lowest bit, on Arm, stands for Thumb
-            yield Symbol(each.name, address & ~is_function, each["st_size"], is_function)
+            symbols.append(Symbol(each.name, address & ~is_function, each["st_size"], is_function))
+            if kind != "STT_NOTYPE" or each["st_info"]["bind"] != "STB_LOCAL":
+                edges.append(symbols[-1].address)
+    for symbol in symbols:
+        ends = [] if symbol.size or not symbol.is_function else edges
+        size = min((end - symbol.address for end in ends if end > symbol.address), default=0)
+        yield symbol._replace(size=symbol.size or size)

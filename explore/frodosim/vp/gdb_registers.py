@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from frodosim.vp.boards import CORTEX_M4
+from frodosim.vp.board_file import CORTEX_M4
 
 
 class Register(NamedTuple):

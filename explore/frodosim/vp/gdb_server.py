@@ -10,7 +10,7 @@ from pathlib import Path
 
 from frodosim import _core
 from frodosim.errors import InputError
-from frodosim.vp.boards import KINDS
+from frodosim.vp.board_file import KINDS
 from frodosim.vp.gdb_packets import MAX_PACKET_BYTES, Connection
 from frodosim.vp.gdb_registers import Register, description, registers
 from frodosim.vp.programs import SOURCES

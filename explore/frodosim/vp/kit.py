@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
+from frodosim.errors import InputError
 from frodosim.files import write_files
-from frodosim.vp.boards import CORTEX_M4, KINDS, Board
+from frodosim.vp.board_file import CORTEX_M4, KINDS
+from frodosim.vp.boards import Board
 from frodosim.vp.device_tree import device_tree
 
 _FOLDERS = ("board", "driver", "kem")
@@ -17,7 +19,7 @@ def write_kit(folder: Path, board: Board, sources: Path) -> list[Path]:
     paths = [path for part in _FOLDERS for path in sorted((sources / part).iterdir())]
     contents = {path.name: path.read_bytes() for path in paths}
     made = {
-        "memory_map.h": _header(board),
+        "memory_map.h": _header(board, b"".join(contents.values()).decode()),
         "link.ld": _linker_script(board, contents["link.ld"].decode()),
         "board.dts": device_tree(board),
         "board.svd": _svd(board, contents.pop("frodo.svd")),
@@ -28,7 +30,17 @@ def write_kit(folder: Path, board: Board, sources: Path) -> list[Path]:
     return list(copies)
 
 
-def _header(board: Board) -> str:
+def _header(board: Board, kit: str) -> str:
+    """Refuses a memory whose macro means something else, here or anywhere in the `kit`'s text."""
+    macros = [name for group in _definitions(board) for name, _, _ in group]
+    taken = re.findall(r"\bBOARD_(\w+)", kit)
+    for name in board.memories:
+        for macro in (name.upper(), f"{name.upper()}_BYTES"):
+            if name != "ram" and (macro in taken or macros.count(macro) > 1):
+                raise InputError(
+                    f"{board.name}: the memory {name} would define BOARD_{macro}, which already "
+                    "has a meaning. Rename the memory."
+                )
     lines = [
         f"// The addresses of the board {board.identifier}, made by `frodosim vp --copy-kit`.",
         "#ifndef MEMORY_MAP_H",

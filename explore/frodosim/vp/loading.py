@@ -2,7 +2,8 @@
 
 from frodosim import _core
 from frodosim.vp import measure, stacks
-from frodosim.vp.boards import RV32IMAC, Board
+from frodosim.vp.board_file import RV32IMAC
+from frodosim.vp.boards import Board
 from frodosim.vp.elf import Elf
 from frodosim.vp.programs import unicorn_library
 
@@ -14,6 +15,7 @@ def describe(elf: Elf, board: Board) -> _core.Setup:
     setup.cpu = "rv32ima" if board.cpu == RV32IMAC and not elf.compressed else board.cpu
     setup.clock_hz, setup.timer_hz = board.clock_hz, board.timer_hz
     setup.devices = {kind: (at, interrupt or 0) for kind, (at, interrupt) in board.devices.items()}
+    setup.stubs = list(board.stubs)
     setup.entry = elf.entry
     tohost = elf.address_of("tohost")
     if tohost is not None and board.memory_at(tohost, 8):

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from frodosim import _core
 from frodosim.files import StrPath, check_output
 from frodosim.files.tables import write_table
+from frodosim.traces import writing
+from frodosim.traces.request import trace_format
+from frodosim.traces.signals import Trace
 from frodosim.vp import registers
 from frodosim.vp.target import Target, transaction
 
@@ -21,8 +24,6 @@ def check_names(
     if profile is not None:
         check_output(profile, register_log, trace, *inputs)
     if trace is not None:
-        from frodosim.traces.request import trace_format
-
         check_output(trace, register_log, *inputs)
         trace_format(trace)
 
@@ -48,19 +49,17 @@ def write_register_log(path: StrPath, target: Target) -> None:
 
 
 def write_trace(path: StrPath, target: Target, title: str) -> None:
-    from frodosim.traces import writing  # numpy is slow to import
-    from frodosim.traces.signals import Trace
-
     target.cut_short()
     trace, end = Trace(title), target.platform.cycle
     awake = [0, *(cycle for sleep in target.sleeps for cycle in sleep), end]
     trace.add("cpu.running", _high_between(awake))
     trace.add("peripheral.irq", _high_between([*target.irq_edges, end]))
     for name, write in (("read", False), ("write", True)):
+        own = [access for access in target.accesses if access.write == write]
+        limits = [*(access.cycle for access in own[1:]), end + 1]  # one loop may poll two registers
         spans = [
-            (access.cycle, access.last_cycle + 1, registers.name_at(access.offset))
-            for access in target.accesses
-            if access.write == write
+            (access.cycle, min(access.last_cycle + 1, limit), registers.name_at(access.offset))
+            for access, limit in zip(own, limits, strict=False)
         ]
         trace.add_labelled(f"peripheral.register_{name}", spans, labels=registers.REGISTERS)
     shown = 0  # a queued operation overlaps the one before, and is named only once that has ended

@@ -2,25 +2,17 @@
 
 from frodosim import _core
 from frodosim.design import Design, load_design, names
-from frodosim.errors import InputError, quoted, suggest
+from frodosim.errors import InputError
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_bytes, as_whole
 from frodosim.vp import registers
+from frodosim.vp.injection import injection
 
-FAULTS = ("dma-error", "lost-interrupt", "hang")  # in the model's order
 _EVENTS_PER_SLICE = 100  # between looks at Ctrl-C
 
 
 class BusError(RuntimeError):
     """An access got an error response, on which a CPU would trap."""
-
-
-def fault_number(name: str) -> int:
-    spelled = str(name).lower().replace("_", "-")
-    if spelled not in FAULTS:
-        hint = suggest(spelled, FAULTS)
-        raise InputError(f"unknown fault {quoted(name)}.{hint} The faults are {', '.join(FAULTS)}.")
-    return FAULTS.index(spelled)
 
 
 class Peripheral:
@@ -90,8 +82,8 @@ class Peripheral:
         self._platform.drive_reset(False)
 
     def inject(self, fault: str) -> None:
-        """Makes the next operation suffer "dma-error", "lost-interrupt" or "hang"."""
-        self._platform.inject(fault_number(fault))
+        """Makes the next operation suffer a fault such as "hang", or with "hang@3" the third."""
+        self._platform.inject(*injection(fault))
 
     def _access(self, register: str | int, write: bool, value: int, size: int) -> int:
         is_name = isinstance(register, str)

@@ -1,15 +1,19 @@
 """Where a run's cycles went: by function, by what the accelerator did, and as a viewer's file."""
 
 import json
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from frodosim import _core
 from frodosim.files import StrPath, write_atomic
+from frodosim.vp import dwarf
 from frodosim.vp.elf import Elf
 
 ASLEEP, UNNAMED = "[asleep]", "[no symbol]"
+_NOWHERE = ("???", 0)  # callgrind's file and line, where there is none
+_Costs = dict[str, Counter[tuple[str, int]]]  # cycles by function, and by file and line
 
 
 class Function(NamedTuple):
@@ -78,13 +82,15 @@ def summarise(tree: list[Path], activities: Iterable[_core.Activity], idle: int)
     return Profile(own.total() - busy - idle, idle, dma, busy - dma, functions)
 
 
-def write_profile(file: StrPath, tree: list[Path], title: str) -> None:
+def write_profile(file: StrPath, elf: Elf, cpu: _core.Cpu, title: str) -> None:
     """For speedscope if the name ends in .json, and otherwise in callgrind's format."""
+    starts = function_starts(elf)
+    tree = paths(cpu, starts)
     if str(file).lower().endswith(".json"):
         write_atomic(file, json.dumps(_speedscope(tree, title)))
     else:
-        lines = ("".join(filter(str.isprintable, line)) for line in _callgrind(tree, title))
-        write_atomic(file, "\n".join(lines) + "\n")
+        lines = _callgrind(tree, _by_line(elf, starts, cpu.cycles_by_address()), title)
+        write_atomic(file, "".join("".join(filter(str.isprintable, line)) + "\n" for line in lines))
 
 
 def _speedscope(tree: list[Path], title: str) -> dict[str, object]:
@@ -106,15 +112,33 @@ def _speedscope(tree: list[Path], title: str) -> dict[str, object]:
     }
 
 
-def _callgrind(tree: list[Path], title: str) -> Iterator[str]:
+def _by_line(elf: Elf, starts: dict[int, str], spent: dict[int, int]) -> _Costs:
+    """Each function's lines come in the order of their addresses."""
+    lines, addresses = dwarf.lines(elf), list(starts)
+    costs: _Costs = defaultdict(Counter)
+    for address in sorted(spent):
+        index = bisect_right(lines, address, key=lambda line: line.begin) - 1
+        place = lines[index][2:] if index >= 0 and address < lines[index].end else _NOWHERE
+        costs[starts[addresses[bisect_right(addresses, address) - 1]]][place] += spent[address]
+    return costs
+
+
+def _callgrind(tree: list[Path], costs: _Costs, title: str) -> Iterator[str]:
+    """A function's calls stand at its first line."""
     own, calls, spent = Counter[str](), Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
     for names, count, cycles in tree:
         own[names[-1]] += cycles
         calls[names[-2:]] += count
         spent.update({names[depth : depth + 2]: cycles for depth in range(len(names) - 1)})
+    first = {name: next(iter(costs[name]), _NOWHERE) for name in own}
     yield from ("# callgrind format", "version: 1", "creator: frodosim", f"cmd: {title}")
-    yield from ("events: Cycles", f"summary: {own.total()}", "", "fl=???")
-    for name, cycles in own.items():
-        yield from ("", f"fn={name}", f"0 {cycles}")
+    yield from ("events: Cycles", f"summary: {own.total()}")
+    for name, (file, line) in first.items():
+        yield from ("", f"fl={file}", f"fn={name}")
         for edge in (edge for edge in spent if edge[0] == name):
-            yield from (f"cfn={edge[1]}", f"calls={max(calls[edge], 1)} 0", f"0 {spent[edge]}")
+            yield from (f"cfi={first[edge[1]][0]}", f"cfn={edge[1]}")
+            yield from (f"calls={max(calls[edge], 1)} {first[edge[1]][1]}", f"{line} {spent[edge]}")
+        costs[name][file, line] += own[name] - costs[name].total()  # time asleep has no instruction
+        for (source, number), cycles in costs[name].items():
+            yield from [f"fi={source}"] * (source != file) + [f"{number} {cycles}"]
+            file = source

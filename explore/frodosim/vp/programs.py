@@ -8,15 +8,13 @@ from frodosim.errors import InputError, quoted, suggest
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_path
 from frodosim.files.configs import CONFIGS
-from frodosim.vp.boards import BOARDS, CORTEX_M4, DEFAULT_BOARD, Board, load_board
+from frodosim.vp.board_file import CORTEX_M4
+from frodosim.vp.boards import BOARDS, DEFAULT_BOARD, Board, load_board
+from frodosim.vp.kit import write_kit
 
 _INSTALLED = Path(__file__).resolve().parents[1] / "_firmware"
 SOURCES = _INSTALLED if _INSTALLED.is_dir() else CONFIGS.parent / "firmware"
 _BUILT = _INSTALLED if _INSTALLED.is_dir() else CONFIGS.parent / "build" / "firmware"
-NEEDS_THE_EXTRA = (
-    "the virtual prototype needs Unicorn and pyelftools. Install frodosim with its extra, "
-    "as in: pip install '.[vp]'"
-)
 
 
 def bundled_programs(board: str = DEFAULT_BOARD) -> dict[str, Path]:
@@ -27,7 +25,9 @@ def bundled_programs(board: str = DEFAULT_BOARD) -> dict[str, Path]:
 def find_program(firmware: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> Path:
     """A bundled program by name, or else a file. `./kem` is always the file."""
     loaded = load_board(board)
-    is_bundled = loaded.name in BOARDS and loaded == load_board(loaded.name)
+    is_bundled = (
+        loaded.name in BOARDS and loaded[:-1] == load_board(loaded.name)[:-1]
+    )  # stubs apart
     bundled = bundled_programs(loaded.name) if is_bundled else {}
     if isinstance(firmware, str) and firmware.lower() in bundled:
         return bundled[firmware.lower()]
@@ -53,8 +53,6 @@ def find_program(firmware: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> P
 
 def copy_kit(folder: StrPath, board: StrPath | Board = DEFAULT_BOARD) -> list[Path]:
     """Copies the start-up code and the driver, with a board's header, linker script and so on."""
-    from frodosim.vp.kit import write_kit  # XML is slow to import
-
     return write_kit(as_path(folder), load_board(board), SOURCES)
 
 
@@ -64,4 +62,6 @@ def unicorn_library() -> str:
         for name in ("libunicorn.so.2", "libunicorn.2.dylib"):
             if (library := Path(folder, "lib", name)).exists():
                 return str(library)
-    raise InputError(NEEDS_THE_EXTRA)
+    raise InputError(
+        "the virtual prototype needs Unicorn. Install frodosim with its extra: pip install '.[vp]'"
+    )

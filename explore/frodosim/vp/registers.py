@@ -20,6 +20,10 @@ def name_at(offset: int) -> str:
     return _BY_OFFSET[offset].name if offset in _BY_OFFSET else f"{offset:#05x}"
 
 
+def error_name(code: int) -> str:
+    return REGISTERS["ERROR"].fields[0].choices[code]
+
+
 def encode(register: _core.Register, values: Mapping[str, int | str]) -> int:
     fields = {field.name: field for field in register.fields}
     word = 0

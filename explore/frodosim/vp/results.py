@@ -28,10 +28,26 @@ class DriverWarning(NamedTuple):
     pc: int
 
 
+class Fault(NamedTuple):
+    """An instruction whose fault went to the program's own handler."""
+
+    cause: str
+    pc: int
+    place: str  # the function and the line
+    times: int
+
+
 class VpResult(NamedTuple):
-    output: str  # the console's text
-    exit_code: int | None  # None if the program did not exit
-    error: str | None  # then: why it stopped, and where
+    """A run: the console's `output`, and the `exit_code`, or else the `error` that stopped it.
+
+    `operations` and `operation_cycles` have keygen, encaps and decaps at the worst of their
+    `calls`. `transactions` are the accelerator's commands, `faults` those that the program
+    handled, and `missed_injections` the injected faults that found nothing to strike.
+    """
+
+    output: str
+    exit_code: int | None
+    error: str | None
     pc: int
     cycles: int  # with the time asleep
     instructions: int
@@ -41,7 +57,9 @@ class VpResult(NamedTuple):
     operations: dict[str, Usage]
     calls: list[Call]
     transactions: list[Transaction]
-    operation_cycles: dict[str, int] = {}  # noqa: RUF012  # each at the worst of its calls
+    operation_cycles: dict[str, int] = {}  # noqa: RUF012
     stacks: Sequence[Stack] = ()
     warnings: Sequence[DriverWarning] = ()
     profile: Profile | None = None
+    faults: Sequence[Fault] = ()  # in the order in which each was first taken
+    missed_injections: Sequence[str] = ()

@@ -12,6 +12,7 @@ from frodosim.files.arguments import as_bytes, as_whole
 from frodosim.vp import logs
 from frodosim.vp.boards import DEFAULT_BOARD, Board, load_board
 from frodosim.vp.elf import read_elf
+from frodosim.vp.gdb_server import serve
 from frodosim.vp.profile import summarise, write_profile
 from frodosim.vp.programs import find_program
 from frodosim.vp.results import VpResult
@@ -76,17 +77,12 @@ def run(
         if log_registers is not None:
             logs.write_register_log(log_registers, target)
         if profile_file is not None:
-            write_profile(profile_file, target.call_paths(), title)
+            write_profile(profile_file, target.elf, target.cpu, title)
         if trace is not None:
             logs.write_trace(trace, target, title)
 
     try:
-        if gdb is None:
-            stop = target.finish()
-        else:
-            from frodosim.vp.gdb_server import serve
-
-            stop = serve(target, gdb, path)
+        stop = target.finish() if gdb is None else serve(target, gdb, path)
     except KeyboardInterrupt:  # a run that needs Ctrl-C is one whose logs are wanted
         if trace is not None:
             print(f"Stopped. Writing {trace}, which a second Ctrl-C gives up.", file=sys.stderr)

@@ -30,21 +30,25 @@ def boundaries(elf: Elf) -> list[int]:
     return sorted(edges - {end for end in ends if any(s.holds(end - 1) for s in reserves)})
 
 
-def describe(elf: Elf, board: Board, seen: list[tuple[int, int, int]]) -> list[Stack]:
-    """`seen` has each stack's top, lowest point and floor."""
-    used = [(top, lowest, floor) for top, lowest, floor in seen if lowest < top]
-    sharing = Counter(floor for _, _, floor in used)
+def describe(elf: Elf, board: Board, seen: list[tuple[int, int, int, int]]) -> list[Stack]:
+    """`seen` has each stack's top, lowest point, floor, and the floor that symbols alone give."""
+    used = [each for each in seen if each[1] < each[0]]
+    sharing = Counter(base for *_, base in used)
     has_heap = any(symbol.name.strip("_") == "sbrk" for symbol in elf.symbols)
     stacks = []
-    for top, lowest, floor in used:
+    for top, lowest, floor, base in used:
         variable, section = elf.symbol_at(top - 1), elf.section_at(top - 1)
         holder = variable or section
         place = holder.name if holder else board.memory_at(top - 1) or ""
         unchecked = None
-        if any(lowest < other < top for other, _, _ in used):
+        if lowest < floor:
+            pass  # the overflow was seen
+        elif any(lowest < other < top for other, *_ in used):
             unchecked = "it reached memory that another stack has used"
-        elif sharing[floor] > 1:
-            unchecked = f"it shares {place} with other stacks, so where it ends is unknown"
+        elif sharing[base] > 1:
+            unchecked = (
+                f"it shares {place} with other stacks, so only an overflow into one of them is seen"
+            )
         elif not variable and section and not _RESERVE.fullmatch(section.name):
             unchecked = "no symbol gives its size"
         elif not variable and has_heap:
@@ -55,14 +59,17 @@ def describe(elf: Elf, board: Board, seen: list[tuple[int, int, int]]) -> list[S
     return stacks
 
 
-def overflow(elf: Elf, board: Board, seen: list[tuple[int, int, int]]) -> str:
-    """The cause of a run that an overflow stopped."""
-    for stack in describe(elf, board, seen):
-        if stack.used_bytes > stack.room_bytes:
-            below = stack.top - stack.room_bytes - 1
-            victim = elf.symbol_at(below) or elf.section_at(below)
-            need = f"it needs {stack.used_bytes:,} bytes and has {stack.room_bytes:,}"
-            if victim:
-                return f"the stack overflowed into the program's data: {need}, above {victim.name}"
-            return f"the stack overflowed: {need}, in {stack.place}"
+def overflow(elf: Elf, board: Board, seen: list[tuple[int, int, int, int]]) -> str:
+    """The cause of a run that an overflow stopped. Of several stacks, it names the one to blame."""
+    stacks = describe(elf, board, seen)
+    for stack in (each for each in stacks if each.used_bytes > each.room_bytes):
+        floor = stack.top - stack.room_bytes
+        victim = elf.symbol_at(floor - 1) or elf.section_at(floor - 1)
+        need = f"it needs {stack.used_bytes:,} bytes and has {stack.room_bytes:,}"
+        own = f"; its top is {stack.top:#010x}, in {stack.place}" * (len(stacks) > 1)
+        if any(other.top == floor for other in stacks):
+            return f"the stack overflowed into the one whose top is {floor:#010x}: {need}{own}"
+        if victim:
+            return f"the stack overflowed into the program's data: {need}, above {victim.name}{own}"
+        return f"the stack overflowed: {need}{own or f', in {stack.place}'}"
     return "the stack overflowed"

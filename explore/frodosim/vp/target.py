@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sized
 from frodosim import _core
 from frodosim.design import Design
 from frodosim.files import StrPath
-from frodosim.vp import checks, loading, measure, profile, stacks
+from frodosim.vp import checks, dwarf, injection, loading, measure, profile, stacks
 from frodosim.vp.boards import DEFAULT_BOARD, Board, load_board
 from frodosim.vp.elf import Elf
-from frodosim.vp.peripheral import fault_number
-from frodosim.vp.registers import REGISTERS
-from frodosim.vp.results import DriverWarning, Transaction, VpResult
+from frodosim.vp.findings import Findings, Place
+from frodosim.vp.registers import REGISTERS, error_name
+from frodosim.vp.results import DriverWarning, Fault, Transaction, VpResult
 from frodosim.vp.watches import Hit, Watch
 
 MAX_OUTPUT_CHARACTERS = 16 << 20
@@ -38,7 +38,7 @@ class Target:
         on_output: Callable[[str], None] | None = None,
     ) -> None:
         self.elf, self.board = elf, load_board(board)
-        self._design, self._faults = design, [fault_number(fault) for fault in faults]
+        self._design, self._faults = design, list(faults)
         self._entropy, self._on_output = entropy, on_output
         self._logging, self._tracks, self._checking = logging, tracks, checking
         self._last_cycle = min(max_cycles or _core.LAST_CYCLE, _core.LAST_CYCLE)
@@ -58,15 +58,17 @@ class Target:
         memories, logs = list(self.board.memories.values()), self._logging or self._checking
         self.platform = _core.board_platform(self._design.core, logs, self._tracks, memories)
         for fault in self._faults:
-            self.platform.inject(fault)
+            self.platform.inject(*injection.injection(fault))
         self.cpu = loading.load(self.platform, self.elf, self._setup)
-        self._checker = None
+        self._checker, self._found = None, Findings(self.elf)
         if self._checking:
-            names = list(self._functions.values())
-            self._checker = checks.Checker(self.elf, self.cpu, self._entropy, names)
+            base = self.board.devices["accelerator"].address
+            self._checker = checks.Checker(
+                self.elf, self.cpu, base, self._functions, self._entropy, self._found
+            )
 
         self.activities: list[_core.Activity] = []
-        self.accesses: list[_core.RegisterAccess] = []
+        self._accesses: list[_core.RegisterAccess] = []
         self.irq_edges: list[int] = []
         self.sleeps: list[tuple[int, int]] = []
         self.hits: list[Hit] = []  # of a debugger's watches, in the last slice
@@ -75,6 +77,10 @@ class Target:
         self._traced_spans = 0
         self._output = ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    @property
+    def accesses(self) -> list[_core.RegisterAccess]:
+        return self._accesses + self.platform.polls()
 
     def advance(self, effort: int = _INSTRUCTIONS_PER_SLICE) -> _core.Stop:
         """Runs a slice. It is "paused" if there is more."""
@@ -131,16 +137,23 @@ class Target:
             operation_cycles=cycles,
             stacks=used,
             warnings=self._warnings(exited),
+            faults=[
+                Fault(cause, pc, dwarf.place(self.elf, pc), times)
+                for _, pc, cause, times in sorted(self.cpu.faults())
+                if exited or pc != stop.pc  # `error` has that one
+            ],
+            missed_injections=injection.missed(self._faults, self.platform.starts, self.activities),
         )
 
     def _warnings(self, exited: bool) -> list[DriverWarning]:
-        warnings = self._checker.finish() if self._checker else []
-        if exited and self.cpu.loans():
+        if self._checker:
+            self._checker.secrets.finish()
+        if exited and self.cpu.lends_memory:
             text = (
                 "the program exited while the accelerator was still busy with the operation started"
             )
-            warnings.append(checks.warning(self.elf, "exit-while-busy", text, self.cpu.started_at))
-        return warnings
+            self._found.warn("exit-while-busy", "", text, Place(self.cpu.started_at))
+        return list(self._found.values())
 
     def _arm_watches(self) -> None:
         wanted = self.watches + (self._checker.watches if self._checker else [])
@@ -166,12 +179,12 @@ class Target:
         output, calls, sleeps = self.cpu.take_history()
         hits = [Hit(self._armed[number], at, write) for number, at, write in self.cpu.take_hits()]
         if self._checker:
-            self._checker.look(pc, hits, activities, accesses)
+            self._checker.look(pc, self.platform.starts, hits, activities, accesses)
         self.hits = [hit for hit in hits if hit.watch in self.watches]
         self.activities += activities
         self._calls += calls
         if self._logging:
-            self.accesses += accesses
+            self._accesses += accesses
             self.irq_edges += irq_edges
         if self._tracks:
             self.sleeps += sleeps
@@ -192,7 +205,7 @@ class Target:
         kept: dict[str, Sized] = {
             "crypto_kem calls": self._calls,
             "commands": self.activities,
-            "logged register accesses": self.accesses,
+            "logged register accesses": self._accesses,
             "traced sleeps": self.sleeps,
         }
         full = (name for name, events in kept.items() if len(events) > MAX_EVENTS)
@@ -207,5 +220,5 @@ def transaction(activity: _core.Activity) -> Transaction:
         activity.end,
         activity.compute_cycles,
         activity.fetch_cycles + activity.store_cycles,
-        REGISTERS["ERROR"].fields[0].choices[activity.error] if activity.error else None,
+        error_name(activity.error) if activity.error else None,
     )

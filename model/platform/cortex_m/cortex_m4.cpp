@@ -46,6 +46,8 @@ void CortexM4::execute() {
   const bool calls_supervisor = instruction.bits >> 8 == 0xdf;
   if (instruction.transfer.bytes != 0) {
     next = execute_transfer(instruction);
+  } else if (instruction.divides) {
+    execute_division(instruction);
   } else if (!calls_supervisor && !execute_system(instruction)) {
     const bool coprocessor = instruction.bits >> 26 == 0x3b || instruction.bits >> 26 == 0x3f;
     throw Fault{coprocessor && !instruction.fpu ? Fault::kNoCoprocessor : Fault::kIllegal,
@@ -55,9 +57,9 @@ void CortexM4::execute() {
   advance_it_state();
   core_.retire(instruction, next);
   if (is_exception_return()) execute();
-  if (calls_supervisor && !raise(kSvCall)) {
-    throw Stop{"illegal", "svc, with no handler that can take it"};
-  }
+  if (!calls_supervisor) return;
+  if (!raise(kSvCall)) throw Stop{"illegal", "svc, with no handler that can take it"};
+  if (nvic_.current == kHardFault) note_fault(instruction.address, "svc, while SVCall is masked");
 }
 
 void CortexM4::skip() {
@@ -83,25 +85,47 @@ bool CortexM4::open_fpu(const Instruction& instruction) {
 // Returns the next program counter.
 Word CortexM4::execute_transfer(const Instruction& instruction) {
   const Word cpacr = nvic_[Nvic::kCpacr];
+  const Transfer& transfer = instruction.transfer;
+  const bool exclusive = instruction.flow == Instruction::kSystem;
+  const bool strict = exclusive || transfer.whole_words || bus_.guards_all;
+  if (const Word address = address_of(transfer); strict && address % transfer.bytes != 0) {
+    throw Fault{
+        Fault::kMisalignedLoad, address,
+        (transfer.store ? "store to" : "load from") + (" the misaligned address " + hex(address))};
+  }
   std::optional<Word> target;
-  if (instruction.flow == Instruction::kSystem) {
+  if (exclusive) {
     execute_exclusive(instruction);
   } else {
-    target = carry_out(instruction.transfer, kPc);
+    target = carry_out(transfer, kPc);
   }
   if (nvic_[Nvic::kCpacr] != cpacr) core_.fpu_ready = false;
+  follow_ccr();
   if (!target) return instruction.end();
-  const bool from_table = instruction.transfer.bytes < 4;
+  const bool from_table = transfer.bytes < 4;
   return from_table ? instruction.end() + 2 * *target : branch_to(*target);
+}
+
+// Unicorn knows neither of CCR's traps, so while one is on, all that could take it runs here.
+void CortexM4::follow_ccr() {
+  const bool unaligned = (nvic_[Nvic::kCcr] & Nvic::kTrapUnaligned) != 0;
+  if (std::exchange(bus_.guards_all, unaligned) != unaligned) core_.watches_changed();
+  core_.hand_over_divisions((nvic_[Nvic::kCcr] & Nvic::kTrapDivision) != 0);
+}
+
+void CortexM4::execute_division(const Instruction& instruction) {
+  const auto operand = [&](int low) -> std::int64_t {
+    const Word value = core_.get(field(instruction.bits, low, 4));
+    const bool is_unsigned = field(instruction.bits, 21, 1) != 0;
+    return is_unsigned ? std::int64_t{value} : static_cast<std::int32_t>(value);
+  };
+  if (operand(0) == 0) throw Fault{Fault::kDivideByZero, 0, "division by zero"};
+  core_.set(field(instruction.bits, 8, 4), static_cast<Word>(operand(16) / operand(0)));
 }
 
 // The Cortex-M4's monitor holds no address.
 void CortexM4::execute_exclusive(const Instruction& instruction) {
   const Transfer& transfer = instruction.transfer;
-  if (const Word address = address_of(transfer); address % transfer.bytes != 0) {
-    throw Fault{Fault::kMisalignedLoad, address,
-                "exclusive access to the misaligned address " + hex(address)};
-  }
   if (!transfer.store || exclusive_) carry_out(transfer);
   const int status = field(instruction.bits, transfer.bytes == 4 ? 8 : 0, 4);
   if (transfer.store) core_.set(status, exclusive_ ? 0 : 1);
@@ -142,11 +166,10 @@ bool CortexM4::execute_system(const Instruction& instruction) {
 
 bool CortexM4::execute_hint(int hint) {
   constexpr int kWfe = 2, kWfi = 3, kSev = 4;
-  if (hint == kSev) event_ = true;
-  if (hint == kWfi || (hint == kWfe && !std::exchange(event_, false))) {
+  if (hint == kSev) nvic_.event = true;
+  if (hint == kWfi || (hint == kWfe && !std::exchange(nvic_.event, false))) {
     asleep = true;
     awaits_event_ = hint == kWfe;
-    pending_at_sleep_ = nvic_.pending;
   }
   return true;
 }
@@ -176,7 +199,8 @@ void CortexM4::write_special(int number, Word value) {
   }
   if (number == kPrimask) primask_ = (value & 1) != 0;
   if (number == kBasepri || (number == kBasepriMax && raises)) basepri_ = priority;
-  if (number == kFaultmask) faultmask_ = (value & 1) != 0;
+  if (number == kFaultmask)
+    faultmask_ = (value & 1) != 0 && (faultmask_ || execution_priority() > -1);
   if (number == kControl) set_mode(nvic_.current, value & (in_handler() ? 7 & ~kThreadUsesPsp : 7));
 }
 
@@ -224,6 +248,7 @@ std::optional<Word> CortexM4::get(int number) {
 bool CortexM4::set(int number, Word value) {
   if (!get(number)) return false;
   if (number == kSp) {
+    core_.meter.stacks.leave_at(core_.get(kSp));
     core_.set(kSp, value & ~3U);
     core_.meter.stacks.switch_to(value & ~3U);
   } else if (number == kPc) {

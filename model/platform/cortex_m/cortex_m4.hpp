@@ -44,6 +44,8 @@ class CortexM4 : public Cpu {
   bool open_fpu(const Instruction& instruction);
   Word execute_transfer(const Instruction& instruction);
   void execute_exclusive(const Instruction& instruction);
+  void execute_division(const Instruction& instruction);
+  void follow_ccr();
   bool execute_system(const Instruction& instruction);
   bool execute_hint(int hint);
   Word read_special(int number) const;
@@ -70,9 +72,7 @@ class CortexM4 : public Cpu {
   Word control_ = 0, basepri_ = 0;
   bool primask_ = false, faultmask_ = false;
   bool exclusive_ = false;     // the monitor of LDREX is open
-  bool event_ = false;         // so that WFE would not wait
   bool awaits_event_ = false;  // asleep in WFE
-  std::uint64_t pending_at_sleep_ = 0;
 };
 
 }  // namespace frodosim::vp::cortex_m

@@ -38,6 +38,7 @@ struct Thumb : Instruction {
 
   void adds(int rd, int rn, std::int32_t constant) {
     computes(rd, bit(rn));
+    if (constant % 4 == 0 && rn != kPc) aligned_as = static_cast<std::int8_t>(rn);
     if (rd == kSp && rn == kSp) steps_sp(constant);
   }
 
@@ -54,11 +55,15 @@ struct Thumb : Instruction {
     writes = load ? static_cast<Word>(registers) : 0;
     if (base == kSp && writeback != 0) steps_sp(writeback);
     if ((writes & bit(kSp)) != 0) stack = kSetsSp;
-    if ((writes & bit(kPc)) != 0) jumps(kJump, timing::kRefillFromLoad);
+    transfer.whole_words = true;
+    if ((writes & bit(kPc)) == 0) return;
+    jumps(kJump, timing::kRefillFromLoad);
+    returns = base == kSp;
   }
 
   void single(bool load, int rt, int size, int base, std::int32_t offset, std::int32_t back = 0) {
     transfers(load, bit(rt), size, base, offset, back);
+    transfer.whole_words = false;
     cycles = load ? timing::kLoad : timing::kStore;
     if (load && rt != kPc) pipe = kLoad;
   }
@@ -99,7 +104,8 @@ void Thumb::narrow() {
       return computes(rd, bit(rn) | (at(10, 3) == 6 ? bit(rm) : 0));
     case 0x2:
     case 0x3:  // MOV, CMP, ADD and SUB of a byte
-      return computes(at(11, 2) == 1 ? kPc : upper_rd, at(11, 2) == 0 ? 0 : bit(upper_rd));
+      if (at(11, 2) >= 2) return adds(upper_rd, upper_rd, (has(11) ? -1 : 1) * at(0, 8));
+      return has(11) ? computes(kPc, bit(upper_rd)) : computes(upper_rd, 0);
     case 0x4: {
       if (load) return single(true, upper_rd, 4, kPc, 4 * at(0, 8));
       if (has(10)) return narrow_high_registers();
@@ -120,7 +126,7 @@ void Thumb::narrow() {
     case 0x9:
       return single(load, upper_rd, 4, kSp, 4 * at(0, 8));
     case 0xa:  // ADR, and ADD from sp
-      return computes(upper_rd, has(11) ? bit(kSp) : 0);
+      return has(11) ? adds(upper_rd, kSp, 4 * at(0, 8)) : computes(upper_rd, 0);
     case 0xb:
       return narrow_miscellaneous();
     case 0xc:
@@ -137,7 +143,11 @@ void Thumb::narrow_high_registers() {
   enum Operation { kAdd, kCompare, kMove, kExchange };
   const int operation = at(8, 2), rd = at(7, 1) << 3 | at(0, 3), rm = at(3, 4);
   if (operation == kCompare) return computes(kPc, 0);
-  if (operation == kExchange || rd == kPc) return jumps(kJump, timing::kRefillFromRegister);
+  if (operation == kExchange || rd == kPc) {
+    returns = rm == kLr && (operation != kExchange || !has(7));
+    return jumps(kJump, timing::kRefillFromRegister);
+  }
+  if (operation == kMove && rm != kPc) aligned_as = static_cast<std::int8_t>(rm);
   computes(rd, bit(rm) | (operation == kAdd ? bit(rd) : 0));
 }
 
@@ -170,6 +180,7 @@ void Thumb::wide() {
   if (at(23, 6) != 0x37) return;  // all but the long multiplications and the divisions
   if (at(4, 4) == 0xf) {
     cycles = timing::kDivide;
+    divides = (bits & 0xffd0f0f0) == 0xfb90f0f0;
   } else {
     writes |= bit(at(12, 4));
   }

@@ -1,6 +1,7 @@
 // How the Cortex-M4 enters and leaves an exception (ARMv7-M Architecture Reference Manual, B1.5).
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "platform/cortex_m/cortex_m4.hpp"
 #include "platform/cortex_m/timing.hpp"
@@ -16,7 +17,6 @@ constexpr Word frame_bytes(bool has_floats) { return has_floats ? 0x68 : 0x20; }
 
 // The bits of EXC_RETURN.
 constexpr Word kReturnBase = 0xffffffe1, kToPsp = 4, kToThread = 8, kNoFloats = 16;
-constexpr Word kSleepOnExit = 2, kEventOnPending = 16;  // of SCR
 
 struct Report {
   int exception;
@@ -35,6 +35,7 @@ Report report_of(const Fault& fault) {
     case Fault::kInvalidReturn: return {kUsageFault, bit(18)};
     case Fault::kNoCoprocessor: return {kUsageFault, bit(19)};
     case Fault::kMisalignedLoad: return {kUsageFault, bit(24)};
+    case Fault::kDivideByZero: return {kUsageFault, bit(25)};
     default: return {kUsageFault, bit(16)};
   }
   // clang-format on
@@ -58,8 +59,7 @@ int CortexM4::preempting_exception(bool with_primask) const {
 
 // WFI ends for an interrupt that only PRIMASK holds back. WFE does not.
 bool CortexM4::wakes(const Wires& /*wires*/) {
-  const bool new_pending = (nvic_.pending & ~pending_at_sleep_) != 0;
-  if (awaits_event_ && new_pending && (nvic_[Nvic::kScr] & kEventOnPending) != 0) return true;
+  if (awaits_event_ && std::exchange(nvic_.event, false)) return true;
   return preempting_exception(awaits_event_) != 0;
 }
 
@@ -98,7 +98,7 @@ bool CortexM4::enter(int exception) {
   nvic_.pending &= ~only(exception);
   nvic_.active |= only(exception);
   exclusive_ = false;
-  event_ = true;
+  nvic_.event = true;
   core_.set(kLr, exc_return);
   core_.set(Unicorn::kXpsr, core_.get(Unicorn::kXpsr) & ~kItBits);
   core_.divert(branch_to(handler));
@@ -144,6 +144,7 @@ void CortexM4::measure_saved_context(Word next, int holder) {
   }
   if (low >= other_sp_) return;
   Stacks& stacks = core_.meter.stacks;
+  stacks.leave_at(core_.get(kSp));
   stacks.switch_to(other_sp_);
   stacks.use(other_sp_, low);
   stacks.switch_to(core_.get(kSp));
@@ -162,7 +163,8 @@ void CortexM4::leave(Word exc_return) {
   const bool consistent = to_thread
                               ? resumed == 0 && (others == 0 || (nvic_[Nvic::kCcr] & 1) != 0)
                               : !to_psp && resumed < kExceptions && (others & only(resumed)) != 0;
-  if ((exc_return & ~(kToPsp | kToThread | kNoFloats)) != kReturnBase || !consistent) {
+  if ((exc_return & ~(kToPsp | kToThread | kNoFloats)) != kReturnBase || !consistent ||
+      others == nvic_.active) {
     throw Fault{Fault::kInvalidReturn, 0,
                 "return from an exception with " + hex(exc_return) + " and xPSR " + hex(xpsr) +
                     ", which do not fit"};
@@ -178,11 +180,13 @@ void CortexM4::leave(Word exc_return) {
   }
   core_.set(Unicorn::kXpsr, xpsr & (kFlags | kGreaterEqual | kItBits | Unicorn::kThumbBit));
   const Word sp = frame + frame_bytes(has_floats) + ((xpsr & kRealigned) != 0 ? 4 : 0);
-  to_psp ? void(other_sp_ = sp) : core_.set(kSp, sp);
+  if (to_psp) other_sp_ = frame;
   set_mode(resumed, (control_ & kUnprivileged) | (to_psp ? kThreadUsesPsp : 0) |
                         (has_floats ? kFloatContext : 0));
+  core_.set(kSp, sp);
+  core_.meter.stacks.move_to(sp);
   exclusive_ = awaits_event_ = false;
-  event_ = true;
+  nvic_.event = true;
 
   // The return's cycles take the place of its jump's refill. A tail chain spares both the pop and
   // the next push, which here are made all the same.
@@ -194,7 +198,7 @@ void CortexM4::leave(Word exc_return) {
   if (next == 0) core_.spend(timing::kExceptionReturn + float_stacking_cycles(has_floats));
   core_.meter.profile.resume(sp, core_.now());
   if (next != 0 && enter(next)) core_.spend(returned + timing::kTailChain - core_.now());
-  asleep = !in_handler() && (nvic_[Nvic::kScr] & kSleepOnExit) != 0;
+  asleep = !in_handler() && (nvic_[Nvic::kScr] & Nvic::kSleepOnExit) != 0;
 }
 
 Cycles CortexM4::float_stacking_cycles(bool has_floats) const {

@@ -17,7 +17,7 @@ constexpr std::uint64_t kConfigurableFaults =
     only(kMemManage) | only(kBusFault) | only(kUsageFault);
 constexpr int kShcsrEnables = 16 - kMemManage;  // from an exception's number to its bit
 
-// Where SHCSR shows an exception as active, and where ICSR makes it pending.
+// Where SHCSR has an exception as active and as pending, and where ICSR makes it pending.
 struct Flag {
   int exception, position;
 };
@@ -27,6 +27,8 @@ constexpr std::array<Flag, 6> kActiveFlags{{{kMemManage, 0},
                                             {kSvCall, 7},
                                             {kPendSv, 10},
                                             {kSysTick, 11}}};
+constexpr std::array<Flag, 4> kPendedFlags{
+    {{kUsageFault, 12}, {kMemManage, 13}, {kBusFault, 14}, {kSvCall, 15}}};
 constexpr std::array<Flag, 3> kPendingFlags{{{kNmi, 31}, {kPendSv, 28}, {kSysTick, 26}}};
 
 template <typename Flags>
@@ -34,6 +36,13 @@ Word shown(const Flags& flags, std::uint64_t exceptions) {
   Word word = 0;
   for (const Flag& flag : flags) word |= (exceptions >> flag.exception & 1) << flag.position;
   return word;
+}
+
+template <typename Flags>
+std::uint64_t written(const Flags& flags, Word word) {
+  std::uint64_t exceptions = 0;
+  for (const Flag& flag : flags) exceptions |= (word >> flag.position & 1) << flag.exception;
+  return exceptions;
 }
 
 Word irqs(std::uint64_t exceptions) { return static_cast<Word>(exceptions >> kFirstIrq); }
@@ -67,14 +76,20 @@ int Nvic::most_urgent(std::uint64_t exceptions) const {
   return best;
 }
 
+// With SEVONPEND, becoming pending is an event, whether or not the exception is enabled.
+void Nvic::pend(std::uint64_t exceptions) {
+  event |= (exceptions & ~pending) != 0 && ((*this)[kScr] & kEventOnPending) != 0;
+  pending |= exceptions;
+}
+
 void Nvic::advance_to(Cycle now) {
-  if (systick_.advance_to(now)) pending |= only(kSysTick);
+  if (systick_.advance_to(now)) pend(only(kSysTick));
 }
 
 // A line that is high makes its interrupt pending, except while that is being handled.
 void Nvic::update(Cycle now, Wires& wires) {
   advance_to(now);
-  pending |= wires.external << kFirstIrq & ~active;
+  pend(wires.external << kFirstIrq & ~active);
   if ((pending & only(kSysTick)) == 0) {
     wires.next_event = std::min(wires.next_event, systick_.next_exception());
   }
@@ -93,11 +108,13 @@ std::optional<Word> Nvic::read(const Access& access) {
 }
 
 bool Nvic::write(const Access& access, Word value) {
-  if (!privileged && !access.debug) return false;
+  const bool open = access.address == kStir && ((*this)[kCcr] & kUserSetsPending) != 0;
+  if (!privileged && !access.debug && !open) return false;
   advance_to(access.now);
   for (unsigned byte = 0; byte < access.bytes; ++byte) {
     if (std::uint8_t* place = priority_at(access.address + byte)) *place = value >> 8 * byte;
   }
+  for (const int reserved : {7, 8, 9, 10, 13}) priorities_[reserved] = 0;
   write_word(access.address & ~3U, value << 8 * (access.address % 4), access.now);
   return true;
 }
@@ -124,7 +141,8 @@ Word Nvic::read_word(Word offset, bool debug) {
     case kAircr:
       return 0xfa050000 | prigroup_ << 8;
     case kShcsr:
-      return shown(kActiveFlags, active) | (enabled_ & kConfigurableFaults) << kShcsrEnables;
+      return shown(kActiveFlags, active) | shown(kPendedFlags, pending) |
+             (enabled_ & kConfigurableFaults) << kShcsrEnables;
     default:
       return words_[offset / 4];
   }
@@ -141,18 +159,18 @@ void Nvic::write_word(Word offset, Word value, Cycle now) {
       enabled_ &= ~chosen;
       break;
     case kIspr:
-      pending |= chosen;
+      pend(chosen);
       break;
     case kIcpr:
       pending &= ~chosen;
       break;
     case kStir:
-      if (value < kExceptions - kFirstIrq) pending |= only(kFirstIrq + static_cast<int>(value));
+      if (value < kExceptions - kFirstIrq) pend(only(kFirstIrq + static_cast<int>(value)));
       break;
     case kIcsr:  // the bit under each that sets, clears
       for (const auto [exception, position] : kPendingFlags) {
         if ((value & bit(position - 1)) != 0 && exception != kNmi) pending &= ~only(exception);
-        if ((value & bit(position)) != 0) pending |= only(exception);
+        if ((value & bit(position)) != 0) pend(only(exception));
       }
       break;
     case kAircr:
@@ -163,6 +181,13 @@ void Nvic::write_word(Word offset, Word value, Cycle now) {
       break;
     case kShcsr:
       enabled_ = (enabled_ & ~kConfigurableFaults) | (value >> kShcsrEnables & kConfigurableFaults);
+      active = (active & ~written(kActiveFlags, ~Word{0})) | written(kActiveFlags, value);
+      pending &= ~written(kPendedFlags, ~value);
+      pend(written(kPendedFlags, value));
+      break;
+    case kScr:
+    case kCcr:
+      words_[offset / 4] = value & (offset == kScr ? 0x16 : 0x31b);  // the rest are reserved
       break;
     case kCfsr:
     case kHfsr:
@@ -175,8 +200,6 @@ void Nvic::write_word(Word offset, Word value, Cycle now) {
       dwt_.enable_trace(now, (value & bit(24)) != 0);
       [[fallthrough]];
     case kActlr:
-    case kScr:
-    case kCcr:
     case kMmfar:
     case kBfar:
     case kCpacr:

@@ -42,9 +42,14 @@ class Nvic : public Device {
     kFpdscr = 0xf3c,
   };
 
+  // The bits of SCR, and those of CCR.
+  static constexpr Word kSleepOnExit = 2, kEventOnPending = 16;
+  static constexpr Word kUserSetsPending = 2, kTrapUnaligned = 8, kTrapDivision = 16;
+
   std::uint64_t pending = 0, active = 0;  // a bit for each exception
   int current = 0;                        // IPSR: the exception being handled, or 0 in a thread
   bool privileged = true;
+  bool event = false;  // the event register, which WFE waits for
 
   Nvic(Dwt& dwt, int reference_cycles);
 
@@ -69,6 +74,7 @@ class Nvic : public Device {
   Word read_word(Word offset, bool debug);
   void write_word(Word offset, Word value, Cycle now);
   void advance_to(Cycle now);
+  void pend(std::uint64_t exceptions);
 
   Dwt& dwt_;
   SysTick systick_;

@@ -30,7 +30,7 @@ const std::vector<DeviceKind>& device_kinds() {
       {"TIME_HI", Timer::kTime + 4, "Its upper word."},
       {"ALARM_LO", Timer::kAlarm, "The timer interrupts while TIME >= ALARM."},
       {"ALARM_HI", Timer::kAlarm + 4, "Its upper word."}}},
-    {"clint", make<Clint>, 0x10000, "riscv,clint0", 32, {
+    {"clint", make<Clint>, 0x10000, "sifive,clint0 riscv,clint0", 32, {
       {"MSIP", Clint::kMsip, "Bit 0 is the software interrupt."},
       {"MTIMECMP_LO", Clint::kMtimecmp, "The timer interrupts while MTIME >= MTIMECMP."},
       {"MTIMECMP_HI", Clint::kMtimecmp + 4, "Its upper word."},
@@ -50,7 +50,7 @@ const std::vector<DeviceKind>& device_kinds() {
       {"UART_CTRL", CmsdkUart::kCtrl, "Bit 0 enables sending, bit 2 its interrupt."},
       {"UART_INTSTATUS", CmsdkUart::kIntStatus, "Bit 0: a byte has gone. Write 1 to clear."},
       {"UART_BAUDDIV", CmsdkUart::kBaudDiv, "Clock cycles in a bit."}}},
-    {"plic", make<Plic>, 0x600000, "riscv,plic0", 32, {
+    {"plic", make<Plic>, 0x600000, "sifive,plic-1.0.0 riscv,plic0", 32, {
       {"PLIC_PRIORITY", Plic::kPriority, "A word for each source. 0 never interrupts."},
       {"PLIC_PENDING", Plic::kPending, "A bit for each source."},
       {"PLIC_ENABLE", Plic::kEnable, "A bit for each source."},

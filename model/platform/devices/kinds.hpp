@@ -20,7 +20,7 @@ struct DeviceKind {
   std::string name;
   std::unique_ptr<Device> (*make)(const Surroundings&);
   Word bytes;
-  std::string compatible;  // in a device tree
+  std::string compatible;  // in a device tree; the most specific first, with spaces between
   int register_bits;
   std::vector<DeviceRegister> registers;
 };

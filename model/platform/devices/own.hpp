@@ -52,6 +52,13 @@ class AcceleratorPort : public Device {
   const char* refusal_ = nullptr;
 };
 
+// Stands for a device that is not modelled: it reads as zero, and ignores writes.
+class Stub : public Device {
+ public:
+  std::optional<Word> read(const Access& /*access*/) override { return 0; }
+  bool write(const Access& /*access*/, Word /*value*/) override { return true; }
+};
+
 class Console : public Device {
  public:
   enum Offset : Word { kTx = 0 };

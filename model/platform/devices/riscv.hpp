@@ -66,9 +66,11 @@ class Plic : public Device {
     const Word offset = access.address;
     if (access.bytes != 4 || offset % 4 != 0) return false;
     if (offset != 0 && offset / 4 < kSources) priorities_[offset / 4] = value & kHighestPriority;
-    if ((offset & ~4U) == kEnable) enabled_ = with_half(enabled_, offset != kEnable, value);
+    if ((offset & ~4U) == kEnable)
+      enabled_ = with_half(enabled_, offset != kEnable, value) & ~kNoSource;
     if (offset == kThreshold) threshold_ = value & kHighestPriority;
-    if (offset == kClaim && value < kSources) claimed_ &= ~(std::uint64_t{1} << value);
+    // A completion is ignored unless its source is enabled.
+    if (offset == kClaim && value < kSources) claimed_ &= ~(enabled_ & std::uint64_t{1} << value);
     return true;
   }
 
@@ -80,6 +82,7 @@ class Plic : public Device {
 
  private:
   static constexpr Word kHighestPriority = 7;
+  static constexpr std::uint64_t kNoSource = 1;  // the bit of number 0
 
   // 0 if there is none.
   int most_urgent() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -23,9 +24,13 @@ struct Step {
   int cycles = 1;                 // after the step before it, and if its condition fails
   SpWrite after = SpWrite::None;  // what came just before it
   std::int32_t dip = 0;           // with `after`: how far sp falls from here to the next such write
+  Word aligned = 0;    // registers that must be multiples of 4 here, for transfers from here on
+  bool leads = false;  // its own base can be looked at only if a block begins with it
+  int function = 0;    // these two for the profile
+  Cycles* spent = nullptr;
 
   bool needs_hook() const {
-    return after != SpWrite::None || instruction.link != 0 ||
+    return after != SpWrite::None || aligned != 0 || instruction.link != 0 ||
            (instruction.conditional && instruction.cycles > 1);
   }
 };
@@ -44,7 +49,9 @@ struct Block {
   int count = 0;
   int later_cycles = 0;  // of all but the first step, whose own depend on what came before
   std::int32_t dip = 0;  // how far sp falls from the start to the first SpWrite
-  int function = 0;      // as the profile numbers them
+  int function = 0;      // of its start, as the profile numbers them
+  Word aligned = 0;      // as a step's, at the start
+  std::optional<std::int32_t> leaves_at;  // sp, from its value at the start, just before a Switch
   Ending ending = Ending::Open;
   SpWrite last_write = SpWrite::None;  // one that no step follows
   bool irregular = false;              // it cannot always be run whole
@@ -57,6 +64,7 @@ struct Block {
 class BlockReader {
  public:
   std::set<Word> breakpoints;
+  bool hands_over_divisions = false;
 
   BlockReader(const Isa& isa, const Memory& memory) : isa_(isa), memory_(memory) {}
 
@@ -65,6 +73,7 @@ class BlockReader {
  private:
   void read_steps(Block& block, int it_state) const;
   void follow_stack(Block& block);
+  void follow_alignment(Block& block) const;
 
   const Isa& isa_;
   const Memory& memory_;

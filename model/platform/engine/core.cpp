@@ -67,20 +67,20 @@ void Core::on_block(Word address, Word bytes) {
     block = find_block(address, bytes);
     if (block == nullptr) return;
   }
-  if (block->function != meter.profile.function()) {
-    meter.profile.arrive(block->function, address, meter.stacks.current().id, now_);
-  }
+  if (block->function != meter.profile.function()) arrive(*block);
   if (block->marks != 0) pass_marks(*block);
   if (isa.cycles != nullptr && block->count != 0) {
     first_cycles_ = isa.cycles(*previous_, block->steps.front().instruction);
   }
   const Cycle end = now_ + first_cycles_ + block->later_cycles;
-  if ((block->irregular || end >= careful_from_) && !may_run(*block)) return;
+  const bool aligned = are_aligned(block->aligned);
+  if ((block->irregular || end >= careful_from_ || !aligned) && !may_run(*block, aligned)) return;
+  if (block->leaves_at) meter.stacks.leave_at(get(isa.sp) + *block->leaves_at);
   if (block->dip != 0) follow_sp(SpWrite::None, block->dip);
   if (meter.stacks.overflowed()) return pause(address, Pause::Limit);
   block->operations |= meter.stacks.current().operation_bit;
   instructions_ += block->count;
-  now_ = end;
+  block_start_ = std::exchange(now_, end);
   block_ = block;
   hooked_ = nullptr;
 }
@@ -96,10 +96,56 @@ void Core::on_instruction(Word address) {
     hooked_ = &step;
     if (step.instruction.conditional) now_ += step.instruction.cycles - 1;
     if (step.instruction.link != 0) link_before_jump_ = get(step.instruction.link);
-    if (step.after == SpWrite::None) return;
-    follow_sp(step.after, step.dip);
-    if (meter.stacks.overflowed()) pause(address, Pause::Limit);
+    if (step.after != SpWrite::None) follow_sp(step.after, step.dip);
+    if (meter.stacks.overflowed()) return pause(address, Pause::Limit);
+    if (!are_aligned(step.aligned)) return pause(address, std::nullopt);  // a block begins here
   }
+}
+
+bool Core::are_aligned(Word registers) const {
+  for (; registers != 0; registers &= registers - 1) {
+    if (get(__builtin_ctz(registers)) % 4 != 0) return false;
+  }
+  return true;
+}
+
+void Core::arrive(const Block& block) {
+  const Word sp = get(isa.sp);
+  const bool diverted = previous_->bits == 0;
+  const Arrival how = diverted                                                   ? Arrival::Diverted
+                      : previous_->returns && previous_->jumps_to(block.address) ? Arrival::Returned
+                                                                                 : Arrival::Led;
+  meter.profile.arrive(block.function, block.address, how, {meter.stacks.current().id, sp}, now_);
+  meter.stacks.see(sp);
+}
+
+// A block may run on from one function into the next.
+void Core::profile_block(Word until) {
+  Cycle start = block_start_;
+  for (const Step& step : block_->steps) {
+    const Word address = step.instruction.address;
+    if (address >= until) break;
+    if (step.function != meter.profile.function()) {
+      meter.profile.arrive(step.function, address, Arrival::Led, {meter.stacks.current().id, 0},
+                           start);
+    }
+    meter.profile.run(step.spent, start);
+    start += &step == block_->steps.data() ? first_cycles_ : step.cycles;
+  }
+}
+
+void Core::hand_over() {
+  meter.stacks.leave_at(get(isa.sp));
+  Profile& profile = meter.profile;
+  if (!profile.is_on() || !is_code(pc_)) return;
+  if (const int function = profile.function_at(pc_); function != profile.function()) {
+    profile.arrive(function, pc_, Arrival::Led, {meter.stacks.current().id, get(isa.sp)}, now_);
+  }
+  profile.run(profile.spent_at(pc_), now_);
+}
+
+void Core::hand_over_divisions(bool on) {
+  if (std::exchange(reader_.hands_over_divisions, on) != on) code_changed();
 }
 
 // Unicorn checks every store to an executable page for changed code, which is many times slower.
@@ -134,6 +180,10 @@ Block* Core::find_block(Word address, Word bytes) {
   block.operations = operations;
   block.marks = meter.marks(address);
   block.function = meter.profile.function_at(address);
+  for (Step& step : block.steps) {
+    step.function = meter.profile.function_at(step.instruction.address);
+    step.spent = meter.profile.spent_at(step.instruction.address);
+  }
 
   const auto want = [this](Word at) {
     if (is_code(at) && hooks_.insert(at).second) wanted_hooks_.push_back(at);
@@ -168,13 +218,14 @@ void Core::pass_marks(const Block& block) {
 }
 
 // Whether all of a block's steps may run now. If only some may, the engine is started again with a
-// cut after them.
-bool Core::may_run(const Block& block) {
+// cut after them. Unless the block's bases are `aligned`, the CPU makes the transfers that care.
+bool Core::may_run(const Block& block, bool aligned) {
   if (is_due(now_, 0) || now_ >= roughly_) return pause(block.address, Pause::Limit), false;
   int runnable = 0;
   Cycle start = now_;
   for (const Step& step : block.steps) {
     if (is_due(start, runnable) || (step.instruction.fpu && !fpu_ready)) break;
+    if (step.leads || (step.instruction.transfer.whole_words && !aligned)) break;
     start += runnable++ == 0 ? first_cycles_ : step.cycles;
   }
   if (runnable == 0) {
@@ -191,6 +242,7 @@ bool Core::may_run(const Block& block) {
 }
 
 void Core::leave_block(Word next) {
+  if (meter.profile.is_on()) profile_block(block_->end);
   previous_ = &block_->steps.back().instruction;
   if (isa.cycles != nullptr && previous_->jumps_to(next)) now_ += previous_->refill;
   if (block_->last_write != SpWrite::None) follow_sp(block_->last_write, 0);
@@ -199,6 +251,7 @@ void Core::leave_block(Word next) {
 
 // Takes back the count of the steps that did not run.
 void Core::abandon_block(Word at) {
+  if (meter.profile.is_on()) profile_block(at);
   for (const Step& step : block_->steps) {
     if (step.instruction.address < at) {
       previous_ = &step.instruction;

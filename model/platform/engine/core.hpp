@@ -36,6 +36,7 @@ class Core {
   Pause step();
 
   // For the instruction at pc() when it is Unhandled. A device sees an access in its last cycle.
+  void hand_over();  // tells the meter of it
   Instruction fetch() const;
   void spend_all_but_last_cycle(const Instruction& instruction);
   void retire(const Instruction& instruction, Word next_pc);
@@ -55,6 +56,7 @@ class Core {
   bool is_code(Word address) const;
   void set_breakpoint(Word address, bool on);
   void code_changed();
+  void hand_over_divisions(bool on);
   void watches_changed() { unicorn_.forget_pages(); }
 
   // The start of each block that ran within a call of this operation.
@@ -75,7 +77,10 @@ class Core {
   bool is_due(Cycle start, int further_instructions) const {
     return start >= deadline_ || instructions_ + further_instructions >= most_instructions_;
   }
-  bool may_run(const Block& block);
+  bool may_run(const Block& block, bool aligned);
+  bool are_aligned(Word registers) const;
+  void arrive(const Block& block);
+  void profile_block(Word until);
   void leave_block(Word next);
   void abandon_block(Word at);
   void follow_sp(SpWrite write, std::int32_t dip);
@@ -94,7 +99,8 @@ class Core {
   Word pc_ = 0;
   Cycle now_ = 0;
   std::int64_t instructions_ = 0;
-  Block* block_ = nullptr;        // that is being run, and is already counted whole
+  Block* block_ = nullptr;  // that is being run, and is already counted whole
+  Cycle block_start_ = 0;
   int first_cycles_ = 1;          // of its first step
   const Step* hooked_ = nullptr;  // its last step whose hook was called
   Instruction remembered_;

@@ -30,6 +30,7 @@ struct Transfer {
   std::uint8_t bytes = 0;      // of each register; 0 if the instruction is no transfer
   bool store = false;
   bool is_signed = false;
+  bool whole_words = false;  // a misaligned address faults, which Unicorn does not see
 };
 
 struct Instruction {
@@ -47,12 +48,15 @@ struct Instruction {
   Word bits = 0;
   std::uint8_t bytes = 4;
   Flow flow = kOnward;
-  bool spins = false;        // jumps to itself
+  bool spins = false;    // jumps to itself
+  bool returns = false;  // jumps in the way that a function's return does
+  bool divides = false;
   bool conditional = false;  // lies in an IT block
   bool fpu = false;
   std::uint8_t link = 0;  // the register that a jump must leave alone if its target is misaligned
   Word reads = 0;         // a bit for each operand, or for each register in a transfer's address
   Word writes = 0;
+  std::int8_t aligned_as = kNoRegister;  // what it writes is this register plus a multiple of 4
   StackEffect stack = kKeepsSp;
   std::int32_t step = 0;  // the constant that kStepsSp adds
   Pipe pipe = kAlone;

@@ -19,6 +19,19 @@ struct Node {
   int function = 0;
   Cycles own_cycles = 0;
   std::int64_t calls = 0;
+  Word entry_sp = 0;  // at its last call, if that is known
+};
+
+// How the CPU came into a function.
+enum class Arrival {
+  Led,  // by a call or a jump, or by running on
+  Returned,
+  Diverted,  // by a trap, its return, or a debugger
+};
+
+struct StackPointer {
+  int stack;
+  Word value;
 };
 
 class Profile {
@@ -33,23 +46,45 @@ class Profile {
                             starts_.begin());
   }
   int function() const { return function_; }
+  bool is_on() const { return !starts_.empty(); }
 
-  // At a function's start this is a call. Elsewhere it goes back to where this stack last left it.
-  void arrive(int function, Word address, int stack, Cycle now) {
-    if (latest_.size() <= static_cast<std::size_t>(stack)) latest_.resize(stack + 1);
-    latest_[stack].resize(starts_.size() + 1);
-    int& latest = latest_[stack][function];
+  // A return goes back to where this stack last left the function. Any other way in, even past its
+  // start, belongs to the function that led there.
+  void arrive(int function, Word address, Arrival how, StackPointer sp, Cycle now) {
+    if (latest_.size() <= static_cast<std::size_t>(sp.stack)) latest_.resize(sp.stack + 1);
+    std::vector<int>& latest = latest_[sp.stack];
+    latest.resize(starts_.size() + 1);
     const bool called = address == starts_[function - 1];
-    if (called || latest == 0 || node_ == 0) latest = child(function);
-    nodes_[latest].calls += called ? 1 : 0;
-    enter(latest, now);
+    // The last instruction before a label may be a call.
+    if (called && how == Arrival::Returned && latest[function - 1] != 0) {
+      enter(latest[function - 1], now);
+    }
+    int& node = latest[function];
+    if (called || how == Arrival::Led || node == 0 || node_ == 0) node = child(function);
+    if (called) {
+      ++nodes_[node].calls;
+      nodes_[node].entry_sp = sp.value;
+    }
+    enter(node, now);
+  }
+
+  // Each instruction has a count of its cycles. Those of a trap's entry go to the handler's first.
+  Cycles* spent_at(Word address) { return is_on() ? &spent_[address] : nullptr; }
+  void run(Cycles* spent, Cycle start) {
+    if (running_ != nullptr) *running_ += start - std::exchange(running_since_, start);
+    running_ = spent;
+  }
+  const std::unordered_map<Word, Cycles>& spent(Cycle now) {
+    run(running_, now);
+    return spent_;
   }
 
   // A handler hangs from the root, so its cycles are not those of what it interrupts. The stack
   // pointer tells which of the interrupted tasks is resumed.
   void interrupt(Word sp, Cycle now) {
-    if (starts_.empty()) return;
+    if (!is_on()) return;
     if (node_ != 0) interrupted_[sp] = node_;
+    run(nullptr, now);
     enter(0, now);
   }
   void resume(Word sp, Cycle now) {
@@ -58,19 +93,20 @@ class Profile {
   }
 
   void sleep(Cycles cycles) {
-    if (starts_.empty()) return;
+    if (!is_on()) return;
     const int asleep = child(kAsleep);
     nodes_[asleep].own_cycles += cycles;
     since_ += cycles;
+    running_since_ += cycles;
   }
 
-  // The functions that led to the present one, the nearest first.
-  std::vector<int> callers() const {
-    std::vector<int> functions;
-    for (int up = nodes_[node_].parent; up != 0; up = nodes_[up].parent) {
-      functions.push_back(nodes_[up].function);
+  // The present function and those that led to it, the nearest first, each with its entry_sp.
+  std::vector<std::pair<int, Word>> frames() const {
+    std::vector<std::pair<int, Word>> found;
+    for (int up = node_; up != 0; up = nodes_[up].parent) {
+      found.emplace_back(nodes_[up].function, nodes_[up].entry_sp);
     }
-    return functions;
+    return found;
   }
 
   const std::vector<Node>& nodes(Cycle now) {
@@ -106,6 +142,9 @@ class Profile {
   std::map<Word, int> interrupted_;
   int node_ = 0, function_ = 0;
   Cycle since_ = 0;
+  std::unordered_map<Word, Cycles> spent_;
+  Cycles* running_ = nullptr;
+  Cycle running_since_ = 0;
 };
 
 }  // namespace frodosim::vp

@@ -15,8 +15,14 @@ struct Stack {
   int id = 0;  // 0 until it is first used
   Word top = 0;
   Word lowest = 0;
-  Word floor = 0;   // below this lies something else; 0 outside memory
-  Word recent = 0;  // the last fall ended here
+  Word floor = 0;             // below this lies something else, perhaps a stack; 0 outside memory
+  Word base = 0;              // the floor that the program's symbols give
+  Word recent = 0;            // the last fall ended here
+  Word peak = 0;              // the highest sp that was seen since take_peaks()
+  Word left_at = 0;           // sp, when the CPU last left it
+  std::int64_t ran = 0;       // and the number of that switch
+  bool mixed = false;         // it was entered elsewhere, so may be several stacks, or a reused one
+  Word ceiling = UINT32_MAX;  // the left_at of the stack in whose free part it began
   // Within the crypto_kem_* call that is under way on it:
   Word call_lowest = 0;
   std::uint8_t operation_bit = 0;
@@ -33,15 +39,34 @@ class Stacks {
   Stacks(const Stacks&) = delete;
   Stacks& operator=(const Stacks&) = delete;
 
-  // The stack pointer has been loaded. Beyond what any stack has used, it is a new one's top.
+  // The stack pointer has this value, and may be about to be loaded.
+  void leave_at(Word sp) { current_->left_at = sp; }
+
+  // It has been loaded. Beyond what any stack has used, it is a new one's top.
   void switch_to(Word sp) {
-    const auto holds = [sp](const Stack& stack) { return stack.lowest <= sp && sp <= stack.top; };
-    if (!holds(*current_)) {
-      const auto known = std::find_if(used_.begin(), used_.end(), holds);
-      if (known == used_.end()) unused_ = {0, sp, sp, floor_under(sp)};
-      current_ = known == used_.end() ? &unused_ : &*known;
+    current_->ran = ++switches_;
+    Stack* left =
+        latest([sp](const Stack& stack) { return stack.left_at == sp && holds(stack, sp); });
+    if (left != nullptr) {
+      resume(*left);
+    } else if (!holds(*current_, sp)) {
+      enter(latest([sp](const Stack& stack) { return holds(stack, sp); }), sp);
     }
     current_->recent = sp;
+  }
+
+  // Nothing below this is in use now.
+  void see(Word sp) {
+    if (holds(*current_, sp)) current_->peak = std::max(current_->peak, sp);
+  }
+  // The part of each stack that was free at some time since the last call.
+  std::vector<std::pair<Word, Word>> take_peaks() {
+    std::vector<std::pair<Word, Word>> freed;
+    for (Stack& stack : used_) {
+      const Word peak = std::exchange(stack.peak, 0);
+      if (peak > stack.lowest && !stack.mixed) freed.emplace_back(stack.lowest, peak);
+    }
+    return freed;
   }
 
   // It has been computed from its last value.
@@ -74,12 +99,51 @@ class Stacks {
  private:
   static constexpr std::size_t kMostStacks = 1024;
 
+  static bool holds(const Stack& stack, Word sp) { return stack.lowest <= sp && sp <= stack.top; }
+
+  // Of the stacks that fit, the one that ran last.
+  template <typename Fits>
+  Stack* latest(Fits fits) {
+    Stack* found = nullptr;
+    for (Stack& stack : used_) {
+      if (fits(stack) && (found == nullptr || stack.ran > found->ran)) found = &stack;
+    }
+    return found;
+  }
+
+  // A stack goes on exactly where it was left, so it was alive beside each one that ran meanwhile.
+  // Of two such, the upper must end above the lower. Mere overlap proves nothing: memory is reused.
+  void resume(Stack& stack) {
+    current_ = &stack;
+    for (Stack& other : used_) {
+      if (other.ran <= stack.ran || other.mixed || stack.mixed || other.top == stack.top) continue;
+      Stack& upper = other.top > stack.top ? other : stack;
+      upper.floor = std::max(upper.floor, std::min(other.top, stack.top));
+      overflowed_ |= upper.lowest < upper.floor;
+    }
+  }
+
+  // What lies below the place where a stack was left is no longer that stack's.
+  void enter(Stack* holder, Word sp) {
+    if (holder != nullptr && (holder->mixed || sp >= holder->left_at)) {
+      current_ = holder;
+      holder->mixed = true;
+      holder->floor = holder->base;
+    } else {
+      const Word base = floor_under(sp);
+      unused_ = {0, sp, sp, base, base};
+      if (holder != nullptr) unused_.ceiling = holder->left_at;
+      current_ = &unused_;
+    }
+  }
+
   // A task may start with a saved context on its stack, and start-up code may add a stack's size
   // to its bottom. Either way, the first value was not the top.
   void rise_to(Word sp) {
     constexpr Word kLargestContext = 4096;
     if (current_ == &unused_ || sp - current_->top > kLargestContext) return switch_to(sp);
     current_->top = sp;
+    current_->mixed |= sp >= current_->ceiling;
   }
 
   Word floor_under(Word sp) const {
@@ -96,6 +160,7 @@ class Stacks {
   std::deque<Stack> used_;
   Stack unused_;
   Stack* current_ = &unused_;
+  std::int64_t switches_ = 0;
   bool overflowed_ = false;
 };
 

@@ -51,10 +51,11 @@ class Csrs {
     // clang-format on
   }
 
-  // False for a read-only register. `counts` are those at which a counter shows the new value.
-  bool write(int number, Word value, const CsrInputs& counts) {
+  // False for a read-only register. `own` is 1 for an instruction, and 0 for a debugger. A write to
+  // either half of a counter takes the place of that instruction's own count.
+  bool write(int number, Word value, const CsrInputs& counts, unsigned own) {
     const auto set = [&](Counter& counter, std::uint64_t count) {
-      counter.write(count, with_half(counter.read(count), (number & kUpperHalf) != 0, value));
+      counter.write(count + own, with_half(counter.read(count), (number & kUpperHalf) != 0, value));
     };
     if (number == kMstatus) status_ = value & (kEnable | kPreviousEnable);
     if (number == kMie) enabled_ = value & kInterrupts;
@@ -66,8 +67,8 @@ class Csrs {
     if ((number & ~kUpperHalf) == kMcycle) set(cycles_, counts.cycles);
     if ((number & ~kUpperHalf) == kMinstret) set(retired_, counts.instructions);
     if (number == kMcountinhibit) {
-      cycles_.run(counts.cycles, (value & 1) == 0);
-      retired_.run(counts.instructions, (value & 4) == 0);
+      cycles_.run(counts.cycles + own, (value & 1) == 0);
+      retired_.run(counts.instructions + own, (value & 4) == 0);
     }
     return number < kCycle;
   }

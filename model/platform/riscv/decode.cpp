@@ -3,7 +3,9 @@
 namespace frodosim::vp::riscv {
 namespace {
 
-constexpr int kRa = 1, kSp = 2, kA0 = 10;
+constexpr int kRa = 1, kSp = 2, kT0 = 5, kA0 = 10;
+
+bool is_link(int number) { return number == kRa || number == kT0; }
 
 // Whether this is a computation, load, store or jump of RV32IM. Unicorn runs only those.
 bool is_plain(Fields f) {
@@ -70,6 +72,7 @@ void decode_full(Instruction& out) {
   } else if (opcode != Fields::kFence) {
     computes(out, f.rd(), 0);
     if (opcode == Fields::kJal || opcode == Fields::kJalr) out.flow = Instruction::kJump;
+    out.returns = opcode == Fields::kJalr && f.rd() == 0 && is_link(f.rs1());
   }
   out.spins = out.bits == Fields::kJal;
   if (!is_plain(f)) {
@@ -125,6 +128,7 @@ bool decode_compressed(Instruction& out) {
     case 024:  // c.mv, c.add, c.jr, c.jalr
       if (rs2 != 0) computes(out, rd, bit(rs2) | (at(12, 1) != 0 ? bit(rd) : 0));
       if (rs2 == 0) out.flow = Instruction::kJump;
+      out.returns = rs2 == 0 && at(12, 1) == 0 && is_link(rd);
       return rs2 != 0 || rd != 0;
     case 026:  // c.swsp
       transfers(out, true, rs2, kSp, at(7, 2) << 6 | at(9, 4) << 2, 4);

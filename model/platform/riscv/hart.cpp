@@ -108,16 +108,13 @@ bool Hart::execute_system(Fields instruction) {
 bool Hart::access_csr(Fields instruction) {
   enum Kind : std::uint8_t { kNone, kWrite, kSet, kClear };
   const int kind = instruction.funct3() % 4;
-  CsrInputs inputs = csr_inputs();
+  const CsrInputs inputs = csr_inputs();
   const auto old = csrs_.read(instruction.csr(), inputs);
   if (kind == kNone || !old) return false;
   const Word operand = instruction.funct3() > 4 ? instruction.rs1() : core_.get(instruction.rs1());
   const Word value = kind == kWrite ? operand : kind == kSet ? *old | operand : *old & ~operand;
-  // A write to a counter takes the place of this instruction's own count.
-  ++inputs.cycles;
-  ++inputs.instructions;
   const bool writes = kind == kWrite || instruction.rs1() != 0;
-  if (writes && !csrs_.write(instruction.csr(), value, inputs)) return false;
+  if (writes && !csrs_.write(instruction.csr(), value, inputs, 1)) return false;
   core_.set(instruction.rd(), *old);
   return true;
 }
@@ -195,7 +192,7 @@ std::optional<Word> Hart::get(int number) {
 
 bool Hart::set(int number, Word value) {
   if (!get(number)) return false;
-  if (number > kGdbPc) return csrs_.write(number - kGdbFirstCsr, value, csr_inputs());
+  if (number > kGdbPc) return csrs_.write(number - kGdbFirstCsr, value, csr_inputs(), 0);
   number == kGdbPc ? core_.divert(value) : core_.set(number, value);
   if (number == core_.isa.sp) core_.meter.stacks.switch_to(value);
   return true;

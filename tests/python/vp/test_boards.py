@@ -90,7 +90,7 @@ def test_kem_gives_the_known_secret_of_every_set_and_no_warning(each_board, prog
         assert (result.instructions < result.cycles / 10) == (program == "kem")
 
 
-@pytest.mark.parametrize("fault", ["dma-error", "hang", "lost-interrupt"])
+@pytest.mark.parametrize("fault", ["dma-error", "hang", "lost-interrupt", "dma-write-error@2"])
 def test_the_driver_recovers_on_every_board_and_may_use_its_randomness_again(each_board, fault):
     result = vp.run(board=each_board, inject=fault, check=True)
     assert (result.exit_code, result.output.count("recovered"), result.warnings) == (0, 1, [])
@@ -175,9 +175,61 @@ def test_a_bad_board_file_is_refused_with_the_cause(cli, tmp_path, old, new, cau
     assert (ran.status, "bad.toml" in ran.err, cause in ran.err) == (2, True, True), ran.err
 
 
-def test_the_bundled_boards_pass_the_checks_of_a_users():
-    for name, path in BOARDS.items():
-        assert vp.boards.load_board(path) == vp.boards.load_board(name)
+@pytest.mark.parametrize("name", ["accelerator", "ram_bytes", "uart_tx", "plic", "register", "h"])
+def test_a_kit_is_refused_if_a_memory_would_take_anothers_macro(cli, tmp_path, name):
+    memory = f"[memories]\n{name} = {{ address = 0x2000_0000, bytes = 0x1000 }}"
+    (tmp_path / "b.toml").write_text(BOARDS["basic"].read_text().replace("[memories]", memory))
+    ran = cli("vp", "--board", tmp_path / "b.toml", "--copy-kit", tmp_path / "kit")
+    assert (ran.status, f"BOARD_{name.upper()}," in ran.err) == (2, True)
+    assert not (tmp_path / "kit").exists()
+
+
+def test_the_device_tree_has_the_names_of_linuxs_bindings(tmp_path):
+    copy_kit(tmp_path, "virt")
+    tree = (tmp_path / "board.dts").read_text()
+    assert '= "sifive,plic-1.0.0", "riscv,plic0";' in tree
+    assert '= "sifive,clint0", "riscv,clint0";' in tree
+
+
+@pytest.mark.parametrize("board", ["virt"])
+def test_the_16550_in_loopback_receives_what_it_sends_and_prints_nothing(build, board):
+    code = """#define UART ((volatile uint8_t*)BOARD_NS16550)
+    int main(void) {
+      UART[2] = 1, UART[4] = 0x1a, UART[1] = 1, UART[0] = 'a', UART[0] = 'b';
+      const uint8_t seen[] = {UART[6] & 0xf0, UART[2], UART[5], UART[0], UART[0], UART[5]};
+      UART[4] = 0;
+      board_print_hex(seen, sizeof seen);
+    }"""
+    assert vp.run(build(code), board=board).output == "90" + "c4" + "61" + "6162" + "60"
+
+
+# Each counts its own timer's ticks through an operation that loses its interrupt.
+TICKS = {
+    "virt": """
+    __attribute__((interrupt("machine"), aligned(4))) static void on_trap(void) {
+      uint32_t cause;
+      __asm__ volatile("csrr %0, mcause" : "=r"(cause));
+      if (cause == 0x8000000b) board_external_interrupt();
+      else ticks++, BOARD_REGISTER(BOARD_MTIMECMP_LO) += 1000;
+    }
+    static void start(void) {
+      BOARD_REGISTER(BOARD_MTIMECMP_LO) = BOARD_REGISTER(BOARD_MTIME_LO) + 1000;
+      __asm__ volatile("csrw mtvec, %0; csrs mie, %1" ::"r"(on_trap), "r"(128));
+    }""",
+    M4: """
+    void SysTick_Handler(void) { ticks++; }
+    static void start(void) { BOARD_REGISTER(0xe000e014) = 9999, BOARD_REGISTER(0xe000e010) = CSR; }
+    """,
+}
+
+
+@pytest.mark.parametrize(("board", "csr"), [("virt", 7), (M4, 7), (M4, 5), (M4, 0)])
+def test_the_kits_sleep_neither_loses_a_programs_ticks_nor_adds_any(build, board, csr):
+    code = f"""static volatile int ticks; static uint8_t pk[9616], sk[19888]; {TICKS[board]}
+    int main(void) {{ start(); return crypto_kem_keypair(pk, sk) ? -1 : ticks; }}"""
+    result = vp.run(build(code, f"-DCSR={csr}"), board=board, inject="lost-interrupt")
+    due = result.operation_cycles["keygen"] // 10_000
+    assert result.exit_code in ((due, due + 1) if csr == 7 else (0,))
 
 
 def test_a_program_for_another_board_is_told_which(cli, thumb):

@@ -15,6 +15,10 @@ static uint8_t pk[9616], sk[19888], ct[9752], ss[16], seed[64], spare[19888];
 #define OWN_FRAME static __attribute__((noipa))
 OWN_FRAME void litter(void) { uint8_t junk[400]; randombytes(junk, 400); }
 OWN_FRAME void forget(void) { uint8_t local[64]; frodo_run(DEVICE, KEYGEN(local)); }
+#define DECAPS(s, held) &(frodo_request){2, .held_key=held, .sk = sk, .ct = ct, .ss = s}
+OWN_FRAME void cramped(void) { uint8_t s[12]; frodo_run(DEVICE, DECAPS(s, 0)); }
+OWN_FRAME void roomy(void) { uint8_t s[2][8]; frodo_run(DEVICE, DECAPS(s, 0)); }
+OWN_FRAME void stay(void) { uint8_t s[16]; frodo_start(DEVICE, DECAPS(s, 0)); frodo_wait(DEVICE); }
 int main(void) {
   randombytes(seed, 64);
 """
@@ -43,8 +47,29 @@ BUGS = [
         "key-left-in-ram",
         "(spare+0x",
     ),
+    ("cramped();", "buffer-overrun", "write 4 past the end of s,"),
+    (
+        "static uint8_t c[9720]; frodo_run(DEVICE, &(frodo_request){2, .sk=sk, .ct=c, .ss=ss});",
+        "buffer-overrun",
+        "read 32 past the end of c",
+    ),
+    (
+        "frodo_run(DEVICE, DECAPS(ss, 1)); return *(volatile char*)ss;",
+        "failed-output-used",
+        "NO_KEY",
+    ),
+    (
+        START + "frodo_zeroize(DEVICE); randombytes(seed, 64); frodo_run(DEVICE, ENCAPS(seed));",
+        "failed-output-used",
+        "ABORTED, but is an input",
+    ),
+    ('memcpy(seed + 8, "a fixed password", 16);' + KEYS, "fixed-randomness", "16 of the 64"),
 ]
 CURES = [
+    "roomy(); stay(); litter();",
+    "frodo_run(DEVICE, &(frodo_request){.random = seed, .pk = sk + 16, .sk = sk});",
+    "frodo_run(DEVICE, DECAPS(ss, 1)); frodo_run(DEVICE, DECAPS(ss, 0)); board_print_hex(ss, 1);",
+    "frodo_run(DEVICE, DECAPS(ss, 1)); randombytes(ss, 16); return *(volatile char*)ss;",
     KEYS + "randombytes(seed, 64); frodo_run(DEVICE, ENCAPS(seed));",
     START + "spare[0] = ss[0] = *(volatile char*)seed;" + WAIT + "return sk[0] * 0;",
     KEYS + "frodo_zeroize(DEVICE); WIPE(sk); WIPE(seed);",
@@ -91,8 +116,8 @@ def test_a_queued_operation_is_checked_too(build):
     design = frodosim.load_design("dls26-t64", {"memory.io": "double"})
     result = vp.run(build(PRELUDE + second + "}"), design, check=True, profile=True)
     kinds = [warning.kind for warning in result.warnings]
-    assert kinds == ["reused-randomness", "buffer-in-use", "exit-while-busy"]
-    assert "(spare+0x0)" in result.warnings[1].text
+    assert kinds == ["reused-randomness", "buffers-overlap", "buffer-in-use", "exit-while-busy"]
+    assert "(spare+0x0)" in result.warnings[2].text
     assert min(result.profile[:4]) >= 0
 
 

@@ -165,3 +165,61 @@ def test_a_crash_names_its_cause_and_its_instruction(thumb, code, cause):
     result = vp.run(elf, board=BOARD, max_cycles=10**6)
     assert cause in result.error
     assert result.pc == vp.elf.read_elf(elf, BOARD).address_of("here")
+
+
+CCR = "ldr r0, =0xe000ed14; movs r4, #{}; str r4, [r0]; isb"
+UNALIGNED, DIVBYZERO = 1 << 24, 1 << 25  # in CFSR
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [
+        ("adds r1, #2; b 1f; 1: mov r2, r1; adds r2, #8; here: ldrd r4, r6, [r2]", UNALIGNED),
+        ("ldm r1, {r4, r6}; adds r1, #1; here: stm r1, {r4, r6}", UNALIGNED),
+        ("ldrb r4, [r1], #1; here: vldr s0, [r1]", UNALIGNED),
+        (
+            "adds r1, #2; cmp r0, r0; ite ne; ldmne r1, {r4, r6}; here: strdeq r4, r6, [r1]",
+            UNALIGNED,
+        ),
+        ("cmp r0, r0; itt eq; addeq r1, #2; here: ldrdeq r4, r6, [r1]", UNALIGNED),
+        ("cmp r0, r0; itt ne; addne r1, #2; ldrdne r4, r6, [r1]", 0),
+        ("adds r1, #1; b 1f; 1: ldr r4, [r1]; strh r4, [r1]; adds r1, #3; ldm r1, {r4, r6}", 0),
+        (
+            CCR.format(8) + "; ldrh r4, [r1, #2]; ldrb r4, [r1, #1]; here: ldr r4, [r1, #2]",
+            UNALIGNED,
+        ),
+        (CCR.format(16) + "; udiv r4, r1, r1; here: sdiv r4, r1, r3", DIVBYZERO),
+        (CCR.format(16) + ";" + CCR.format(0) + "; sdiv r4, r1, r3", 0),
+    ],
+)
+def test_a_usage_fault_is_taken_at_its_instruction_and_only_there(thumb, code, status):
+    elf = thumb(f"{SET_UP}; {code}; b 8f; fault: nop; 8: ldr r0, =0xe000ed28; ldr r0, [r0]; exit")
+    result = vp.run(elf, board=BOARD)
+    here = vp.elf.read_elf(elf, BOARD).address_of("here")
+    assert (result.exit_code, [each.pc for each in result.faults]) == (
+        status,
+        [here] * bool(status),
+    )
+
+
+SHCSR = "ldr r2, =0xe000ed24; mov r4, #1 << 15; movs r0, #0"
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (CCR.format(16) + "; mvn r4, #99; movs r6, #7; sdiv r0, r4, r6", -14),
+        (f"{SHCSR}; cpsid i; str r4, [r2]; ldr r0, [r2]", 1 << 15),
+        (f"{SHCSR}; str r4, [r2]; isb; b 1f; svc: ldr r0, [r2]; 1:", 1 << 7),  # now active
+        (f"{SHCSR}; cpsid i; str r4, [r2]; str r0, [r2]; cpsie i; b 1f; svc: movs r0, #1; 1:", 0),
+        ("udf 0; fault: cpsid f; mrs r0, faultmask", 0),
+        ("ldr r2, =0xe000ed1c; mvn r4, #0; str r4, [r2]; ldr r0, [r2]; lsrs r0, #8", 0xFF0000),
+    ],
+)
+def test_the_system_registers_act_as_armv7_m_says(thumb, code, expected):
+    assert vp.run(thumb(f"{code}; exit"), board=BOARD).exit_code == expected
+
+
+def test_an_svc_that_becomes_a_hardfault_is_reported(thumb):
+    (fault,) = vp.run(thumb("cpsid i; svc 0; fault: exit"), board=BOARD).faults
+    assert fault.cause.startswith("svc")

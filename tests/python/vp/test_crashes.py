@@ -72,7 +72,12 @@ def test_firmware_can_handle_its_own_faults(assemble):
     handler:
         csrr t0, mcause; add a0, a0, t0; csrr t0, mepc; addi t0, t0, 4; csrw mepc, t0; mret
     """
-    assert vp.run(assemble(code)).exit_code == 20 * 7  # a store access fault
+    result = vp.run(assemble(code))
+    assert result.exit_code == 20 * 7  # a store access fault
+    assert [(fault.pc, fault.times) for fault in result.faults] == [
+        (0x8000_0010 + 4 * n, 1) for n in range(20)
+    ]
+    assert vp.run(assemble(code.replace("sw zero, 0(t1)", "ecall"))).faults == []
 
 
 def test_the_timer_interrupts_a_busy_loop(assemble):
@@ -156,6 +161,7 @@ def test_an_elf_for_another_target_is_refused(cli, assemble, options, cause):
         (["missing.elf"], "no such file"),
         (["kem-poled"], "Did you mean kem-polled?"),
         (["--inject=hnag"], "Did you mean hang?"),
+        (["--inject=hang@0"], "number of a start, from 1"),
         (["--trace=trace.txt"], "must end in"),
         (["--max-cycles=0"], "whole number"),
     ],

@@ -4,13 +4,15 @@ import pytest
 
 from frodosim import vp
 
+M4 = "mps2-an386"
+
 
 @pytest.fixture
 def faulty(build, programs):
-    def built(name, script=None):
+    def built(name, script=None, *options):
         folder = programs / "faulty"
         if "board.h" in (folder / name).read_text():
-            return build(folder / name, script=folder / script if script else "link.ld")
+            return build(folder / name, *options, script=folder / script if script else "link.ld")
         return build(folder / name, folder / "start.S", objects="none", script=folder / "link.ld")
 
     return built
@@ -66,3 +68,54 @@ def test_an_exit_while_busy_is_noted_even_without_check(cli, faulty):
     assert ran.status == 0
     assert "exited while the accelerator was still busy" in ran.err
     assert "inlined in main (exit_while_busy.c:5)" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("board", "name", "code", "output"),
+    [
+        (M4, "gpio.c", 0, "alive\n"),
+        (M4, "ldrd.c", 3, ""),
+        (M4, "wfe.c", 0, ""),
+        ("basic", "instret.c", 0, ""),
+        ("virt", "plic.c", 0, ""),
+        ("virt", "own_tick.c", 0, ""),
+    ],
+)
+def test_a_program_ends_as_its_specification_says(build, programs, board, name, code, output):
+    result = vp.run(build(programs / "faulty" / name), board=board, max_cycles=10**6)
+    assert (result.exit_code, result.output, len(result.faults)) == (code, output, code != 0)
+
+
+@pytest.mark.parametrize("board", ["basic", M4])
+@pytest.mark.parametrize(
+    ("bug", "kind", "words"),
+    [
+        (1, "buffer-overrun", "write 32 past the end of short_pk"),
+        (2, "dead-stack-frame", "in give_up (dma_bugs.c:30)"),
+        (3, "failed-output-used", "(pk+0x0) is in PK of an operation that failed with DMA_READ"),
+        (4, "start-while-busy", "dma_bugs.c:21"),
+        (5, "buffers-overlap", "(sk+0x64)"),
+    ],
+)
+def test_each_dma_bug_gets_its_warning_and_no_other(faulty, board, bug, kind, words):
+    elf = faulty("dma_bugs.c", None, f"-DBUG={bug}")
+    (warning,) = vp.run(elf, board=board, check=True, inject=["dma-error"] * (bug == 3)).warnings
+    assert warning.kind == kind
+    assert words in warning.text
+
+
+def test_a_self_tests_seed_is_called_a_constant_until_it_is_marked(build, programs):
+    code = (programs / "faulty/self_test.c").read_text()
+    (warning,) = vp.run(build(code), check=True).warnings
+    assert (warning.kind, "never written" in warning.text) == ("fixed-randomness", False)
+    marked = code.replace("seed[64] =", "seed[64] FRODO_FIXED_SEED =")
+    twice = marked.replace("return", "frodo_run(&frodo_accelerator, &request); return")
+    assert vp.run(build(twice, "-Wl,--gc-sections"), check=True).warnings == []
+
+
+@pytest.mark.parametrize("board", [M4])
+def test_a_fault_is_reported_though_its_handler_exits_with_zero(cli, build, programs, board):
+    elf = build((programs / "faulty/gpio.c").read_text().replace("0x4001", "0x5001"))
+    ran = cli("vp", elf, "--board", board, "--check")
+    assert "took a fault: load from 0x50010018 failed" in ran.err
+    assert ("main (program.c:7)" in ran.out, "found nothing" in ran.out) == (True, False)

@@ -93,6 +93,7 @@ def test_the_interrupt_driven_driver_sleeps_and_the_polled_one_does_not():
         ("kem", "dma-error", "DMA_READ", "retries: 1"),
         ("kem", "hang", "ABORTED", "retries: 1"),
         ("kem", "lost-interrupt", None, "lost interrupts: 1"),
+        ("kem", "dma-write-error", "DMA_WRITE", "retries: 1"),
         ("kem-polled", "dma-error", "DMA_READ", "retries: 1"),
         ("kem-polled", "hang", "ABORTED", "retries: 1"),
     ],
@@ -106,7 +107,28 @@ def test_the_driver_recovers(cli, program, fault, first_error, remark):
 
 def test_a_fault_that_never_struck_is_named(cli):
     ran = cli("vp", *["--inject=lost-interrupt"] * 3, "--inject=hang")
-    assert (ran.status, ran.err) == (0, "frodosim: no operation was left for --inject hang.\n")
+    assert (ran.status, ran.err) == (0, "frodosim: --inject hang found nothing to strike.\n")
+    assert vp.run(inject="ignored-abort").missed_injections == ["ignored-abort"]
+
+
+def test_a_fault_strikes_the_start_that_it_names_and_several_may_strike_one(each_board):
+    faults = ["hang@3", "ignored-abort@3", "dma-write-error@1", "spurious-interrupt@5"]
+    result = vp.run(board=each_board, inject=faults, check=True)
+    errors = [each.error for each in result.transactions]
+    assert errors == ["DMA_WRITE", None, "ABORTED", None, None]
+    assert (result.exit_code, result.missed_injections) == (0, [])
+
+
+@pytest.mark.parametrize("also", ["0", "frodo_read(device, FRODO_IRQ_STATUS)"])
+def test_a_polling_loop_has_one_row_for_each_of_its_reads(build, tmp_path, also):
+    code = f"""uint8_t pk[9616], sk[19888], seed[64]; frodo_device* device = &frodo_accelerator;
+    int main(void) {{
+      frodo_start(device, &(frodo_request){{.random = seed, .pk = pk, .sk = sk}});
+      while ((frodo_read(device, FRODO_STATUS) | {also}) == FRODO_STATUS_BUSY);
+    }}"""
+    vp.run(build(code), log_registers=tmp_path / "log.csv", check=True)
+    rows = list(csv.DictReader((tmp_path / "log.csv").read_text().splitlines()))
+    assert [row["meaning"] for row in rows if row["register"] == "STATUS"] == ["", "BUSY", "DONE"]
 
 
 def test_a_trace_past_its_limit_stops_the_run(monkeypatch, tmp_path):

@@ -316,6 +316,25 @@ def test_each_injected_fault_strikes_one_operation(device, known):
     assert device.irq
 
 
+def test_a_spurious_interrupt_has_no_cause_and_ends_when_firmware_looks(device, known):
+    device.write("IRQ_ENABLE", done=1)
+    device.inject("spurious-interrupt")
+    start(device, known, "decaps")
+    assert (device.irq, device.read("IRQ_STATUS"), device.irq) == (True, 0, False)
+    device.wait()
+    assert (device.irq, error(device)) == (True, "NONE")
+
+
+@pytest.mark.parametrize(("command", "code"), [("abort", "NONE"), ("zeroize", "ABORTED")])
+def test_an_operation_that_ignores_abort_still_obeys_zeroize(device, known, command, code):
+    device.inject("ignored-abort@1")
+    start(device, known, "decaps")
+    device.write("COMMAND", **{command: 1})
+    assert device.fields("STATUS")["BUSY"] == (command == "abort")
+    device.wait()
+    assert error(device) == code
+
+
 def test_a_mistyped_name_gets_a_suggestion(device):
     with pytest.raises(frodosim.InputError, match="Did you mean STATUS"):
         device.read("STATS")

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import subprocess
 
 import pytest
 
@@ -60,8 +62,8 @@ def test_both_files_hold_every_cycle_and_the_report_has_the_top_functions(cli, t
     total = cli("vp", "--record=0", "--profile", tmp_path / "p.json", "--json").json["cycles"]
     assert re.search(r"(?m)^\[asleep\] .* 9\d\.\d%", ran.out)
     text = (tmp_path / "callgrind.out").read_text()
-    assert sum(map(int, re.findall(r"(?m)^fn=.*\n0 (\d+)", text))) == total
-    assert re.search(r"(?m)^cfn=crypto_kem_enc\ncalls=1 0", text)
+    assert sum(map(int, re.findall(r"(?m)^\d+ (\d+)", re.sub("calls=.*\n.*", "", text)))) == total
+    assert re.search(r"(?m)^cfi=.*crypto_kem.c\ncfn=crypto_kem_enc\ncalls=1 [1-9]", text)
     (profile,) = json.loads((tmp_path / "p.json").read_text())["profiles"]
     assert sum(profile["weights"]) == profile["endValue"] == total
 
@@ -89,11 +91,74 @@ def test_a_task_that_overflows_its_own_array_is_stopped(build, programs, board):
 
 
 @BOTH
-def test_stacks_from_one_pool_are_reported_as_unchecked(cli, build, programs, board):
+def test_stacks_from_one_pool_are_reported_as_partly_checked(cli, build, programs, board):
     code = (programs / "tasks.c").read_text().replace("ping_stack[k", "ping_stack[2 * k")
     elf = build(code.replace("pong_stack};", "ping_stack + kStackWords};"), objects=NO_DRIVER)
     ran = cli("vp", elf, "--board", board)
-    assert ran.out.count("could not be checked: it shares ping_stack with other stacks") == 2
+    assert ran.out.count("not fully checked: it shares ping_stack with other stacks") == 2
+
+
+@BOTH
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_task_that_overflows_into_its_neighbour_in_a_pool_is_blamed(
+    build, programs, board, first
+):
+    """The upper task reserves 1,100 bytes more, before its neighbour has run or after."""
+    code = (programs / "tasks.c").read_text().replace("ping_stack[k", "ping_stack[2 * k")
+    code = code.replace("pong_stack};", "ping_stack + kStackWords};")
+    code = code.replace("current = 1", f"current = {1 - first}").replace(
+        "static void task(unsigned me) {",
+        "__attribute__((noipa)) void deep(void) { volatile char frame[1100]; frame[1099] = 0; }"
+        "static void task(unsigned me) { if (me) deep();",
+    )
+    result = vp.run(build(code, objects=NO_DRIVER), board=board, max_cycles=10**7)
+    lower, upper = sorted(each.top for each in result.stacks if each.place == "ping_stack")
+    assert result.error.startswith(f"the stack overflowed into the one whose top is {lower:#010x}")
+    assert f"has 1,024; its top is {upper:#010x}" in result.error
+
+
+def test_a_stack_may_reuse_the_memory_of_two_that_have_ended(assemble):
+    code = """
+        .macro run at, depth; li sp, \\at; addi sp, sp, -\\depth; j 1f
+        1: li sp, 0x80300000; j 1f; 1: addi sp, sp, -16; addi sp, sp, 16; j 1f; 1:; .endm
+        run 0x80200000, 64; run 0x80200400, 64; run 0x80200000 - 64, 0; run 0x80200400 - 64, 0
+        run 0x802003f0, 2000; run 0x80200000, 64; run 0x802003f0 - 2000, 0; exit"""
+    assert vp.run(assemble(code)).error is None
+
+
+@pytest.mark.parametrize("board", ["mps2-an386"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("", ""), (".type work,%function", ".thumb_func"), ("body:", ".global body\\nbody:")],
+)
+def test_a_label_that_is_run_into_has_the_caller_of_the_moment(build, programs, board, old, new):
+    code = (programs / "faulty/label.c").read_text().replace(old, new)
+    functions = by_name(vp.run(build(code), board=board, profile=True))
+    assert functions["a"][2] == functions["b"][2] == 201_900
+
+
+def test_a_shared_tail_and_a_label_after_a_call_belong_to_what_led_there(assemble):
+    code = """
+        jal one; after: jal two; exit
+    one: j 1f
+    two: nop; j 1f
+    tail: nop; 1: nop; nop; ret"""
+    functions = by_name(vp.run(assemble(code), profile=True))
+    assert (functions["one"][2], functions["two"][2], functions["after"][2]) == (
+        1 + 3,
+        2 + 3,
+        3 + 5,
+    )
+
+
+def test_the_callgrind_file_gives_each_line_its_cycles(assemble, tmp_path):
+    elf = assemble("li a0, 9\n1: addi a0, a0, -1; nop\nbnez a0, 1b\nexit")
+    vp.run(elf, profile=tmp_path / "callgrind.out")
+    text = (tmp_path / "callgrind.out").read_text()
+    assert f"fl={tmp_path}/bare.S\nfn=_start\n11 1\n12 18\n13 9\n14 2\n" in text
+    if shutil.which("callgrind_annotate"):
+        shown = subprocess.check_output(["callgrind_annotate", "callgrind.out"], cwd=tmp_path)
+        assert re.search(rb"18 .*addi a0, a0, -1", shown)
 
 
 @pytest.mark.parametrize(

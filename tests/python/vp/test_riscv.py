@@ -21,6 +21,8 @@ TOHOST = ".data; .balign 8; .global tohost; tohost: .dword 0; fromhost: .dword 0
         ("li t0, 1000; csrw minstret, t0; csrr a0, instret", 1000),
         ("li t0, -1; csrw mcycle, t0; nop; csrr a0, mcycleh", 1),
         ("li t0, 7; csrw minstreth, t0; csrr a0, instreth", 7),
+        ("li t0, -1; csrw mcycle, t0; csrw mcycleh, t0; nop; csrr a0, mcycleh", 0),
+        ("li t0, -1; csrw minstret, t0; csrw minstret, zero; csrr a0, minstreth", 0),
         ("csrwi mcountinhibit, 5; nop; nop; csrr a0, mcycle; csrr t0, minstret; add a0, a0, t0", 2),
         ("csrwi mcountinhibit, 1; nop; csrwi mcountinhibit, 0; nop; csrr a0, mcycle", 2),
         ("nop; csrw mcycle, zero; csrr a0, time", 2),  # which is the timer's, and goes on

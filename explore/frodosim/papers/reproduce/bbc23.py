@@ -1,13 +1,13 @@
 """Our software on the Cortex-M4, beside BBC23's and HOKG18's and beside the hardware."""
 
 from functools import partial
-from pathlib import Path
 
 from frodosim import _core
 from frodosim.design import names
 from frodosim.files.progress import track
 from frodosim.papers import published
 from frodosim.papers.reproduce import memory_time
+from frodosim.papers.reproduce.memory_time_figure import draw
 from frodosim.papers.reproduce.report import Finding, Report, Row, Table
 from frodosim.papers.reproduce.software_runs import (
     BUDGETS_KB,
@@ -42,13 +42,7 @@ def compare(paper: str, runs: Runs) -> Report:
     rows = [_row(runs, run, operation) for run in runs.values() for operation in _core.OPERATIONS]
     points = memory_time.table(runs.values())
     tables = [_table4(rows), _hokg18(runs), points, _kernels(runs)]
-    return Report(paper, _findings(rows), tables, {"memory_time.png": partial(_draw, points.rows)})
-
-
-def _draw(points: list[Row], path: Path) -> None:
-    from frodosim.papers.reproduce.memory_time_figure import draw
-
-    draw(points, path)
+    return Report(paper, _findings(rows), tables, {"memory_time.png": partial(draw, points.rows)})
 
 
 def _row(runs: Runs, run: SoftwareRun, operation: str) -> Row:
