@@ -136,22 +136,26 @@ def svd(registers: list[RegNode]) -> Iterator[str]:
 
 def page(registers: list[RegNode]) -> Iterator[str]:
     yield f"<!-- {NOTICE} -->\n# Registers\n"
-    yield "Every access is one aligned 32-bit word. Bits not listed read as zero and ignore writes."
-    yield "[The peripheral](peripheral.md) gives the order of use and the result of each mistake.\n"
-    yield "| Offset | Register | Access | Reset |\n| --- | --- | --- | --- |"
+    yield "Bits not listed read as zero and ignore writes."
+    yield "A register resets to zero, unless a value follows its offset and access."
+    yield "[The peripheral](peripheral.md) gives the order of use."
     for register in registers:
-        name, value = register.inst_name, reset(register)
-        shown = "by design" if value is None else f"`0x{value:08x}`"
-        link = f"[{name}](#{name.lower()})"
-        yield f"| `0x{register.address_offset:02x}` | {link} | {access(register)} | {shown} |"
-    for register in registers:
-        yield f"\n## {register.inst_name}\n\n{register.get_property('desc')}\n"
-        yield "| Bits | Field | Meaning |\n| --- | --- | --- |"
-        for field in register.fields():
+        value = reset(register)
+        shown = (
+            "" if value == 0 else ", set by the design" if value is None else f", `{value:#010x}`"
+        )
+        yield f"\n## {register.inst_name}\n"
+        yield f"`{register.address_offset:#04x}`, {access(register)}{shown}. {meaning(register)}"
+        fields = register.fields()
+        if fields[0].width == register.size * 8:
+            yield meaning(fields[0])
+            continue
+        yield ""
+        for field in fields:
             bits = f"{field.high}:{field.low}" if field.width > 1 else field.low
-            yield f"| {bits} | {field.inst_name} | {meaning(field)} |"
+            yield f"- `{field.inst_name}` [{bits}]: {meaning(field)}"
             for choice, number, text in choices(field):
-                yield f"| | | {number} = `{choice}`{text and '. '}{text} |"
+                yield f"  - {number} `{choice}`{text and ': '}{text}"
 
 
 def generate() -> dict[Path, str]:

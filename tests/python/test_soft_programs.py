@@ -44,7 +44,7 @@ measured = cache(software_runs.run_software)
 
 @pytest.fixture(scope="module")
 def build(tmp_path_factory):
-    """Builds a main() with the software for a budget, as docs/software.md says to."""
+    """Builds a main() with the software for a budget, as firmware/soft/README.md says to."""
 
     @cache
     def built(main, budget):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from frodosim import vp
 from frodosim.simulation.checked import run_checked
 
 
@@ -39,11 +40,11 @@ def test_the_tutorial_goes_from_an_empty_folder_to_the_known_secret(root, tmp_pa
             expected.append(re.escape(block.strip()).replace("…", r"\w+"))
     shown = run("bash", "-ec", "\n".join(script), cwd=tmp_path)
     assert re.search(".*".join(expected), shown, re.DOTALL), shown
-    assert run_checked("dls26-t16", "FrodoKEM-640-SHAKE")["encaps"].ss.hex() in expected[1]
+    assert run_checked("dls26-t16", "FrodoKEM-640-SHAKE")["encaps"].ss.hex() in expected[0]
     assert shown.count("warning") == 1  # of --check, and none of the compiler's
 
 
-@pytest.mark.parametrize("page", ["tutorial-firmware.md", "software.md"])
+@pytest.mark.parametrize("page", ["tutorial-firmware.md", "../firmware/soft/README.md"])
 def test_a_pages_compiler_flags_build_code_that_touches_a_csr(root, tmp_path, page):
     flags = re.search(r"riscv64-unknown-elf-gcc (-march.*) \\", (root / "docs" / page).read_text())
     (tmp_path / "csr.c").write_text(
@@ -53,12 +54,41 @@ def test_a_pages_compiler_flags_build_code_that_touches_a_csr(root, tmp_path, pa
     run("riscv64-unknown-elf-gcc", *flags[1].split(), "csr.c", "-lgcc", cwd=tmp_path)
 
 
-@pytest.mark.parametrize(("page", "tests"), [("peripheral.md", 2), ("virtual-prototype.md", 0)])
-def test_the_python_in_a_page_runs(root, page, tests):
+@pytest.mark.parametrize("page", ["peripheral.md", "firmware.md"])
+def test_the_python_in_a_page_runs(root, page):
     ((_, code),) = blocks(root, page, ["python"])
-    names = {}
-    exec(code, names)
-    assert len([test() for name, test in names.items() if name.startswith("test_")]) == tests
+    exec(code, {})
+
+
+def test_the_manuals_board_file_makes_a_kit(root, tmp_path):
+    ((_, text),) = blocks(root, "firmware.md", ["toml"])
+    (tmp_path / "mine.toml").write_text(text)
+    run("frodosim", "vp", "--board", "mine.toml", "--copy-kit", "kit", cwd=tmp_path)
+    assert "LENGTH = 0x20000" in (tmp_path / "kit/link.ld").read_text()
+
+
+@pytest.mark.parametrize("board", ["virt", "mps2-an386"])
+@pytest.mark.parametrize("faults", [[], ["lost-interrupt"]])
+def test_the_manuals_port_to_an_rtos_wakes_on_its_semaphore(root, build, tmp_path, board, faults):
+    """A semaphore that sleeps stands in for the RTOS."""
+    (tmp_path / "FreeRTOS.h").write_text("enum { pdFALSE, configTICK_RATE_HZ = 1000 };")
+    (tmp_path / "semphr.h").write_text("""
+        typedef int BaseType_t; typedef volatile uint32_t* SemaphoreHandle_t;
+        static volatile uint32_t given;
+        #define xSemaphoreCreateBinary() &given
+        #define xSemaphoreTake(s, ticks) board_sleep(s, (ticks) * (BOARD_CLOCK_HZ / 1000)), *s = 0
+        #define xSemaphoreGiveFromISR(s, yield) *s = *yield = 1
+        #define portYIELD_FROM_ISR(yield) (void)yield""")
+    ((_, port),) = blocks(root, "firmware.md", ["c"])
+    main = """#include "kem.h"
+    uint8_t pk[9616], sk[19888];
+    int main(void) {
+      frodo_port_init();
+      return crypto_kem_keypair(pk, sk) ? -1 : frodo_accelerator.lost_interrupts;
+    }"""
+    result = vp.run(build(port + main, objects="[!p]*.o"), board=board, inject=faults)
+    assert result.exit_code == len(faults)
+    assert faults or result.cycles - result.transactions[0].end < 1000
 
 
 def check_example_platform(shown):

@@ -41,7 +41,10 @@ def test_the_svd_file_has_every_field_of_the_model(root):
 
 def test_the_manual_gives_each_sets_buffer_sizes(root):
     rows = re.findall(r"(?m)^\| (e?FrodoKEM-\d+) (.*)", (root / "docs/peripheral.md").read_text())
-    shown = {name: [int(n) for n in re.findall(r"\d+", row.replace(",", ""))] for name, row in rows}
+    shown = {
+        name: [int(n) for n in re.findall(r"\d+", re.sub(r",(?=\d)", "", row))]
+        for name, row in rows
+    }
     buffers = ("pk", "sk", "ct", "secret", "keygen_random", "encaps_random")
     assert shown == {
         each.name.rpartition("-")[0]: [getattr(each, f"{name}_bytes") for name in buffers]
