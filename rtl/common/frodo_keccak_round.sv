@@ -2,7 +2,10 @@
 //
 // Keeping the hierarchy lets synthesis map it once, however far the rounds are unrolled.
 (* keep_hierarchy *)
-module frodo_keccak_round (
+module frodo_keccak_round #(
+    // Make theta's 320 bits on their own. Each bit of the result is then one 6-input LUT.
+    parameter int THETA_APART = 0
+) (
     input  logic [   6:0] iota,      // Bit j is bit 2^j - 1 of the round constant.
     input  logic [1599:0] state_in,
     output logic [1599:0] state_out
@@ -21,7 +24,7 @@ module frodo_keccak_round (
     end
   endfunction
 
-  logic [ 319:0] parity;
+  logic [ 319:0] columns, parity, pairs, thetas;
   logic [1599:0] moved;
   logic [  63:0] round_constant;
 
@@ -30,13 +33,22 @@ module frodo_keccak_round (
     for (int j = 0; j < 7; j++) round_constant[(1<<j)-1] = iota[j];
   end
 
-  assign parity = state_in[0+:320] ^ state_in[320+:320] ^ state_in[640+:320] ^
+  assign columns = state_in[0+:320] ^ state_in[320+:320] ^ state_in[640+:320] ^
       state_in[960+:320] ^ state_in[1280+:320];
+
+  if (THETA_APART != 0) begin : g_apart
+    frodo_boundary #(.WIDTH(320)) after_parity (.value_i(columns), .value_o(parity));
+    frodo_boundary #(.WIDTH(320)) after_theta (.value_i(pairs), .value_o(thetas));
+  end else begin : g_merged
+    assign parity = columns;
+    assign thetas = pairs;
+  end
 
   for (genvar x = 0; x < 5; x++) begin : g_column
     logic [63:0] right, theta;
     assign right = parity[64*((x+1)%5)+:64];
-    assign theta = parity[64*((x+4)%5)+:64] ^ {right[62:0], right[63]};
+    assign pairs[64*x+:64] = parity[64*((x+4)%5)+:64] ^ {right[62:0], right[63]};
+    assign theta = thetas[64*x+:64];
 
     for (genvar y = 0; y < 5; y++) begin : g_lane
       localparam int LANE = x + 5 * y;

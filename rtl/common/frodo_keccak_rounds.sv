@@ -3,7 +3,8 @@
 // Byte i of the state is bits [8*i +: 8], so lane (x, y) is bits [64*(x + 5*y) +: 64]. A
 // permutation is 24/UNROLL passes through this module, with `step` counting from 0.
 module frodo_keccak_rounds #(
-    parameter int UNROLL = 1
+    parameter int UNROLL = 1,
+    parameter int THETA_APART = 0  // See frodo_keccak_round.
 ) (
     input  logic [   4:0] step,
     input  logic [1599:0] state_in,
@@ -37,7 +38,7 @@ module frodo_keccak_rounds #(
       for (int s = 0; s < ROUNDS / UNROLL; s++) if (step == 5'(s)) iota = IOTA[7*(s*UNROLL+i)+:7];
     end
 
-    frodo_keccak_round round (
+    frodo_keccak_round #(.THETA_APART(THETA_APART)) round (
         .iota,
         .state_in (entering),
         .state_out(leaving)
