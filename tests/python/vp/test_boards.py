@@ -235,3 +235,11 @@ def test_the_kits_sleep_neither_loses_a_programs_ticks_nor_adds_any(build, board
 def test_a_program_for_another_board_is_told_which(cli, thumb):
     assert "Run it with --board mps2-an386" in cli("vp", thumb("nop")).err
     assert "Did you mean virt?" in cli("vp", "--board=vrit").err
+
+
+@pytest.mark.parametrize("name", ["f442d2d-basic", "0892427-virt", "0892427-mps2-an386"])
+def test_a_releases_firmware_runs_on_todays_board_and_on_its_own_file(root, name):
+    stored, board = root / "tests/stored/firmware", name.partition("-")[2]
+    for each in (board, stored / f"{board}.toml"):
+        result = vp.run(stored / f"{name}.elf", board=each, inject="lost-interrupt", check=True)
+        assert (result.exit_code, result.warnings, result.faults) == (0, [], [])

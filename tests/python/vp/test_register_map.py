@@ -4,8 +4,6 @@ import re
 import runpy
 import xml.etree.ElementTree as ET
 
-from systemrdl.compiler import RDLCompiler
-
 from frodosim import _core
 from frodosim.vp.registers import REGISTERS
 
@@ -15,14 +13,6 @@ def test_the_generated_files_are_current(root):
     stale = [path.name for path, text in made.items() if path.read_text() != text]
     assert len(made) == 4
     assert stale == [], "run: python tools/generate_registers.py"
-
-
-def test_an_event_that_comes_while_software_writes_is_not_lost(root):
-    compiler = RDLCompiler()
-    compiler.compile_file(str(root / "model/peripheral/registers.rdl"))
-    fields = [field for each in compiler.elaborate().top.registers() for field in each.fields()]
-    contested = [f for f in fields if f.is_sw_writable and f.get_property("hwset")]
-    assert [field.get_property("precedence").name for field in contested] == ["hw", "hw"]
 
 
 def test_the_svd_file_has_every_field_of_the_model(root):
