@@ -32,6 +32,7 @@ __all__ = [
     "overwriting",
     "regress",
     "rtl",
+    "search",
     "serve",
     "sweep",
     "vp",
@@ -44,10 +45,16 @@ sys.modules["frodosim.result"] = sys.modules[Result.__module__]
 # Every command imports this file, so the upper layers, and pandas with them, load on first use.
 if TYPE_CHECKING:
     from frodosim import costs, equations, kat, regress, rtl, serve, vp
+    from frodosim.explorer.searching import search
     from frodosim.explorer.sweeping import explore, sweep
     from frodosim.vp import Peripheral
 else:
-    _HOMES = {"explore": "explorer.sweeping", "sweep": "explorer.sweeping", "Peripheral": "vp"}
+    _HOMES = {
+        "explore": "explorer.sweeping",
+        "sweep": "explorer.sweeping",
+        "search": "explorer.searching",
+        "Peripheral": "vp",
+    }
 
     def __getattr__(name: str) -> object:
         if name in _HOMES:

@@ -1,5 +1,7 @@
 """The bottleneck is the right one, and its advice saves cycles."""
 
+import re
+
 import pytest
 
 import frodosim
@@ -216,6 +218,30 @@ def test_the_headline_advice_can_be_built_and_saves_time_or_there_is_none(seed):
     (time, fits, idealised), (was, fitted, were) = figures(changed), figures(design)
     assert time < was and fits >= fitted and idealised <= were
     assert is_buildable(changed) >= is_buildable(design)
+
+
+@pytest.mark.parametrize("seed", seeds(6, 200))
+def test_no_step_slows_another_of_the_designs_sets_without_saying_so(seed):
+    design, set_name = random_design(seed)
+    design = design.replace({"supports.parameter_sets": [set_name, SHAKE, "FrodoKEM-976-AES"]})
+
+    def time(each, name):
+        return run(each, name, "encaps").cycles / costs.estimate(each, "nangate45").frequency_mhz
+
+    for option in advised(design, set_name, "nangate45").options:
+        changed = design.replace(option.changes)
+        if time(changed, set_name) < time(design, set_name):
+            worst = max(
+                time(changed, n) / time(design, n) for n in design["supports.parameter_sets"]
+            )
+            assert worst <= (option.harm.time_ratio + 1e-9 if option.harm else 1.005)
+
+
+def test_a_keccak_that_slows_the_clock_is_advised_with_what_it_costs_the_aes_sets():
+    design = frodosim.load_design("ref-t64", {"matrix.lanes": 128, "shake.unroll": 3})
+    advice = advised(design, SHAKE)
+    assert "shake.unroll" in advice.best.changes
+    assert re.search(r"But FrodoKEM-\d+-AES would take \d+% longer\.$", advice.sentence)
 
 
 def test_fewer_cycles_at_a_slower_clock_are_no_advice():

@@ -7,6 +7,7 @@ import pytest
 from frodosim import load_design
 from frodosim.cli.main import main
 from frodosim.costs import estimate, sensitivity
+from frodosim.explorer.spec import load_spec
 from frodosim.simulation.checked import run_checked
 
 SET = "FrodoKEM-640-SHAKE"
@@ -14,7 +15,7 @@ SET = "FrodoKEM-640-SHAKE"
 
 @pytest.fixture(scope="module")
 def knobs():
-    found = sensitivity("dls26-t32", operations=["keygen"])
+    found = sensitivity("dls26-t32", parameter_set=SET, operations=["keygen"])
     assert (found.parameter_set, found.base.figures["area"]) == (SET, 35306)
     return {each.knob: each for each in found.knobs}
 
@@ -49,6 +50,19 @@ def test_a_step_has_the_figures_of_that_design_run_on_its_own(knobs):
     assert step.ratios["area"] == pytest.approx((35306 - 7725 + 4086) / 35306, rel=1e-5)
 
 
+def test_the_default_workload_is_every_set_that_the_design_has():
+    sets = ["FrodoKEM-640-AES", SET]
+    changes = {"supports.parameter_sets": [*sets, f"e{SET}"], "supports.operations": "encaps"}
+    design = load_design("ref-t64", changes | {"matrix.lanes": 128, "aes.cores": 2})
+    found = sensitivity(design)
+    assert (list(found.parameter_sets), found.parameter_set) == (sets, None)
+    assert load_spec({"base": design}).parameter_sets == sets
+    step = next(each.down for each in found.knobs if each.knob == "aes.cores")
+    fewer = design.replace({"aes.cores": 1})
+    assert step.cycles == sum(run_checked(fewer, each)["encaps"].cycles for each in sets) / 2
+    assert step.ratios["time_area"] > 1  # on the SHAKE set alone, the second core is waste
+
+
 def test_free_speed_is_marked_and_the_fastest_clock_has_no_step_up(knobs):
     assert not any(step.is_priced for step in knobs["shake.block_cycles"].steps)
     assert knobs["clock.mhz"].down.fits and knobs["clock.mhz"].up is None
@@ -61,6 +75,7 @@ def test_a_step_that_can_only_help_does_at_every_plausible_price(knobs):
 def test_the_command_reports_and_draws(capsys, tmp_path):
     chart = tmp_path / "steps.svg"
     words = ["sensitivity", "dls26-t64", "--operation", "keygen", "--technology", "nangate45"]
+    words += ["--set", f"supports.parameter_sets={SET}"]
     assert main([*words, "--out", str(chart), "--json"]) == 0
     listed = [each["knob"] for each in json.loads(capsys.readouterr().out)["knobs"]]
     assert listed.index("matrix.lanes") < listed.index("bus.width_bits")

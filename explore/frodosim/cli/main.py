@@ -29,6 +29,7 @@ COMMANDS = {
     "characterize": "make a technology file by synthesising the blocks",
     "compare": "designs side by side: what differs, and what it buys and costs",
     "sweep": "simulate and price many designs, and find the best",
+    "search": "find the best design over every knob that a spec does not fix",
     "sensitivity": "each knob one step down and up: time, area and energy",
     "serve": "engines under load: throughput, latency, and how many it takes",
     "study": "remake the studies that extend the published tables",

@@ -155,6 +155,10 @@ def _what_if(summary: Summary) -> None:
     ]
     if rows:
         _table(["What if (simulated)", "Cycles", "Change", "Time", "Area", "Basis"], rows)
+    for row, tried in zip(rows, summary["what_if"], strict=True):
+        if harm := tried["harm"]:
+            longer = f"{harm['time_ratio'] - 1:.0%} longer"
+            print_text(f"With {row[0]}, {harm['parameter_set']} would take {longer}.")
 
 
 def _notes(summary: Summary) -> None:

@@ -10,6 +10,8 @@ from frodosim.costs import ENERGY_SCALE
 from frodosim.design.knobs import toml_value
 from frodosim.errors import InputError, quoted
 from frodosim.explorer.sensitivity import FIGURES, KnobSteps, Sensitivity, Step, sensitivity
+from frodosim.explorer.tornado import tornado
+from frodosim.files.plotting import save
 from frodosim.files.writing import check_output
 
 _NOTICED = 0.0005  # a change that prints as 0.1%
@@ -18,7 +20,7 @@ _NOTICED = 0.0005  # a change that prints as 0.1%
 def configure(parser: argparse.ArgumentParser) -> None:
     add_design(parser)
     parser.add_argument(
-        "--parameter-set", metavar="SET", help="default: FrodoKEM-640-SHAKE, or the design's first"
+        "--parameter-set", metavar="SET", help="default: the mean of the design's own sets"
     )
     parser.add_argument("--operation", metavar="OP", help="keygen, encaps or decaps (default: all)")
     parser.add_argument(
@@ -38,9 +40,6 @@ def execute(args: argparse.Namespace) -> int:
     operations = args.operation and [args.operation]
     found = sensitivity(design, args.technology, args.parameter_set, operations, progress=True)
     if args.out:
-        from frodosim.explorer.tornado import tornado
-        from frodosim.files.plotting import save
-
         save(tornado(found), args.out)
     if args.json:
         print_json(asdict(found) | {"picture": args.out})
@@ -53,9 +52,9 @@ def execute(args: argparse.Namespace) -> int:
 def _print_report(found: Sensitivity) -> None:
     base = found.base.figures
     area = f"{base['area']:,.0f} LUTs" if found.area_column == "lut" else f"{base['area']:.3g} mm²"
-    print_heading(f"{found.design} · {found.parameter_set} · {found.technology}")
+    print_heading(f"{found.design} · {found.technology}")
     print_text(
-        f"The mean of {', '.join(found.operations)}: {found.base.cycles:,.0f} cycles, "
+        f"The mean of {found.workload}: {found.base.cycles:,.0f} cycles, "
         f"{base['time_ms']:.3g} ms, {area}, {base['energy_uj']:,.4g} µJ."
     )
     steps = [(knob, step) for knob in found.knobs for step in knob.steps if _moves(step)]

@@ -1,6 +1,7 @@
 """`frodosim sweep`: simulates and prices many designs, and says which to build."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +22,16 @@ from frodosim.explorer.spec import MAX_POINTS, load_spec
 from frodosim.explorer.sweeping import run_sweep
 
 _CONTESTS_SHOWN = 4
-_SHORTLIST_SHOWN = 10
+_SHORTLIST_SHOWN = _KNOBS_SHOWN = 10
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def add_spec(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", metavar="SPEC.toml", help="a spec, or the name of a bundled one")
     parser.add_argument(
         "--out",
         metavar="DIR",
         required=True,
-        help="the folder for the tables and the report; a sweep in it goes on from where it was",
+        help="the folder for the tables and the report; work in it goes on from where it was",
     )
     parser.add_argument(
         "--jobs",
@@ -39,6 +40,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="local processes (default: one a core)",
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_spec(parser)
     parser.add_argument(
         "--max-points",
         type=whole_number(1),
@@ -50,8 +55,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     spec = load_spec(args.spec, args.max_points)
+    return report(args, lambda: run_sweep(spec, args.out, args.jobs, args.scheduler, progress=True))
+
+
+def report(args: argparse.Namespace, work: Callable[[], Exploration]) -> int:
     try:
-        found = run_sweep(spec, args.out, args.jobs, args.scheduler, progress=True)
+        found = work()
     except KeyboardInterrupt:
         print_note("Finished points are kept, and the same command goes on from them.")
         raise
@@ -118,7 +127,7 @@ def _print(found: Exploration, paths: list[str]) -> None:
         print_text(f"{len(contests) - _CONTESTS_SHOWN} more sets of assumptions are in the report.")
     if len(shares := found.sensitivity) > 1 and shares.any(axis=None):
         print_heading("Each knob's share of the variation")
-        rows = [[axis, *map(percent, each)] for axis, *each in shares.itertuples()]
+        rows = [[axis, *map(percent, each)] for axis, *each in shares[:_KNOBS_SHOWN].itertuples()]
         print_table(["knob", *(figure(name).label for name in shares.columns)], rows, "  ")
         print()
     print_text(verdicts.census(found))

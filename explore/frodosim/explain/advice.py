@@ -1,17 +1,27 @@
 """Tries the remedies for a run's largest limits, and advises only what really saves time."""
 
+from functools import cache
 from typing import NamedTuple
 
-from frodosim import _core, costs
+from frodosim import _core, costs, equations
 from frodosim.design import Design
 from frodosim.errors import DesignError
 from frodosim.explain.limits import Bottleneck, limits
 from frodosim.explain.remedies import Changes, Remedies, spell
+from frodosim.explain.workload import own_sets
 from frodosim.rtl import is_buildable, obstacles
 from frodosim.simulation.checked import run_checked
 from frodosim.simulation.result import Result
 
 _LIMITS_TRIED = 3
+_NOTICED = 0.005  # a loss that prints as 1%
+
+
+class Harm(NamedTuple):
+    """Of the design's other sets, the one that a change slows the most."""
+
+    parameter_set: str
+    time_ratio: float
 
 
 class Option(NamedTuple):
@@ -21,6 +31,7 @@ class Option(NamedTuple):
     changes: Changes
     cycles: int
     cost: costs.Cost
+    harm: Harm | None = None  # looked for only if it saves time on this set
 
     @property
     def time_ms(self) -> float:
@@ -48,6 +59,26 @@ def advise(
     def helps(option: Option) -> bool:
         return option.time_ms < now.time_ms and (option.fits or not now.fits)
 
+    @cache
+    def cycles_on(each: Design, name: str) -> int:
+        try:
+            return equations.cycles(each, name, result.operation)  # exact, and far quicker
+        except equations.NoClosedFormError:
+            return run_checked(each, name, [result.operation])[result.operation].cycles
+
+    def harm(option: Option, remedy: Changes) -> Harm | None:
+        slowdown = now.cost.frequency_mhz / option.cost.frequency_mhz
+        if slowdown <= 1 and not _may_add_cycles(design, remedy, option.changes):
+            return None
+        changed = design.replace(option.changes)
+        harms = (
+            Harm(name, slowdown * cycles_on(changed, name) / cycles_on(design, name))
+            for name in own_sets(design)
+            if name != parameter_set.name
+        )
+        worst = max(harms, key=lambda each: each.time_ratio, default=None)
+        return worst if worst and worst.time_ratio >= 1 + _NOTICED else None
+
     def best_for(limit: Bottleneck) -> Option | None:
         """The first remedy that helps, since they come cheapest first; or else the first tried."""
         tried = []
@@ -57,7 +88,7 @@ def advise(
                 cycles = run_checked(changed, parameter_set, [operation])[operation].cycles
                 cost = costs.estimate(changed, technology)
                 if helps(option := Option(limit.reason, changes, cycles, cost)):
-                    return option
+                    return option._replace(harm=harm(option, remedy))
                 tried.append(option)
         return tried[0] if tried else None
 
@@ -68,6 +99,14 @@ def advise(
     ranked = sorted(options.values(), key=lambda option: (not helps(option), option.time_ms))
     best = ranked[0] if ranked and helps(ranked[0]) else None
     return Advice(found[0], best, ranked, f"{found[0].cause} {_verdict(found[0], best, now)}")
+
+
+def _may_add_cycles(design: Design, remedy: Changes, changes: Changes) -> bool:
+    """A remedy only adds hardware, but for an AES feed that must wait for a lone buffer.
+
+    What `_real` changes beside it may take some away.
+    """
+    return changes != remedy or ("aes.feed" in changes and design["rows.buffers"] <= 1)
 
 
 def _real(design: Design, parameter_set: _core.ParameterSet, changes: Changes) -> Changes:
@@ -98,6 +137,9 @@ def _verdict(limit: Bottleneck, best: Option | None, now: Option) -> str:
         return "No change that was tried saves time and can be built."
     knobs, saved = spell(best.changes), 1 - best.time_ms / now.time_ms
     share = f"{saved:.0%}" if saved >= 0.01 else "under 1%"
+    harm = ""
+    if best.harm:
+        harm = f" But {best.harm.parameter_set} would take {best.harm.time_ratio - 1:.0%} longer."
     if best.reason == limit.reason:
-        return f"Setting {knobs} would relieve it, and save {share} of the time."
-    return f"More is gained on {best.reason}: setting {knobs} would save {share} of the time."
+        return f"Setting {knobs} would relieve it, and save {share} of the time.{harm}"
+    return f"More is gained on {best.reason}: setting {knobs} would save {share} of the time.{harm}"

@@ -73,6 +73,7 @@ def _what_if(option: Option, area: str) -> dict[str, Any]:
         area: option.cost.columns()[area],
         "cost_basis": option.cost.basis,
         "fits": option.fits,
+        "harm": option.harm and option.harm._asdict(),
     }
 
 

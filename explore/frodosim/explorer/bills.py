@@ -19,6 +19,7 @@ class Bills:
     def __init__(self, spec: Spec, design: Callable[[int], Design]) -> None:
         self._spec, self.design = spec, design
         self.engines: dict[int, int] = {}  # of the designs that are sized for [service]
+        self.slowest_clocks: dict[int, list[float]] = {}  # of the same: see serve/queueing.py
         # The blocks' names, and a row for each: its area, its BRAMs and its energy in µJ.
         self.blocks: dict[int, tuple[_Names, np.ndarray]] = {}
         self._costs: dict[int, Cost] = {}

@@ -101,9 +101,14 @@ def system_column(technology: Technology) -> str:
     return "system_lut" if technology.kind == "fpga" else "system_mm2"
 
 
+def system_areas(technology: Technology) -> dict[str, str]:
+    """A system's columns, each with that of one engine."""
+    return {system_column(technology): technology.area_column}
+
+
 def service_columns(technology: Technology) -> list[str]:
     """Those that [service] adds."""
-    return ["engines", "p99_ms", system_column(technology), "system_error"]
+    return ["engines", "p99_ms", *system_areas(technology), "system_error"]
 
 
 def number(value: float) -> str:

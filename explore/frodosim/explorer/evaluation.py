@@ -20,19 +20,22 @@ from frodosim.explorer.tabulation import Entry, Tables, tabulate
 _Listing = Callable[[], Iterator[tuple[dict[str, Any], Design | str]]]
 
 
-def evaluate(spec: Spec, workers: Workers) -> Tables:
-    """Simulates, prices, sizes and judges the designs. For any list of them, see `Spec.of`."""
+def evaluate(spec: Spec, workers: Workers, by_formula: bool = False) -> Tables:
+    """Simulates, prices, sizes and judges the designs. For any list of them, see `Spec.of`.
+
+    `by_formula` sizes them far sooner, but well enough only to guide a search.
+    """
 
     def listing() -> Iterator[tuple[dict[str, Any], Design | str]]:
         for setting in spec.settings():
             try:
-                yield setting, spec.base.replace(setting)
+                yield setting, spec.design_at(setting)
             except DesignError as error:
                 yield setting, str(error)
 
     tables = _tabulate(spec, listing, Bills(spec, spec.design), workers)
     if spec.service:
-        service.size(spec, tables.designs, tables.bills, workers)
+        service.size(spec, tables.designs, tables.bills, workers, by_formula)
     judging.judge(spec, tables.designs)
     return tables
 
@@ -60,7 +63,7 @@ def _published(spec: Spec, designs: Sequence[Design], workers: Workers) -> Table
     tables = _tabulate(spec, lambda: (({}, each) for each in designs), bills, workers)
     knobs = {name: [cell(design[name]) for design in designs] for name in KNOBS}
     marks = tables.designs.assign(**knobs, name=[design.name for design in designs])
-    if spec.service:
+    if spec.service and designs:
         service.size_rows(spec, marks, bills, workers, marks.index[marks["status"] == "ok"])
     judging.judge(spec, marks)
     return tables._replace(designs=marks)

@@ -52,7 +52,11 @@ class Exploration:
     def sensitivity(self) -> pd.DataFrame:
         """Each axis's share of the variation in each objective, the largest in the first on top."""
         objectives = self.spec.objectives
-        table = variation.shares(self.designs, self.varying_axes(), objectives)
+        if self.spec.listed:
+            winner = self.recommended.winner if self.recommended else 0
+            table = variation.around(self.designs, winner, self.varying_axes(), objectives)
+        else:
+            table = variation.shares(self.designs, self.varying_axes(), objectives)
         return table.sort_values(objectives, ascending=False, kind="stable")
 
     def lead(self, index: int, over: int, column: str) -> Lead:
@@ -61,7 +65,8 @@ class Exploration:
 
     def design(self, index: int) -> Design:
         """That row of `designs`, ready to be saved."""
-        description = f"Design {index + 1} of the sweep {self.spec.name}"
+        method = "search" if self.spec.listed else "sweep"
+        description = f"Design {index + 1} of the {method} {self.spec.name}"
         design = self.spec.design(index)
         sources = {
             note.knob: note.text
@@ -78,8 +83,10 @@ class Exploration:
         return [name for name, values in self.spec.axes.items() if len(values) > 1]
 
     def varying(self, index: int) -> dict[str, Any]:
-        setting = self.spec.setting(index)
-        return {name: cell(setting[name]) for name in self.varying_axes()}
+        """A search varies most knobs, so it gives only those that are not the base's."""
+        setting, base = self.spec.setting(index), self.spec.base
+        changed = (name for name in setting if setting[name] != base[name])
+        return {k: cell(setting[k]) for k in (changed if self.spec.listed else self.varying_axes())}
 
     def setting_text(self, index: int) -> str:
         words = (f"{name}={toml_value(value)}" for name, value in self.varying(index).items())

@@ -12,8 +12,6 @@ from frodosim.explorer.columns import FIGURES, figure, rounded
 from frodosim.explorer.spec import Spec
 from frodosim.files.formula import Formula, as_array
 
-UNSERVED = "fails [service]: "
-
 
 def quantities(spec: Spec, designs: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     """Those columns and knobs of each design. A knob that is no axis has the base's value."""
@@ -68,9 +66,9 @@ def shortfalls(spec: Spec, designs: pd.DataFrame) -> "pd.Series[float]":
     A condition with no gap to measure counts as 1. Whether it fits the device is left out.
     """
     total = pd.Series(0.0, designs.index)
-    if spec.service:  # of those that no number of engines serves, the quickest is the nearest
+    if spec.service:  # of those that have no number of engines, the quickest is the nearest
         slowness = designs["worst_time_ms"] / (designs["worst_time_ms"] + spec.service.p99_ms)
-        total += (1 + slowness).where(designs["reason"].str.startswith(UNSERVED), 0)
+        total += (1 + slowness).where(designs["engines"].isna(), 0)
     for constraint in spec.constraints:
         if constraint.text != "fits":
             total += constraint.gap(arrays(spec, designs, constraint.names))

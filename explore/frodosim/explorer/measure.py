@@ -14,12 +14,13 @@ from frodosim.costs import activity
 from frodosim.design import Design, names
 from frodosim.errors import CheckError, DesignError, InputError, SimulationError
 from frodosim.explain import bottleneck_reason
-from frodosim.serve.sizing import fewest_engines
+from frodosim.serve import queueing, sizing
 from frodosim.simulation.accelerator import Accelerator
 from frodosim.simulation.checked import run_checked_on
 from frodosim.simulation.result import Result
 from frodosim.simulation.transfer import transfer_cycles
 
+_SPARE_CLOCK = 0.02  # which a sizing by formula keeps, for its own error
 _ROW_COLUMNS = ("row_make_cycles", "row_use_cycles")
 STALL_COLUMNS = tuple(f"stall_{reason}" for reason in _core.STALLS)
 # A point that ran is a list of these, then of its activity: the key of the counts' names, which a
@@ -51,7 +52,7 @@ def point_name(parameter_set: str, operation: str) -> str:
 def sizing_name(mix: Sequence[tuple[str, str, float]], *arguments: float | str) -> str:
     """Of a point that is no operation, but the question that `fewest_engines` answers.
 
-    Its measurement is the engines and their 99th percentile, or why there are none.
+    Its measurement is the engines, their 99th percentile and `slowest_clocks`, or why it has none.
     """
     return json.dumps([mix, *arguments], separators=(",", ":"))
 
@@ -105,9 +106,25 @@ def measure(task: Task) -> Finished:
     return finished
 
 
-def _size(design: Design, mix: list[tuple[str, str, float]], *arguments: Any) -> Measurement:
-    sized = fewest_engines(design, {(name, op): share for name, op, share in mix}, *arguments)
-    return sized.reason or [sized.engines, sized.p99_ms]
+def _size(
+    design: Design,
+    mix: list[tuple[str, str, float]],
+    mhz: float,
+    rate_per_s: float,
+    p99_ms: float,
+    bus: str,
+    by_formula: bool,
+) -> Measurement:
+    weights = {(name, operation): share for name, operation, share in mix}
+    system, requests = sizing.loaded(design, weights, mhz, rate_per_s, bus)
+    if by_formula:
+        slowest = queueing.slowest_clocks(system, requests, p99_ms)
+        enough = (count for count, speed in enumerate(slowest, 1) if speed <= 1 - _SPARE_CLOCK)
+        return [engines, p99_ms, []] if (engines := next(enough, 0)) else "it is too slow."
+    sized = sizing.search(system, requests, p99_ms)
+    if sized.reason:
+        return sized.reason
+    return [sized.engines, sized.p99_ms, queueing.slowest_clocks(system, requests, p99_ms, sized)]
 
 
 def _measurements(design: Design, ran: dict[str, Result]) -> Points:

@@ -12,6 +12,8 @@ from frodosim.explorer.chances import Lead, Odds, Scenarios, lead, odds
 from frodosim.explorer.columns import amount, figure
 from frodosim.explorer.spec import Spec
 
+TIE_BREAKS = ("time_area", "energy_uj")
+
 
 class Pick(NamedTuple):
     """The best design by one column. Designs are rows of the designs table."""
@@ -104,7 +106,7 @@ def _choose(
 
 def in_order(spec: Spec, designs: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
     """The best first. A tie goes to the next column, then to time × area, then to energy."""
-    costs = as_costs(spec, designs, [*columns, "time_area", "energy_uj"])
+    costs = as_costs(spec, designs, [*columns, *TIE_BREAKS])
     return designs.iloc[np.lexsort(costs.T[::-1])]
 
 

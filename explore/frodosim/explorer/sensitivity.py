@@ -1,27 +1,22 @@
 """The sensitivity of one design: each knob one step down and up, simulated and priced."""
 
-from __future__ import annotations
-
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from frodosim import _core
-from frodosim.costs.energy import Activity, activity
-from frodosim.costs.estimation import estimator
-from frodosim.costs.technology_file import load_technology
-from frodosim.costs.unpriced import assumptions
+from frodosim.costs import Cost, Technology, assumptions, estimate, load_technology
+from frodosim.costs.draws import Plausible
+from frodosim.costs.energy import Activity
 from frodosim.design import Design, load_design
-from frodosim.design.knobs import KNOBS
-from frodosim.errors import DesignError, InputError
-
-if TYPE_CHECKING:
-    from frodosim._core import KnobValue
-    from frodosim.costs.cost import Cost
-    from frodosim.costs.technology import Technology
-    from frodosim.files import StrPath
+from frodosim.design.knobs import KNOBS, KnobValue
+from frodosim.errors import CheckError, DesignError, InputError
+from frodosim.explain.workload import own_sets
+from frodosim.explorer.journal import Journal
+from frodosim.explorer.measure import Points, activities, point_name
+from frodosim.explorer.simulation import workers
+from frodosim.files import StrPath
 
 FIGURES = ("time_ms", "area", "energy_uj", "time_area")
 _DRAWS = 1000
@@ -33,7 +28,7 @@ class Step:
     """The design with one knob changed. Its figures are by the names in `FIGURES`."""
 
     value: KnobValue | None
-    cycles: float  # a mean over the operations, as time and energy are
+    cycles: float  # a mean over the workload, as time and energy are
     figures: dict[str, float]
     ratios: dict[str, float]  # to the design as it is
     ranges: dict[str, tuple[float, float]]  # of each ratio, at 95% of plausible prices
@@ -66,10 +61,16 @@ class Sensitivity:
     design: str
     technology: str
     area_column: str  # what "area" is
-    parameter_set: str
+    parameter_set: str | None  # None if there are several
     operations: list[str]
     base: Step
     knobs: list[KnobSteps]  # the one that matters most comes first
+    parameter_sets: tuple[str, ...] = ()
+
+    @property
+    def workload(self) -> str:
+        sets = self.parameter_set or f"{len(self.parameter_sets)} parameter sets"
+        return f"{', '.join(self.operations)} on {sets}"
 
 
 def sensitivity(
@@ -80,20 +81,24 @@ def sensitivity(
     *,
     progress: bool = False,
 ) -> Sensitivity:
-    """By default on FrodoKEM-640-SHAKE or the design's first set, and on all its operations."""
-    from frodosim.files.progress import track
-
+    """By default on a sweep's workload: the design's own sets, and all its operations."""
     design, technology = load_design(design), load_technology(technology)
-    chosen = design.choose_set(parameter_set).name
+    sets = own_sets(design) if parameter_set is None else [design.choose_set(parameter_set).name]
     wanted = list(dict.fromkeys(design.choose_operations(operations)))
     if not wanted:
         raise InputError("sensitivity needs at least one operation.")
 
-    estimate = partial(estimator(technology).estimate, as_one_of_many=True)
-    changed = dict(_neighbours(design, estimate(design)))
-    designs = [design, *changed.values()]
-    counts = [_mean_activity(d, chosen, wanted) for d in track(designs, "steps", enabled=progress)]
-    base, *steps = _priced(designs, list(map(estimate, designs)), counts)
+    changed = dict(_neighbours(design, estimate(design, technology)))
+    designs, workload = (
+        [design, *changed.values()],
+        [point_name(s, o) for s in sets for o in wanted],
+    )
+    with (
+        workers(Journal(), None, None, progress) as staff,
+        staff.simulating(lambda: ((each, workload) for each in designs), "steps") as points,
+    ):
+        counts = [_mean_activity(points(each), workload) for each in designs]
+    base, *steps = _priced(designs, [estimate(each, technology) for each in designs], counts)
     found = {
         (knob, way): replace(step, value=each[knob])
         for ((knob, way), each), step in zip(changed.items(), steps, strict=True)
@@ -103,8 +108,8 @@ def sensitivity(
         for knob in dict.fromkeys(knob for knob, _ in found)
     ]
     knobs.sort(key=lambda each: -each.swing)
-    area = technology.area_column
-    return Sensitivity(design.label, technology.name, area, chosen, wanted, base, knobs)
+    area, only = technology.area_column, sets[0] if len(sets) == 1 else None
+    return Sensitivity(design.label, technology.name, area, only, wanted, base, knobs, tuple(sets))
 
 
 def _neighbours(design: Design, cost: Cost) -> Iterator[tuple[tuple[str, str], Design]]:
@@ -157,20 +162,14 @@ def _around(knob: _core.Knob, value: KnobValue) -> tuple[KnobValue | None, KnobV
     return (down if down >= knob.minimum else None), (up if up <= knob.maximum else None)
 
 
-def _mean_activity(design: Design, parameter_set: str, operations: list[str]) -> Activity:
-    from frodosim.simulation.checked import run_checked
-
-    counts: Counter[str] = Counter()
-    for result in run_checked(design, parameter_set, operations).values():
-        counts.update(activity(result))
-    return {name: count / len(operations) for name, count in counts.items()}
+def _mean_activity(points: Points, workload: list[str]) -> Activity:
+    if failures := [reason for name in workload if isinstance(reason := points[name], str)]:
+        raise CheckError(failures[0])
+    names, counts = activities(points, workload)
+    return dict(zip(names, np.mean(counts, axis=0).tolist(), strict=True))
 
 
 def _priced(designs: list[Design], costs: list[Cost], counts: list[Activity]) -> list[Step]:
-    import numpy as np
-
-    from frodosim.costs.draws import Plausible
-
     plausible = Plausible(costs, counts)
     draws = np.vstack([np.zeros(len(plausible.prices)), plausible.draw(_DRAWS)])
     drawn = plausible.figures(draws)

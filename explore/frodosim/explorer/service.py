@@ -1,60 +1,76 @@
 """`[service]` in a sweep: each design gets the fewest engines that meet the target."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from frodosim.explorer.bills import Bills
-from frodosim.explorer.columns import service_columns, system_column
-from frodosim.explorer.judging import UNSERVED, apply_constraints, reject
-from frodosim.explorer.measure import Measurement, sizing_name
+from frodosim.explorer.columns import service_columns, system_areas
+from frodosim.explorer.judging import apply_constraints, reject, shortfalls
+from frodosim.explorer.measure import sizing_name
 from frodosim.explorer.simulation import Workers
 from frodosim.explorer.spec import Spec
 
+_MISSES_SIZED = 12
 
-def size(spec: Spec, designs: pd.DataFrame, bills: Bills, workers: Workers) -> None:
+
+def size(
+    spec: Spec, designs: pd.DataFrame, bills: Bills, workers: Workers, by_formula: bool = False
+) -> None:
     """Sizing is slow, so the designs are first held to the constraints that need none."""
-    added = service_columns(spec.technology)
+    added = [*service_columns(spec.technology), "device_share"]
     apply_constraints(spec, designs, [c for c in spec.constraints if c.names.isdisjoint(added)])
-    size_rows(spec, designs, bills, workers, designs.index[designs["status"] == "ok"])
+    unsized = designs["status"] == "rejected"
+    size_rows(spec, designs, bills, workers, designs.index[designs["status"] == "ok"], by_formula)
+    apply_constraints(spec, designs, spec.constraints)
+    if not by_formula and not ((designs["status"] == "ok") & designs["fits"]).any():
+        nearest = shortfalls(spec, designs[unsized]).nsmallest(_MISSES_SIZED)  # one may be named
+        size_rows(spec, designs, bills, workers, nearest.index)
 
 
 def size_rows(
-    spec: Spec, designs: pd.DataFrame, bills: Bills, workers: Workers, rows: Iterable[int]
+    spec: Spec,
+    designs: pd.DataFrame,
+    bills: Bills,
+    workers: Workers,
+    rows: Iterable[int],
+    by_formula: bool = False,
 ) -> None:
+    """Fills in the systems' columns, and rejects what no number of engines can serve.
+
+    From here on, `fits`, `overflows` and `device_share` are those of the whole system.
+    """
     assert spec.service
     shares = zip(spec.workload, spec.shares(), strict=True)
     mix = [(*point, share) for point, share in shares if share]
     clocks = designs["frequency_mhz"].tolist()
-    asked = {i: (bills.design(i), [sizing_name(mix, clocks[i], *spec.service)]) for i in rows}
+    asked = {
+        index: (bills.design(index), [sizing_name(mix, clocks[index], *spec.service, by_formula)])
+        for index in rows
+    }
     with workers.simulating(asked.values, "sizing") as points:
         sizings = {index: points(design)[name] for index, (design, [name]) in asked.items()}
-    _add_systems(spec, designs, bills, sizings)
 
-
-def _add_systems(
-    spec: Spec, designs: pd.DataFrame, bills: Bills, sizings: Mapping[int, Measurement]
-) -> None:
-    """Fills in the systems' columns, and rejects what no number of engines can serve.
-
-    From here on, `fits` and `overflows` are those of the whole system.
-    """
-    area = system_column(spec.technology)
-    added = {name: np.full(len(designs), np.nan) for name in ("engines", "p99_ms", area)}
-    errors, overflows = np.full(len(designs), np.nan), designs["overflows"].tolist()
-    reasons = {}
+    for column in service_columns(spec.technology):
+        designs[column] = designs.get(column, np.nan)
+    systems = {}
     for index, sized in sizings.items():
-        if isinstance(sized, str):
-            reasons[index] = UNSERVED + sized
-            continue
-        added["engines"][index], added["p99_ms"][index] = sized
-        bills.engines[index] = sized[0]
-        system = bills.system(index)
-        added[area][index] = system.columns()[spec.technology.area_column]
-        errors[index], overflows[index] = system.area_trust.error, "; ".join(system.overflows)
-    designs["fits"] &= np.array(overflows) == ""
-    for column, values in (added | {"system_error": errors}).items():
-        designs[column] = values
-    designs["overflows"] = overflows
-    reject(designs, reasons)
+        if not isinstance(sized, str):
+            bills.engines[index], p99_ms, bills.slowest_clocks[index] = sized
+            system = bills.system(index)
+            whole = system.columns()
+            systems[index] = {
+                "engines": bills.engines[index],
+                "p99_ms": p99_ms,
+                **{name: whole[of] for name, of in system_areas(spec.technology).items()},
+                "system_error": whole["area_error"],
+                "overflows": "; ".join(system.overflows),
+                **{name: whole[name] for name in ("fits", "device_share") if name in whole},
+            }
+    for column, values in pd.DataFrame.from_dict(systems, "index").items():
+        designs.loc[values.index, str(column)] = values
+    reject(
+        designs,
+        {i: f"fails [service]: {why}" for i, why in sizings.items() if isinstance(why, str)},
+    )

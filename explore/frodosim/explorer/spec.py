@@ -8,11 +8,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from frodosim import _core
 from frodosim.costs import Technology, load_technology, technology_names
 from frodosim.design import Design, load_design, names
 from frodosim.design.design_files import locate_design, read_design
+from frodosim.design.knobs import LIST_KNOBS
 from frodosim.errors import InputError, located, quoted
+from frodosim.explain.workload import own_sets
 from frodosim.explorer.axes import Axes, cell, read_axes
 from frodosim.explorer.columns import Figure, design_columns, figure, service_columns, system_column
 from frodosim.explorer.constraints import read_constraints, read_objectives
@@ -50,10 +51,10 @@ class Spec:
     constraints: list[Formula]
     objectives: list[str]  # columns of the designs table
     formulas: dict[str, Formula]  # for those of them that are formulas
-    maximise: dict[str, bool]  # for each of them
     axes: Axes
     seed: int  # of the prices that are drawn
     service: Target | None
+    turned: frozenset[str] = frozenset()  # the objectives that go against their column's direction
     listed: Sequence[Mapping[str, Any]] = ()  # the settings to take, if not all of the axes'
 
     def of(self, settings: Sequence[Mapping[str, Any]]) -> "Spec":
@@ -78,7 +79,7 @@ class Spec:
     def figure(self, column: str) -> Figure:
         """With the direction that this spec gives it."""
         usual = figure(column)
-        return usual._replace(maximise=self.maximise.get(column, usual.maximise))
+        return usual._replace(maximise=usual.maximise != (column in self.turned))
 
     def shares(self) -> list[float]:
         """The weight of each point of the workload, summing to 1."""
@@ -102,7 +103,13 @@ class Spec:
         return dict(reversed(chosen.items()))
 
     def design(self, index: int) -> Design:
-        return self.base.replace(self.setting(index))
+        return self.design_at(self.setting(index))
+
+    def design_at(self, setting: Mapping[str, Any]) -> Design:
+        """Raises DesignError if the setting cannot work."""
+        return self.base.replace(
+            {k: value for k, value in setting.items() if value != self.base[k]}
+        )
 
     def as_json(self) -> dict[str, Any]:
         """The spec with its defaults filled in and its base spelled out, as JSON can hold it."""
@@ -122,11 +129,15 @@ class Spec:
         }
 
 
-def load_spec(source: StrPath | Mapping[str, Any], max_points: int = MAX_POINTS) -> Spec:
+def load_spec(
+    source: StrPath | Mapping[str, Any],
+    max_points: int | None = MAX_POINTS,
+    usual_base: str = "dls26-t16",
+) -> Spec:
     """From a TOML file, the name of a bundled spec, or a mapping with the same keys."""
-    max_points = as_whole(max_points, "max_points", 1)
+    limit = math.inf if max_points is None else as_whole(max_points, "max_points", 1)
     if isinstance(source, Mapping):
-        return _read(source, "sweep", Path(), max_points)
+        return _read(source, "sweep", Path(), limit, usual_base)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a spec is a path or a mapping, not {quoted(source)}.")
     path = as_path(source)
@@ -134,22 +145,26 @@ def load_spec(source: StrPath | Mapping[str, Any], max_points: int = MAX_POINTS)
         path = next((each for each in BUNDLED.glob("*.toml") if each.stem == path.name), path)
     table = read_toml(path)
     with located(source):
-        return _read(table, path.stem, path.parent, max_points)
+        return _read(table, path.stem, path.parent, limit, usual_base)
 
 
-def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) -> Spec:
+def _read(
+    written: Mapping[str, Any], name: str, folder: Path, max_points: float, usual_base: str
+) -> Spec:
     file = validate(SpecFile, dict(written))
     if str(file.format) != str(FORMAT):
         raise InputError(f"format = {quoted(file.format)}, but this frodosim reads {FORMAT}.")
-    base, base_files = file.base, frozenset[Path]()
+    base, base_files = usual_base if file.base is None else file.base, frozenset[Path]()
     if not isinstance(base, Design):
         path = locate_design(base, folder)
         base, base_files = load_design(path), frozenset(read_design(path).files)
     source = file.technology
     technology = load_technology(_locate_technology(source, folder))
-    salted = [each.name for each in _core.parameter_sets() if each.salted]
-    sets = _words(file, "parameter_sets", salted, lambda text: names.parameter_set(text).name)
-    operations = _words(file, "operations", list(_core.OPERATIONS), names.operation)
+    axes = read_axes(file.axes)
+    # What the base supports says nothing of the workload, once an axis overrides it.
+    owner = base.replace({name: "all" for name in LIST_KNOBS if name in axes})
+    sets = _words(file, "parameter_sets", own_sets(owner), lambda t: names.parameter_set(t).name)
+    operations = _words(file, "operations", owner.choose_operations(), names.operation)
     columns, usual = design_columns(technology), ["time_ms", technology.area_column]
     if file.service:
         columns += service_columns(technology)
@@ -170,10 +185,12 @@ def _read(written: Mapping[str, Any], name: str, folder: Path, max_points: int) 
         constraints=read_constraints(constraints, columns, technology.name),
         objectives=list(objectives),
         formulas={name: each.formula for name, each in objectives.items() if each.formula},
-        maximise={name: each.maximise for name, each in objectives.items()},
+        turned=frozenset(
+            k for k, each in objectives.items() if each.maximise != figure(k).maximise
+        ),
         seed=file.seed,
         service=Target(**dict(file.service)) if file.service else None,
-        axes=read_axes(file.axes),
+        axes=axes,
     )
     if not any(spec.weights.values()) or not any(spec.shares()):
         raise InputError("the weights leave no work: every point has a weight of 0.")

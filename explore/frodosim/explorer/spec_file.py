@@ -24,7 +24,7 @@ class _Service(Section):
 class SpecFile(Section):
     format: Any = 1
     description: str | None = None
-    base: Any = "dls26-t16"
+    base: Any = None
     parameter_sets: _Texts | None = None
     operations: _Texts | None = None
     technology: Any = "zynq-ultrascale"
@@ -43,7 +43,7 @@ class SpecFile(Section):
     @model_validator(mode="after")
     def _in_place(self) -> "SpecFile":
         if not self.model_fields_set:
-            raise InputError("the spec is empty. It needs [axes], as docs/sweeps.md shows.")
+            raise InputError("the spec is empty. It needs [axes], as docs/exploring.md shows.")
         for key in (*self.axes, *self.weights):
             if str(key).lower() in SpecFile.model_fields:
                 raise InputError(f"{key} must come before the first [section].")

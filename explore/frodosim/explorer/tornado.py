@@ -33,8 +33,7 @@ def tornado(found: Sensitivity) -> Figure:
             _scale(axes)
         panels[0].set_yticks(range(len(knobs)), [_label(each) for each in knobs])
         panels[0].set_ylim(len(knobs) - 0.4, -0.6)
-        workload = f"{found.parameter_set}, {', '.join(found.operations)}"
-        title = literal(f"{found.design} on {found.technology}: {workload}")
+        title = literal(f"{found.design} on {found.technology}: {found.workload}")
         shown = f"{len(knobs)} of the {moving} knobs that change a figure, on logarithmic axes"
         figure.suptitle(f"{title}\n{shown}", wrap=True)
         keys = [

@@ -27,6 +27,19 @@ def shares(designs: pd.DataFrame, axes: Sequence[str], columns: Sequence[str]) -
     return pd.DataFrame(found, index=pd.Index(axes, name="axis"), dtype=float).round(6)
 
 
+def around(
+    designs: pd.DataFrame, centre: int, axes: Sequence[str], columns: Sequence[str]
+) -> pd.DataFrame:
+    """For a search, which has no grid: each axis alone, with the others as at the centre."""
+    differs = designs[list(axes)].ne(designs.loc[centre, list(axes)])
+    near = (designs["status"] != "invalid") & (differs.sum(axis=1) <= 1)
+    figures = designs.loc[near, list(columns)].astype(float)
+    figures = figures.apply(lambda each: np.log(each) if (each > 0).all() else each)
+    lines = (differs[axis][near] | (figures.index == centre) for axis in axes)
+    table = pd.DataFrame([figures[line].var(ddof=0) for line in lines], columns=list(columns))
+    return (table / table.sum()).fillna(0).set_axis(pd.Index(axes, name="axis")).round(6)
+
+
 def _effects(codes: list[np.ndarray], values: np.ndarray) -> np.ndarray:
     effects = np.zeros(len(codes))
     if not codes or len(np.unique(values)) < 2:

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from frodosim.design.knobs import toml_value
+from frodosim.explorer.axes import cell
 from frodosim.explorer.chances import CONFIDENCE, NEAR, Odds
 from frodosim.explorer.columns import amount, figure, has_unit, percent, system_column
 from frodosim.explorer.exploration import Exploration
@@ -29,7 +30,28 @@ def case_for(found: Exploration, contest: Contest) -> list[str]:
         row = found.row(miss)
         has = _has(row, first.column)
         said.append(f"A near miss: design {miss + 1} {has}, but {_fault(row)}.")
+    if found.spec.listed:
+        said.append(beyond_rtl(found, contest))
+    elif not found.spec.axes:
+        said.append("The spec has no axes, so this is only its base. For the best, use `search`.")
     return said
+
+
+def beyond_rtl(found: Exploration, contest: Contest) -> str:
+    """Whether the RTL builds a search's winner, and the best design that it does not build."""
+    column, winner = contest.picks[0].column, contest.picks[0].winner
+    if not found.row(winner)["buildable"]:
+        return "The reference RTL builds no design that was found to meet the spec."
+    unbuilt = found.designs[found.designs["reason"] == "fails buildable: buildable is False"]
+    rivals = [winner, *unbuilt.index[unbuilt["fits"]]]
+    best = int(in_order(found.spec, found.designs.loc[rivals], [column]).index[0])
+    if (share := found.lead(best, winner, column).share) <= 0:
+        return "The reference RTL builds it."
+    return (
+        f"The reference RTL builds it. Design {best + 1}, which it does not build, is better by "
+        f"{percent(share)}: it {_has(found.row(best), column)}, with "
+        f"{differences(found, best, winner)}."
+    )
 
 
 def goals(found: Exploration) -> str:
@@ -102,8 +124,8 @@ def coverage(odds: Odds, winner: int) -> str:
 
 def differences(found: Exploration, index: int, winner: int) -> str:
     """A design's knobs, where they are not the winner's."""
-    theirs = found.varying(winner)
-    changed = (f"{k}={toml_value(v)}" for k, v in found.varying(index).items() if v != theirs[k])
+    ours, theirs = found.spec.setting(index), found.spec.setting(winner)
+    changed = (f"{k}={toml_value(cell(v))}" for k, v in ours.items() if v != theirs[k])
     return ", ".join(changed).replace('"', "")
 
 
@@ -114,6 +136,7 @@ def nearest_miss(found: Exploration, contest: Contest | None = None) -> int | No
         column, winner = found.spec.objectives[:1], found.designs.iloc[[contest.picks[0].winner]]
         better = as_costs(found.spec, misses, column) < as_costs(found.spec, winner, column)
         close = misses["fits"] & (misses["gap"] <= _NARROWLY)
+        close &= misses["buildable"] | (not found.spec.listed)
         misses = misses[better[:, 0] & close & (misses["assumptions"] == contest.assumptions)]
         misses = in_order(found.spec, misses, found.spec.objectives)
     return int(misses.index[0]) if len(misses) else None

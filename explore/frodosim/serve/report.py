@@ -94,7 +94,7 @@ class Service:
 
     def plot(self, path: StrPath) -> None:
         """Latency against load, as .png or .svg. It simulates nine more loads."""
-        from frodosim.serve.chart import draw
+        from frodosim.serve.chart import draw  # a sweep's workers need no matplotlib
 
         draw(self, self._system, self._load, path)
 
