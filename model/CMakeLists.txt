@@ -28,7 +28,7 @@ if(NOT SKBUILD)
   install(FILES control/accelerator.hpp control/job.hpp control/outcome.hpp
           DESTINATION ${headers}/control)
   install(EXPORT frodosim NAMESPACE frodosim:: FILE frodosimTargets.cmake DESTINATION ${package})
-  write_basic_package_version_file(frodosimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+  write_basic_package_version_file(frodosimConfigVersion.cmake COMPATIBILITY SameMajorVersion)
   install(FILES ${PROJECT_SOURCE_DIR}/cmake/frodosimConfig.cmake
                 ${PROJECT_SOURCE_DIR}/cmake/FindSystemC.cmake
                 ${CMAKE_CURRENT_BINARY_DIR}/frodosimConfigVersion.cmake DESTINATION ${package})

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from frodosim import vp
 from frodosim.design import load_design, names
 from frodosim.errors import CheckError
-from frodosim.simulation.checked import known_randomness, run_checked
+from frodosim.simulation.checked import run_checked
+from frodosim.simulation.drbg import known_randomness
 
 BOARD = "mps2-an386"  # a Cortex-M4, as both papers have
 # Each program's budget in kB. The first has none, and the last is outside the standard.
