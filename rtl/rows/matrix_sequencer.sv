@@ -73,6 +73,6 @@ module matrix_sequencer #(
   assign odd_row = entry.lane[0];
   always_comb begin
     column = entry;
-    column.row = large_product ? sums.row : sums.row << $clog2(SMALL_LANES / 8);
+    column.row = large_product ? sums.row : 3'(4'(sums.row) << $clog2(SMALL_LANES / 8));
   end
 endmodule
