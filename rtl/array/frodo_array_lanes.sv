@@ -1,0 +1,94 @@
+// The array's datapath: CORES stages, through which the sums pass in a line or round a ring.
+//
+// In S'A, stage c always meets row c of the group, and holds that row's column of S'.
+// In the ring, each row's sums go round. A beat's tile goes to the stage that row 0's sums have
+// reached, and the other rows' sums and words, each a cycle later, find it there.
+// A signal's digit says how many cycles after its beat it comes.
+module frodo_array_lanes #(
+    parameter int WORD      = 4,
+    parameter int CORES     = 1,
+    parameter int DSP_LANES = 0
+) (
+    input logic clk_i,
+    input logic enable_i,
+    input logic wiping_i,
+    input logic ring_i,
+
+    input logic [16*WORD*CORES-1:0] words1_i,     // Row c's comes c cycles later.
+    input logic [              2:0] position1_i,  // In the lap: the row whose sums enter stage 0.
+
+    input logic [128*WORD-1:0] old2_i,
+    input logic [    WORD-1:0] keep2_i,    // The columns of it that the sums start from.
+    input logic [ 48*WORD-1:0] tile2_i,
+    input logic                used2_i,    // Otherwise the tile counts as zero.
+    input logic [         1:0] column2_i,  // In S'A, the tile's column to hold.
+    input logic [   CORES-1:0] load2_i,
+    input logic                round3_i,   // The sums go round again.
+
+    output logic [128*WORD-1:0] word_o,   // From the last stage.
+    output logic [       127:0] column_o  // The sum of its columns, log2 WORD cycles later.
+);
+  localparam int DIGITS = frodo_array_pkg::DIGITS_BITS;
+  localparam int ROW_BITS = frodo_array_pkg::index_bits(CORES);
+
+  logic [128*WORD-1:0] start_q;
+  logic [48*WORD-1:0] tile;
+
+  for (genvar r = 0; r < 8; r++) begin : g_row
+    logic [8*WORD-1:0] entries;  // Spaced by a power of two, for the select.
+
+    for (genvar e = 0; e < WORD; e++) begin : g_lane
+      localparam int LANE = WORD * r + e;
+      logic [1:0] column;
+
+      assign entries[8*e+:8] = 8'(tile2_i[DIGITS*LANE+:DIGITS]);
+      assign column = ring_i ? 2'(e) : column2_i;
+      assign tile[DIGITS*LANE+:DIGITS] = used2_i ? entries[8*(int'(column)&(WORD-1))+:DIGITS] : '0;
+      always_ff @(posedge clk_i) start_q[16*LANE+:16] <= keep2_i[e] ? old2_i[16*LANE+:16] : '0;
+    end
+  end
+
+  for (genvar c = 0; c < CORES; c++) begin : g_stage
+    logic [128*WORD-1:0] entering, leaving;
+    logic [ROW_BITS-1:0] row;  // In the ring, whose sums are about to come.
+    logic [16*WORD-1:0] word;
+
+    if (c == 0) begin : g_first
+      assign entering = round3_i ? word_o : start_q;
+      assign row = ROW_BITS'(position1_i);
+    end else begin : g_later
+      assign entering = g_stage[c-1].leaving;
+      always_ff @(posedge clk_i) row <= ring_i ? g_stage[c-1].row : ROW_BITS'(c);
+    end
+
+    always_comb begin
+      word = words1_i[0+:16*WORD];
+      for (int i = 1; i < CORES; i++) if (row == ROW_BITS'(i)) word = words1_i[16*WORD*i+:16*WORD];
+    end
+
+    frodo_array_stage #(.WORD(WORD), .DSP_LANES(DSP_LANES)) stage (
+        .clk_i, .enable_i(enable_i || wiping_i), .word_i(word), .load_i(load2_i[c] || wiping_i),
+        .tile_i(tile), .sums_i(entering), .sums_o(leaving)
+    );
+  end
+
+  assign word_o = g_stage[CORES-1].leaving;
+
+  // Neighbours are added, a level a cycle, until each row has one sum.
+  for (genvar level = 0; level <= $clog2(WORD); level++) begin : g_level
+    logic [(128*WORD>>level)-1:0] sums;
+    if (level == 0) begin : g_leaves
+      assign sums = word_o;
+    end else begin : g_adders
+      always_ff @(posedge clk_i)
+        if (ring_i || wiping_i)
+          for (int i = 0; i < 8 * WORD >> level; i++)
+            sums[16*i+:16] <= g_level[level-1].sums[32*i+:16] + g_level[level-1].sums[32*i+16+:16];
+    end
+  end
+
+  assign column_o = g_level[$clog2(WORD)].sums;
+
+  logic unused;
+  assign unused = ^{position1_i, column2_i};
+endmodule
