@@ -35,15 +35,17 @@ module frodo_array_lanes #(
   logic [48*WORD-1:0] tile;
 
   for (genvar r = 0; r < 8; r++) begin : g_row
-    logic [8*WORD-1:0] entries;  // Spaced by a power of two, for the select.
+    logic [DIGITS-1:0] in_column;
+
+    always_comb begin
+      in_column = tile2_i[DIGITS*WORD*r+:DIGITS];
+      for (int e = 1; e < WORD; e++)
+        if ((column2_i & 2'(WORD - 1)) == 2'(e)) in_column = tile2_i[DIGITS*(WORD*r+e)+:DIGITS];
+    end
 
     for (genvar e = 0; e < WORD; e++) begin : g_lane
       localparam int LANE = WORD * r + e;
-      logic [1:0] column;
-
-      assign entries[8*e+:8] = 8'(tile2_i[DIGITS*LANE+:DIGITS]);
-      assign column = ring_i ? 2'(e) : column2_i;
-      assign tile[DIGITS*LANE+:DIGITS] = used2_i ? entries[8*(int'(column)&(WORD-1))+:DIGITS] : '0;
+      assign tile[DIGITS*LANE+:DIGITS] = !used2_i ? '0 : ring_i ? tile2_i[DIGITS*LANE+:DIGITS] : in_column;
       always_ff @(posedge clk_i) start_q[16*LANE+:16] <= keep2_i[e] ? old2_i[16*LANE+:16] : '0;
     end
   end

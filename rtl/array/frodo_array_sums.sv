@@ -112,6 +112,9 @@ module frodo_array_sums #(
   assign move_old_o = old_q;
   assign array_old_o = read_data;
 
+  logic unused;
+  assign unused = ^read_lane_q;
+
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
     OneReader : assert ((move_read_i && array_read_i) !== 1'b1);
