@@ -1,6 +1,7 @@
 """report.html, opened from disk in headless Chromium with no network."""
 
 import re
+import shlex
 import shutil
 from dataclasses import replace
 
@@ -78,6 +79,7 @@ def page(opened, folder):
         byId("clear").click();
         Object.assign(table, { sortBy: null, chosen: null });
         applyFilter();
+        panels[1].frame(false);
         scrollTo(0, 0);
     }""")
     yield page
@@ -152,14 +154,16 @@ def test_users_text_stays_text(page):
     assert page.locator("i, img, #description b").count() == 0
 
 
-def test_a_click_opens_the_nearest_point_and_selects_its_row(page):
-    at = points(page, 1)
+def test_a_click_opens_the_nearest_point_and_leaves_the_order_and_the_ticks(page):
+    page.click("#table [data-column=time_ms] button")
+    page.check("#table [data-design='2'] input")
+    order, at = listed(page), points(page, 1)
     for design in ("1", "9", "15", "p3"):
         page.mouse.click(*at[design])
         expect(page.locator("#dialog")).to_be_visible()
         expect(page).to_have_url(re.compile(f"#design-{design}$"))
         page.keyboard.press("Escape")
-        assert listed(page, ".selected") == listed(page)[:1] == [design]
+        assert (listed(page), listed(page, ".selected")) == (order, ["2"])
 
 
 def test_the_first_plot_opens_on_the_front(page, designs):
@@ -181,9 +185,9 @@ def test_a_plot_zooms_and_shows_all_again(page):
 
 def test_a_plot_and_the_table_share_a_selection(page):
     page.check("[value=select]")
-    drag(page, *around(points(page, 1)["9"]))
-    assert listed(page, ".selected") == ["9"]
     page.check("#table [data-design='2'] input")
+    drag(page, *around(points(page, 1)["9"]))
+    assert sorted(listed(page, ".selected")) == ["2", "9"]
     ringed = page.evaluate("panels.map((panel) => panel.sources.selected.data.x.length)")
     assert ringed == [2, 2]
     page.select_option("#show", "selected")
@@ -248,6 +252,9 @@ def test_designs_stand_side_by_side_with_their_differences_and_ratios(page, desi
     ("terms", "query"),
     [
         ("lut<50k", "lut < 50000"),
+        ("lut < 50 000", "lut < 50000"),
+        ("lut<50 k, 7", "lut < 50000 and design == 7"),
+        ("time_ms < 1.1 ms pareto", "time_ms < 1.1 and pareto"),
         ("dsp<20", "dsp < 20"),
         ("time_ms<1,1", "time_ms < 1.1"),
         ("LUT >= 30,000, lanes ≠ 64", "lut >= 30000 and `matrix.lanes` != 64"),
@@ -271,6 +278,7 @@ def test_the_filter_works_on_any_column_and_in_the_plots(page, designs, terms, q
     [
         ("luts<5", "Did you mean lut"),
         ("lut<5x", "“5x” is not a number"),
+        ("lut < 50 00", "follows a number"),
         ("lut<", "needs a value"),
         ("lut<1,2,3", "is not a number"),
         ("1<lut<5", "no column “1”"),
@@ -337,6 +345,79 @@ def test_a_link_to_a_design_opens_it(page, folder):
     assert "shake.unroll" in page.inner_text("#dialog .warning")
     page.evaluate("location.hash = 'design-25'")
     expect(page.locator("#dialog-title")).to_have_text("No such design")
+
+
+def test_every_link_in_a_panel_leads_on(page, found):
+    page.click("#table [data-design='1'] a")
+    page.click("#dialog a:text('Compare with the recommendation')")
+    expect(page.locator("#dialog-title")).to_contain_text("Side by side")
+    page.click("#side-by-side a >> nth=0")
+    expect(page.locator("#dialog-title")).to_contain_text(f"Design {found.recommended.winner + 1} ")
+
+
+def test_page_down_scrolls_the_panel_and_not_the_page(page):
+    page.click("#recommendation h2 a")
+    expect(page.locator("#dialog-body")).to_be_focused()
+    for _ in range(6):
+        page.keyboard.press("PageDown")
+    page.wait_for_function("() => byId('dialog-body').scrollTop > 0")
+    assert page.evaluate("scrollY") == 0
+
+
+def test_a_filter_frames_the_designs_that_pass(page):
+    page.fill("#filter", "lanes=8")
+    for panel in (0, 1):
+        assert {"1", "2", "3", "4"} <= points(page, panel).keys()
+        assert "p3" not in points(page, panel)
+
+
+def test_a_link_keeps_the_filter_and_the_order(page, folder):
+    page.fill("#filter", "lanes>=64 & lut<1 000 000")
+    page.click("#table [data-column=time_ms] button")
+    rows = listed(page)
+    page.click("nav a:text('Plots')")
+    page.click(f"#table [data-design='{rows[0]}'] a")
+    expect(page.locator("#toml")).to_be_visible()
+    load(page, folder / "report.html", page.url.partition("report.html")[2])
+    assert (listed(page), len(rows)) == (rows, 8)
+    expect(page.locator("#dialog-title")).to_contain_text(f"Design {rows[0]} ")
+
+
+def test_on_a_phone_a_swipe_scrolls_and_a_comparison_fits(page, folder):
+    phone = page.context.browser.new_page(viewport=PHONE, has_touch=True, is_mobile=True)
+    load(phone, folder / "report.html")
+    before = points(phone)
+    x, y = next(iter(before.values()))
+    top, span = phone.evaluate("scrollY"), "panels[0].plot.y_range.end"
+    end, touch = phone.evaluate(span), phone.context.new_cdp_session(phone)
+    for kind, up in [("Start", 0), ("Move", 30), ("Move", 60), ("Move", 90), ("End", None)]:
+        fingers = [] if up is None else [{"x": x - up / 4, "y": y - up}]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    phone.wait_for_function(f"() => scrollY > {top}")
+    assert phone.evaluate(span) == end
+    phone.evaluate("location.hash = 'compare-1,p3'")
+    expect(phone.locator("#side-by-side")).to_be_visible()
+    assert phone.locator("#dialog-body").evaluate("(body) => body.scrollWidth <= body.clientWidth")
+    phone.close()
+
+
+def test_each_count_of_a_mean_has_the_command_that_gives_it(page, cli, tmp_path, monkeypatch):
+    axes = {"matrix.lanes": [16, 64], "sampler.lanes": [8, 16]}
+    axes["supports.operations"] = [["keygen", "decaps"]]
+    sets = ["FrodoKEM-640-AES", "FrodoKEM-976-AES"]
+    spec = {"parameter_sets": sets, "operations": ["decaps", "keygen"], "axes": axes}
+    frodosim.explore(spec, tmp_path, jobs=1)
+    load(page, tmp_path / "report.html", "?filter=lanes%3D64#design-4")
+    assert sorted(listed(page)) == ["3", "4"]
+    assert {"mean cycles", "mean time (ms)"} <= lines(page, "#ranges").keys()
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "design.toml").write_text(page.inner_text("#toml"))
+    counts = page.locator("#cycles label").all()
+    assert len(counts) == 4
+    for count in counts:
+        count.click()
+        ran = cli(*shlex.split(page.inner_text("#command"))[1:], "--json")
+        assert ran.json["cycles"] == number(count.inner_text())
 
 
 def test_the_keyboard_reaches_the_table_and_opens_a_design(page, found):

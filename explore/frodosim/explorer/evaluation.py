@@ -49,6 +49,7 @@ def conduct(spec: Spec, workers: Workers) -> Exploration:
         *ours,
         contests=rank(spec, ours.designs, ours.bills),
         published=theirs.designs,
+        published_points=theirs.points,
         published_bills=theirs.bills,
         simulated=workers.simulated,
         reused=asked - workers.simulated,

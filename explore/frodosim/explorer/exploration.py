@@ -27,6 +27,7 @@ class Exploration:
     bills: Bills
     contests: list[Contest]
     published: pd.DataFrame  # the technology's measured designs on this workload, with `name`
+    published_points: pd.DataFrame
     published_bills: Bills
     simulated: int
     reused: int

@@ -1,6 +1,7 @@
 """What the page's script is given: the designs by column, with the published ones at the end."""
 
 import math
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,7 +14,9 @@ from frodosim.explorer.columns import FIGURES, figure
 from frodosim.explorer.exploration import Exploration
 
 MAX_ROWS = 50_000
+MAIN_AXES = 8  # of a search's thirty, those that are shown unasked
 _FIGURE_DIGITS, _PART_DIGITS = 7, 4
+_MEANS = ("cycles", "time_ms", "energy_uj")  # over the workload
 
 
 def page_data(found: Exploration) -> dict[str, Any]:
@@ -26,8 +29,12 @@ def page_data(found: Exploration) -> dict[str, Any]:
     against = next(name for name in [*others, area, "time_ms"] if name != first)
     second = (area, "time_ms") if {against, first} != {area, "time_ms"} else (area, "energy_uj")
     memory = "bram" if spec.technology.kind == "fpga" else "memory_mm2"
-    wanted = ["design", first, *found.sensitivity.index, "status", *found.headline_columns()]
-    wanted += ["chance_best", "bottleneck", memory, "utilization", "buildable", "cost_basis"]
+    main_axes = found.sensitivity.index[:MAIN_AXES].tolist()
+    wanted = ["design", first, *main_axes, "status", *found.headline_columns(), "chance_best"]
+    wanted += ["bottleneck", "device_share", memory, "utilization", "buildable", "cost_basis"]
+    settings = pd.DataFrame(
+        [{knob: toml_value(v) for knob, v in spec.setting(i).items()} for i in designs.index]
+    )
     return {
         "count": len(designs),
         "columns": [_column(found, name, rows[name]) for name in names],
@@ -35,7 +42,10 @@ def page_data(found: Exploration) -> dict[str, Any]:
         "objectives": spec.objectives,
         "headline": found.headline_columns(),
         "axes": found.varying_axes(),
-        "wanted": list(dict.fromkeys(wanted)),  # by the table, in the order in which they get room
+        "mainAxes": [name for name in found.varying_axes() if name in main_axes],
+        # By the table, in the order in which they get room.
+        "wanted": [name for name in dict.fromkeys(wanted) if name in names],
+        "workload": list(_workload(found, designs)),
         "plots": [(against, first), second],
         "groups": [
             {"assumptions": label, "winner": each.picks[0].winner + 1 if each.picks else None}
@@ -47,7 +57,7 @@ def page_data(found: Exploration) -> dict[str, Any]:
             "order": list(KNOBS),
             "defaults": {name: toml_value(knob.default) for name, knob in KNOBS.items()},
             "base": {name: toml_value(value) for name, value in spec.base.knobs.items()},
-            "axes": [(name, [*map(toml_value, values)]) for name, values in spec.axes.items()],
+            "axes": [{"name": name, **_packed(settings[name], 0)} for name in spec.axes],
             "published": [
                 {name: toml_value(value) for name, value in each.design.knobs.items()}
                 for each in spec.technology.accelerators
@@ -66,7 +76,24 @@ def _kept(designs: pd.DataFrame) -> pd.DataFrame:
 def _column(found: Exploration, name: str, values: "pd.Series[Any]") -> dict[str, Any]:
     is_figure = name in FIGURES or name in found.spec.formulas
     described = found.spec.figure(name)._asdict() if is_figure else {}
+    if name in _MEANS and len(found.spec.workload) > 1:
+        described["label"] = f"mean {described['label']}"
     return {"name": name, **described, **_packed(values, _FIGURE_DIGITS)}
+
+
+def _workload(found: Exploration, designs: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Each design's cycles in each operation of each set, with the command that gives them."""
+    spec = found.spec
+    ours, theirs = (
+        points["cycles"].to_numpy(float).reshape(-1, len(spec.workload))
+        for points in (found.points, found.published_points)
+    )
+    cycles = np.concatenate([ours[designs.index], theirs])
+    for (name, operation), values in zip(spec.workload, cycles.T, strict=True):
+        words = ["frodosim", "run", "design.toml", "--parameter-set", name]
+        words += ["--operation", operation, "--technology", spec.technology_source]
+        described = {"set": name, "operation": operation, "command": shlex.join(words)}
+        yield described | _packed(values, _FIGURE_DIGITS)
 
 
 def _parts(found: Exploration, designs: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -79,7 +106,8 @@ def _parts(found: Exploration, designs: pd.DataFrame) -> Iterator[dict[str, Any]
     for row, (blocks, values) in ((row, each) for row, each in enumerate(sources) if each):
         amounts[row, [places[name] for name in blocks]] = values
     area = figure(found.spec.technology.area_column).title
-    titles = f"{area} by block", "BRAMs, with the I/O buffers", "energy (µJ) by block"
+    mean = "mean " * (len(found.spec.workload) > 1)
+    titles = f"{area} by block", "BRAMs, with the I/O buffers", f"{mean}energy (µJ) by block"
     for title, part in zip(titles, amounts.T, strict=True):
         used = ((name, each) for name, each in zip(names, part, strict=True) if each.any())
         if packed := [{"name": name, **_packed(each, _PART_DIGITS)} for name, each in used]:

@@ -1,6 +1,5 @@
 """Fills in page.html. Jinja escapes every value, and the script only ever sets text."""
 
-import shlex
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,11 +9,11 @@ from markupsafe import Markup
 from frodosim import __version__, _core
 from frodosim.costs import ENERGY_SCALE
 from frodosim.explorer import chances, verdicts
-from frodosim.explorer.columns import amount, figure, number, percent
+from frodosim.explorer.columns import amount, number, percent
 from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.measure import fingerprint
 from frodosim.explorer.report import heat
-from frodosim.explorer.report.data import page_data
+from frodosim.explorer.report.data import MAIN_AXES, page_data
 
 MAX_CONTESTS = 6
 
@@ -29,10 +28,9 @@ def render_page(found: Exploration) -> str:
     )
     environment.filters |= {"number": number, "percent": percent}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals |= {"figure": figure, "amount": amount, "verdicts": verdicts}
+    environment.globals |= {"figure": found.spec.figure, "amount": amount, "verdicts": verdicts}
     spec = found.spec
     environment.globals |= {"found": found, "spec": spec}
-    options = ["--parameter-set", spec.parameter_sets[0], "--technology", spec.technology_source]
     return environment.get_template("page.html").render(
         contests=[contest for contest in found.contests if contest.picks][:MAX_CONTESTS],
         profiles=heat.by_value(found),
@@ -41,7 +39,7 @@ def render_page(found: Exploration) -> str:
         stalls=_core.STALLS,
         chances=chances,
         energy_scale=ENERGY_SCALE,
-        command=shlex.join(["frodosim", "run", "design.toml", *options]),
+        main_axes=MAIN_AXES,
         data=page_data(found),
         bokeh=_bokeh(),
         version=__version__,

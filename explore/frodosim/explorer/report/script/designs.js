@@ -17,6 +17,8 @@ function unpack(column) {
 
 const columns = new Map(data.columns.map((column) => [column.name, unpack(column)]));
 data.parts.forEach((part) => part.blocks.forEach(unpack));
+[...data.workload, ...data.knobs.axes].forEach(unpack);
+const isMean = data.workload.length > 1;
 const at = (name, row) => columns.get(name).values[row];
 const keyOf = (row) => (isPublished(row) ? `p${row - data.count + 1}` : String(at("design", row)));
 const nameOf = (row) => data.published[row - data.count] ?? `design ${keyOf(row)}`;
@@ -25,7 +27,12 @@ const winners = new Set(data.groups.map((group) => rowOf.get(String(group.winner
 const recommended = rowOf.get(String(data.groups[0]?.winner));
 
 // What the plots and the table share.
-const state = { passing: ROWS, selected: new Set(), group: data.groups[0]?.assumptions };
+const state = {
+  passing: ROWS,
+  selected: new Set(),
+  group: data.groups[0]?.assumptions,
+  search: "", // the part of the address that is on show
+};
 
 const byId = (id) => document.getElementById(id);
 
@@ -54,16 +61,11 @@ function order(a, b) {
   return a < b ? -1 : Number(a > b);
 }
 
-// Every knob of a design, spelled as in TOML. The last axis changes fastest with a design's number.
+// Every knob of a design, spelled as in TOML.
 function knobsOf(row) {
   if (isPublished(row)) return data.knobs.published[row - data.count];
-  const knobs = { ...data.knobs.base };
-  let rest = at("design", row) - 1;
-  for (const [name, values] of [...data.knobs.axes].reverse()) {
-    knobs[name] = values[rest % values.length];
-    rest = Math.floor(rest / values.length);
-  }
-  return knobs;
+  const own = data.knobs.axes.map(({ name, values }) => [name, values[row]]);
+  return { ...data.knobs.base, ...Object.fromEntries(own) };
 }
 
 function tomlOf(row) {

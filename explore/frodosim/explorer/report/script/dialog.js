@@ -1,15 +1,13 @@
-// One design in full, or several side by side. The address says which, so links and Back work.
+// One design in full, or several side by side. address.js says which.
 const dialog = byId("dialog");
 const figures = [...new Set([...data.headline, ...columns.keys()])].filter(
   (name) => columns.get(name).label,
 );
 
-const openDesign = (row) => (location.hash = `design-${keyOf(row)}`);
-
 // Where a design's cycles, area and energy go: each a title, and its parts' amounts by row.
 const breakdowns = [
   {
-    title: "cycles, and stalls by reason",
+    title: `${isMean ? "mean " : ""}cycles and stalls`,
     blocks: [
       {
         name: "multiplying",
@@ -82,11 +80,30 @@ function drawToml(parent, row) {
       copy.textContent = "Selected: press Ctrl-C";
     }
   };
-  add(
-    add(parent, "p", "Saved as design.toml, it runs with ", { className: "quiet" }),
-    "code",
-    byId("dialog-body").dataset.command,
-  );
+}
+
+// The cycles by set and operation, and the command that gives the one that is chosen.
+function drawCycles(parent, row) {
+  add(parent, "h3", "Cycles by set and operation");
+  const sheet = add(parent, "table", "", { id: "cycles", className: "sheet" });
+  const head = add(sheet, "tr");
+  for (const name of ["", ...new Set(data.workload.map(({ operation }) => operation))])
+    add(head, "th", name);
+  const said = add(parent, "p", "", { id: "gives", className: "quiet" });
+  const command = add(parent, "pre", "", { id: "command" });
+  for (const set of new Set(data.workload.map((point) => point.set))) {
+    const [line] = addRow(sheet, set);
+    for (const point of data.workload.filter((each) => each.set === set)) {
+      const cycles = text(point.values[row]);
+      const label = add(add(line, "td"), "label", cycles);
+      const choice = add(label, "input", "", { type: "radio", name: "point", hidden: !isMean });
+      choice.onchange = () => {
+        said.textContent = `With the file below as design.toml, this gives ${cycles} cycles:`;
+        command.textContent = point.command;
+      };
+    }
+  }
+  sheet.querySelector("input").click();
 }
 
 function drawDesign(body, row) {
@@ -94,7 +111,7 @@ function drawDesign(body, row) {
   title.textContent = `${isPublished(row) ? nameOf(row) : capital(nameOf(row))} `;
   add(title, "small", standingOf(row));
   const chips = add(body, "ul", "", { className: "chips" });
-  for (const name of data.axes) add(add(chips, "li", `${name} `), "b", String(at(name, row)));
+  for (const name of data.mainAxes) add(add(chips, "li", `${name} `), "b", String(at(name, row)));
   if (at("reason", row)) add(body, "p", at("reason", row), { className: "warning" });
   if (at("overflows", row)) add(body, "p", `It ${at("overflows", row)}.`, { className: "warning" });
   const isValid = at("status", row) !== "invalid";
@@ -133,40 +150,8 @@ function drawDesign(body, row) {
     breakdowns.forEach((breakdown) => drawBreakdown(panels, breakdown, row));
   }
   const halves = add(body, "div", "", { className: "halves" });
-  drawToml(add(halves, "div"), row);
+  const first = add(halves, "div");
+  if (isValid) drawCycles(first, row);
+  drawToml(first, row);
   if (isValid) drawRanges(add(halves, "div"), row);
-}
-
-// Shows what the address names: #design-12, #design-p1 for a published one, or #compare-12,13.
-function route() {
-  const [, view, listed] =
-    location.hash.replace(/%2C/gi, ",").match(/^#(design|compare)-(.+)$/) ?? [];
-  if (!view) return dialog.close();
-  const keys = [...new Set(listed.split(","))];
-  const missing = keys.find((key) => !rowOf.has(key));
-  const body = byId("dialog-body");
-  body.replaceChildren();
-  if (missing !== undefined) {
-    byId("dialog-title").textContent = "No such design";
-    add(body, "p", `This page has no design “${missing}”. The link may be to another sweep.`);
-  } else if (keys.length === 1) drawDesign(body, rowOf.get(keys[0]));
-  else
-    drawComparison(
-      body,
-      keys.map((key) => rowOf.get(key)),
-    );
-  if (!dialog.open) dialog.showModal();
-  byId("close").focus();
-  body.scrollTo(0, 0);
-}
-
-function setUpDialog() {
-  const close = () => {
-    history.pushState(null, "", location.href.split("#")[0]);
-    dialog.close();
-  };
-  byId("close").onclick = dialog.oncancel = close;
-  dialog.onclick = (event) => event.target === dialog && close();
-  addEventListener("hashchange", route);
-  route();
 }

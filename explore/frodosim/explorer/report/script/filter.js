@@ -14,9 +14,11 @@ const formulaNames = [...columns.keys()]
   .map((name) =>
     [...name.replace(/\s/g, "")].map((each) => each.replace(/\W/, "\\$&")).join("\\s*"),
   );
+// 50 000 and 50 k are each one value, though a space otherwise starts the next term.
+const SPACED = "[+-]?(?:\\d{1,3}(?:\\s\\d{3})+|[\\d.,]*\\d)(?:[.,]\\d+)?(?:\\s*[kMG%])?";
 const TERM = new RegExp(
   `(not\\s+|!)?(${[...formulaNames, '"[^"]*"', "[^\\s<>=!≤≥≠,;]+"].join("|")})` +
-    `(?:\\s*(<=|>=|!=|<>|==|=<|=>|[<>=≤≥≠])\\s*("[^"]*"|'[^']*'|[^\\s;]*[^\\s,;])?)?` +
+    `(?:\\s*(<=|>=|!=|<>|==|=<|=>|[<>=≤≥≠])\\s*("[^"]*"|'[^']*'|${SPACED}|[^\\s;]*[^\\s,;])?)?` +
     "(?:[\\s,;]+(?:(?:and|&&?)\\s+)?|$)",
   "iy",
 );
@@ -30,9 +32,10 @@ function findColumn(written) {
     ? [exact]
     : named((name) => /^[\w.]+$/.test(name) && name.endsWith(`.${wanted}`));
   if (found.length === 1) return found[0];
-  const near = found.length
-    ? found
-    : named((name) => name.includes(wanted) || wanted.includes(name));
+  if (wanted === "lanes" && columns.has("matrix.lanes")) return columns.get("matrix.lanes");
+  if (found.length)
+    throw new NotUnderstood(`“${written}” may be ${found.map(({ name }) => name).join(" or ")}.`);
+  const near = named((name) => name.includes(wanted) || wanted.includes(name));
   const hint = near.length
     ? `Did you mean ${near
         .slice(0, 4)
@@ -42,9 +45,10 @@ function findColumn(written) {
   throw new NotUnderstood(`There is no column “${written}”. ${hint}`);
 }
 
-// 60,000 has a thousands separator, and 0,6 a decimal comma.
+// 60,000 and 60 000 have a thousands separator, and 0,6 a decimal comma.
 function readNumber(written) {
-  const [, digits, scale] = written.match(/^([+-]?[\d.,]+(?:[eE][+-]?\d+)?)([kKMG%]?)$/) ?? [];
+  const joined = written.replace(/\s|(?<=\d)['’_](?=\d{3})/g, "");
+  const [, digits, scale] = joined.match(/^([+-]?[\d.,]+(?:[eE][+-]?\d+)?)([kKMG%]?)$/) ?? [];
   if (!digits) return NaN;
   const grouped = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(digits);
   const plain = Number(grouped ? digits.replaceAll(",", "") : digits.replace(",", "."));
@@ -117,12 +121,19 @@ function search(written) {
 function readFilter(written) {
   const line = written.trim();
   const terms = [];
+  let compared = null; // the column of the term before, if only a space came between
   for (TERM.lastIndex = 0; TERM.lastIndex < line.length;) {
     const rest = line.slice(TERM.lastIndex);
-    const [, not, name, sign, value] = TERM.exec(line) ?? [];
+    const [whole, not, name, sign, value] = TERM.exec(line) ?? [];
     if (!name) throw new NotUnderstood(`“${rest}” is not a comparison, such as time_ms<0.6.`);
     if (sign && !value) throw new NotUnderstood(`${name} ${sign} needs a value.`);
-    const term = sign ? comparison(findColumn(name), SIGNS[sign] ?? sign, value) : search(name);
+    if (compared?.hasNumbers && !sign && /^\d/.test(name))
+      throw new NotUnderstood(`“${name}” follows a number. Write 50 000, or design=${name}.`);
+    const isUnit = !sign && name.toLowerCase() === compared?.unit?.toLowerCase();
+    const column = sign ? findColumn(name) : null;
+    compared = whole.trim().endsWith(value) ? column : null;
+    if (isUnit) continue;
+    const term = sign ? comparison(column, SIGNS[sign] ?? sign, value) : search(name);
     terms.push(not ? { reading: `not (${term.reading})`, test: (row) => !term.test(row) } : term);
   }
   return terms;

@@ -1,4 +1,6 @@
 // Ties the filter, the plots and the table to one selection.
+if (matchMedia("(pointer: coarse), (max-width: 600px)").matches)
+  byId("drag").querySelector("[value=scroll]").checked = true;
 const panels = [...document.querySelectorAll(".panel")].map(
   (element, place) => new Panel(element, data.plots[place], place === 0),
 );
@@ -15,11 +17,10 @@ function select(rows, wanted) {
   markSelected();
 }
 
-function selectInPlot(rows, adding) {
-  if (!adding) state.selected.clear();
-  select(rows, !(adding && rows.every((row) => state.selected.has(row))));
-  table.pinned = new Set(state.selected);
-  drawTable();
+// The table lists a published design only while it is selected, so it is drawn again.
+function selectAndList(rows, wanted) {
+  select(rows, wanted);
+  drawRows();
 }
 
 function fillPlots() {
@@ -44,15 +45,19 @@ function applyFilter() {
     className: fault ? "caveat" : "",
   });
   byId("filter").ariaInvalid = String(Boolean(fault));
+  const before = state.passing.join();
   state.passing = ROWS.filter((row) => terms.every((term) => term.test(row)));
   table.limit = PAGE_ROWS;
   drawTable();
+  writeView();
+  if (state.passing.join() === before) return;
   fillPlots();
+  panels.forEach((panel, place) => panel.frame(place === 0 && !terms.length));
 }
 
 byId("filter").oninput = byId("show").onchange = applyFilter;
 byId("drag").onchange = () => panels.forEach((panel) => panel.useTool());
-byId("clear").onclick = () => selectInPlot([], false);
+byId("clear").onclick = () => selectAndList([...state.selected], false);
 byId("compare").onclick = () =>
   (location.hash = `compare-${[...state.selected].map(keyOf).join(",")}`);
 byId("group-choice").hidden = data.groups.length < 2;
@@ -65,9 +70,12 @@ byId("group").onchange = () => {
   panels[0].frame(true);
 };
 let tableWidth = innerWidth;
-addEventListener("resize", () => tableWidth !== (tableWidth = innerWidth) && drawTable());
+addEventListener("resize", () => {
+  if (tableWidth !== innerWidth) drawTable();
+  tableWidth = innerWidth;
+});
 
 setUpTable();
 drawLegend(panels);
 select([], true);
-setUpDialog();
+followAddress();

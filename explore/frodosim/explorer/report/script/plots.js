@@ -145,7 +145,7 @@ class Panel {
   }
 
   useTool() {
-    this.plot.toolbar.active_drag = this.tools[dragMode()];
+    this.plot.toolbar.active_drag = this.tools[dragMode()] ?? null;
   }
 
   points(rows) {
@@ -213,8 +213,12 @@ class Panel {
   }
 
   frame(atFront) {
+    const passing = new Set(state.passing); // a published design is drawn even if it does not pass
+    const shown = this.rows.filter((row) => passing.has(row));
     const [rows, share] =
-      atFront && this.leaders.length > 1 ? [this.leaders, 0.2] : [this.rows, 0.09];
+      atFront && this.leaders.length > 1
+        ? [this.leaders, 0.2]
+        : [shown.length ? shown : this.rows, 0.09];
     this.plot.x_range.setv(padded(this.axes[0], rows, share));
     this.plot.y_range.setv(padded(this.axes[1], rows, share));
   }
@@ -260,17 +264,17 @@ class Panel {
       const inside = this.onScreen().filter(
         ({ x, y }) => between(x, "clientX") && between(y, "clientY"),
       );
-      selectInPlot(
+      selectAndList(
         inside.map(({ row }) => row),
-        up.shiftKey,
+        true,
       );
     });
     on("click", (click) => {
       const rows = moved(click) ? [] : this.nearest(click);
       if (!rows.length) return;
-      selectInPlot(rows, click.shiftKey);
       byId("tip").hidden = true;
-      if (!click.shiftKey) openDesign(rows[0]);
+      if (click.shiftKey) selectAndList(rows, !rows.every((row) => state.selected.has(row)));
+      else openDesign(rows[0]);
     });
   }
 
@@ -278,7 +282,7 @@ class Panel {
     const tip = byId("tip");
     tip.hidden = row === undefined;
     if (tip.hidden) return;
-    const names = new Set([...this.axes.map((axis) => axis.column.name), ...data.axes]);
+    const names = new Set([...this.axes.map((axis) => axis.column.name), ...data.mainAxes]);
     const lines = [
       `${nameOf(row)}: ${standingOf(row)}`,
       ...[...names].map((name) => `${name} = ${text(at(name, row))}`),

@@ -7,7 +7,6 @@ const table = {
   shown: [],
   sortBy: null, // until a heading is clicked: the designs that can win, with the best first
   descending: false,
-  pinned: new Set(), // selected in a plot, and so brought to the top
   limit: PAGE_ROWS,
 };
 
@@ -19,7 +18,7 @@ function inOrder(rows) {
   const sign = (table.sortBy ? table.descending : maximise) ? -1 : 1;
   const merit = (row) =>
     isOut(row) ? Infinity : (groupPlace.get(at("assumptions", row)) ?? 0) - winners.has(row) / 2;
-  const ranks = ROWS.map((row) => (table.pinned.has(row) ? -1 : table.sortBy ? 0 : merit(row)));
+  const ranks = ROWS.map((row) => (table.sortBy ? 0 : merit(row)));
   const byValue = (a, b) =>
     a === null || b === null ? (a === null) - (b === null) : sign * order(a, b);
   return [...rows].sort((a, b) => order(ranks[a], ranks[b]) || byValue(values[a], values[b]));
@@ -30,7 +29,7 @@ function tableRows() {
   if (show === "selected") return state.passing.filter((row) => state.selected.has(row));
   if (show === "published") return state.passing.filter(isPublished);
   const wanted = (row) => !show || (columns.has(show) ? at(show, row) : at("status", row) === show);
-  return state.passing.filter((row) => (isPublished(row) ? table.pinned.has(row) : wanted(row)));
+  return state.passing.filter((row) => (isPublished(row) ? state.selected.has(row) : wanted(row)));
 }
 
 function drawHeadings() {
@@ -54,8 +53,8 @@ function drawHeadings() {
 function sortBy(name) {
   table.descending = table.sortBy === name && !table.descending;
   table.sortBy = name;
-  table.pinned.clear();
   drawRows();
+  writeView();
 }
 
 function drawRow(body, row) {
@@ -126,7 +125,7 @@ function fitColumns() {
 }
 
 function drawTable() {
-  table.shown = table.chosen ?? [...new Set(["design", "status", ...data.axes, ...data.wanted])];
+  table.shown = table.chosen ?? [...new Set(["design", "status", ...data.mainAxes, ...data.wanted])];
   drawHeadings();
   drawRows();
 }
