@@ -1,12 +1,16 @@
 """The cost models: published figures exactly, no free lunches, and honest bases and ranges."""
 
+import json
 import pickle
+from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 
 from frodosim import load_design
-from frodosim.costs import assumptions, estimate, load_technology
+from frodosim.costs import assumptions, estimate, load_technology, own_rtl, technology_names
 from frodosim.costs.curve import Curve
+from frodosim.design.design_files import preset_names
 from frodosim.design.knobs import KNOBS
 from frodosim.simulation.checked import run_checked
 
@@ -66,9 +70,8 @@ def test_the_cores_power_is_in_the_total_and_marked_as_assumed():
     ours = columns(FPGA)
     assert ours["assumed_power_w"] > 0
     assert ours["power_w"] == pytest.approx(3.02 + ours["assumed_power_w"])
-    assert ours["power_error"] == pytest.approx(
-        0.5 * ours["assumed_power_w"] / ours["power_w"], 1e-3
-    )
+    unpublished = ours["assumed_power_w"] / ours["power_w"]
+    assert ours["power_error"] == pytest.approx(0.5 * unpublished, 1e-3)
 
 
 @pytest.mark.parametrize(("lanes", "table_3"), [(16, 15), (32, 15), (64, 29)])
@@ -199,11 +202,11 @@ def test_narrow_multipliers_help_the_asic_and_not_a_dsp_block():
 
 
 def test_a_deeper_macro_adds_cells_and_no_columns():
-    area = load_technology(ASIC).memory.area
-    narrow, wide = (
-        area(width, 2 * depth, 1)["memory_mm2"] - area(width, depth, 1)["memory_mm2"]
-        for width, depth in [(256, 672), (1024, 168)]
-    )
+    def mm2(width, depth):
+        memory = SimpleNamespace(width_bits=width, depth=depth, ports=1)
+        return load_technology(ASIC).memory.tiles(memory).area["memory_mm2"]
+
+    narrow, wide = (mm2(w, 2 * d) - mm2(w, d) for w, d in [(256, 672), (1024, 168)])
     assert wide == pytest.approx(narrow) and 0 < narrow < 0.397 / 2
 
 
@@ -237,7 +240,8 @@ def test_an_asic_pays_for_exactly_the_memories_that_the_model_reads(overrides):
         for memory, (reads, _) in result.outcome.accesses.items()
         if reads
     }
-    assert {each.name for each in cost(ASIC, overrides).blocks if "memory_mm2" in each.area} == read
+    blocks = cost(ASIC, overrides).blocks
+    assert {each.name for each in blocks if each.area.keys() == {"memory_mm2"}} == read
 
 
 @pytest.mark.parametrize(("technology", "narrowest_mhz"), [(FPGA, 193), (ASIC, 438)])
@@ -290,7 +294,7 @@ def test_costs_are_sensible_at_every_number_of_lanes(technology):
         ({"matrix.lanes": 24}, "interpolated"),
         ({"shake.unroll": 2}, "interpolated"),
         ({"matrix.packing": "padded"}, "interpolated"),
-        ({"shake.block_cycles": 2}, "interpolated"),
+        ({"shake.block_cycles": 2}, "extrapolated"),
         ({"matrix.lanes": 15}, "extrapolated"),
         ({"matrix.lanes": 65}, "extrapolated"),
         ({"shake.unroll": 4}, "extrapolated"),
@@ -336,3 +340,80 @@ def test_a_curve_passes_through_its_points_and_never_goes_below_zero():
     curve = Curve([(2, 1), (4, 5), (8, 17)])
     assert [curve.extended(x) for x in (1, 2, 3, 4, 8, 10)] == [0.5, 1, 3, 5, 17, 23]
     assert [curve.held(x) for x in (1, 10)] == [1, 17]
+
+
+@pytest.mark.parametrize("technology", technology_names())
+def test_the_bill_of_every_preset_adds_up_to_its_totals(cli, technology):
+    for preset in preset_names():
+        bill = json.loads(cli("costs", preset, "--technology", technology, "--json").out)
+        components, total = bill["components"], bill["total"]
+        for name in total.keys() & components[0].keys() - {"area_error", "frequency_mhz"}:
+            if total[name] is not None:
+                rounding = 0.5 if isinstance(total[name], int) else 1e-4
+                summed = sum(each[name] for each in components)
+                assert summed == pytest.approx(total[name], abs=rounding), (preset, name)
+        for each in components:
+            logic = "lut" if "lut" in total else "logic_mm2"
+            priced = sum(item["count"] * item["price"].get(logic, 0) for item in each["items"])
+            assert priced == pytest.approx(each[logic]) and each[logic] >= 0 and each["source"]
+
+
+def test_the_printed_bill_has_the_papers_rows_and_the_reference_rtls_own_figures(cli):
+    assert "rest of DLS26" in (paper := cli("costs", "dls26-t16").out)
+    assert "12,969" in paper and "sampler" not in paper  # 14,469, less 1,372 and 128 of LUT RAM
+    own = estimate("ref-t16", "ultrascale-yosys").columns()
+    assert f"{own['lut']:,} LUTs" in " ".join(cli("costs", "ref-t16").out.split())
+    assert own_rtl("ref-t16", "xc7a100t").technology.name == "xc7a100t"
+
+
+@pytest.mark.parametrize("technology", technology_names())
+def test_no_block_of_logic_shrinks_as_lanes_grow(technology):
+    logic = "lut" if load_technology(technology).kind == "fpga" else "logic_mm2"
+    widths = [cost(technology, {"matrix.lanes": t}, "ref-t16") for t in (8, 16, 32, 64, 128)]
+    for narrow, wide in pairwise({b.name: b.area.get(logic, 0) for b in c.blocks} for c in widths):
+        assert [name for name in narrow if wide[name] < narrow[name]] == []
+
+
+def test_an_fpgas_area_counts_its_dsps_and_all_its_brams():
+    # Table 4 with Table 2's cores, and 43.5 BRAMs for keys and ciphertext, of the part's 312.
+    ours = columns(FPGA, preset="dls26-t64")
+    assert ours["equivalent_lut"] == 46561 + 400 * 64 + 800 * (87 + 43.5)
+    assert ours["device_share"] == pytest.approx((87 + 43.5) / 312, abs=1e-4)
+
+
+@pytest.mark.parametrize("technology", [FPGA, "ultrascale-yosys"])
+def test_a_multiplier_in_logic_trades_each_dsp_for_luts(technology):
+    dsp, logic = (
+        columns(technology, NARROW | {"matrix.multiplier": kind}) for kind in ("dsp", "logic")
+    )
+    # Under Yosys, a lane that shifts and adds takes 102 LUTs more than one on a DSP.
+    assert (dsp["dsp"], logic["dsp"]) == (16, 0)
+    assert logic["lut"] - dsp["lut"] == pytest.approx(16 * 102, rel=0.05)
+
+
+def test_a_memory_with_two_readers_cannot_use_the_shape_that_has_one():
+    b_prime = next(b for b in estimate("fast-t64", FPGA).blocks if b.name == "b_prime")
+    assert b_prime.area["bram"] == pytest.approx(30, abs=1.5)  # as Yosys has it
+
+
+WIDE = {"matrix.lanes": 128, "sampler.lanes": 16, "distributor.mode": "continuous"}
+
+
+@pytest.mark.parametrize("technology", [FPGA, "ultrascale-yosys"])
+def test_a_distributor_that_feeds_only_the_sampler_is_as_wide_as_that(technology):
+    def luts(hash_core):
+        blocks = cost(technology, WIDE | {"shake.hash_core": hash_core}, "ref-t64").blocks
+        return next(each.area["lut"] for each in blocks if each.name == "distributors")
+
+    assert luts("separate") - luts("shared") == pytest.approx(1922, rel=0.15)  # that of ref-t16
+
+
+@pytest.mark.parametrize("sample_bits", [16, 5])
+def test_a_change_costs_the_papers_rtl_what_it_costs_ours(sample_bits):
+    given = WIDE | {"memory.sample_bits": sample_bits}
+    paper, ours = (
+        columns(each, given | {"matrix.small_product_lanes": 16}, "ref-t64")["lut"]
+        - columns(each, given, "ref-t64")["lut"]
+        for each in (FPGA, "ultrascale-yosys")
+    )
+    assert paper == pytest.approx(ours, rel=0.1)

@@ -1,4 +1,4 @@
-"""Energy follows what a run did, and the clock that the chip is given."""
+"""Energy follows what a run did, and no figure is given where nothing backs it."""
 
 import pytest
 
@@ -8,11 +8,7 @@ from frodosim.simulation.checked import run_checked
 
 SET = "FrodoKEM-640-SHAKE"
 MEASURED = {"matrix.multiplier_bits": 5}
-
-# Table 6 of DLS26: the logic's W and mm², and the clock in MHz. Logic leaks 0.022 W/mm².
-TABLE_6 = [(0.32, 0.128, 438), (0.67, 0.159, 418), (1.04, 0.235, 382)]
-LOGIC_UJ_PER_MM2 = sum((watts / mm2 - 0.022) / mhz for watts, mm2, mhz in TABLE_6) / 3
-AES_MM2 = 0.114
+WIRES = 1.5  # the allowance on nangate45's gate-level figures
 
 
 @pytest.fixture(scope="module")
@@ -24,59 +20,62 @@ def asic(overrides=None):
     return estimate(load_design("dls26-t16", MEASURED | (overrides or {})), "nangate45")
 
 
-def test_a_core_that_is_never_used_costs_only_its_idle_clock_and_its_leakage(decaps):
-    aes = asic().energy(decaps).blocks["aes"]
-    assert aes.active_uj == 0
-    assert aes.idle_uj == pytest.approx(0.25 * LOGIC_UJ_PER_MM2 * AES_MM2 * decaps.cycles)
-    assert aes.leakage_uj == pytest.approx(0.022 * AES_MM2 * decaps.cycles / 438)
+@pytest.mark.parametrize(
+    ("block", "unit", "busy_pj", "idle_pj"),
+    [("matrix", "matrix", 24.5, 5.3), ("shake", "shake0", 47.7, 13.8)],
+)
+def test_a_cycle_in_nangate45_costs_what_its_toggles_do(block, unit, busy_pj, idle_pj):
+    energy = asic().energy({"cycles": 1000, unit: 600}).blocks[block]
+    assert 1e6 * energy.active_uj == pytest.approx(600 * WIRES * busy_pj, rel=0.01)
+    assert 1e6 * energy.idle_uj == pytest.approx(400 * WIRES * idle_pj, rel=0.01)
 
 
-def test_with_gating_it_costs_only_its_leakage(decaps):
-    aes = asic({"clock.gating": True}).energy(decaps).blocks["aes"]
-    assert aes.uj == aes.leakage_uj == pytest.approx(0.022 * AES_MM2 * decaps.cycles / 438)
+@pytest.mark.parametrize(
+    ("lanes", "memory", "read_pj", "write_pj"),
+    [(16, "row_buffer0", 7, 11), (16, "s", 18, 31), (32, "s", 27, 59), (64, "s", 80, 111)],
+)
+def test_an_access_costs_a_third_more_than_cactis_fast_cells(lanes, memory, read_pj, write_pj):
+    cost = asic({"matrix.lanes": lanes})
+    for kind, pj in (("reads", read_pj), ("writes", write_pj)):
+        energy = cost.energy({"cycles": 1, f"{memory}.{kind}": 1e6}).blocks[memory]
+        assert energy.uj == pytest.approx(4 / 3 * pj, rel=0.06)
 
 
-@pytest.mark.parametrize("mhz", [50, 400])
-def test_a_slower_clock_changes_only_the_leakage(mhz):
-    # Keccak, of 0.055 mm², works in 600 of 1,000 cycles and idles in the rest.
-    counts = {"cycles": 1000, "shake0": 600, "s.reads": 70}
-    given, fastest = (asic(each).energy(counts) for each in ({"clock.mhz": mhz}, {}))
-    busy_uj = LOGIC_UJ_PER_MM2 * 0.055
-    assert given.blocks["shake"] == pytest.approx(
-        (600 * busy_uj, 400 * 0.25 * busy_uj, 0.022 * 0.055 * 1000 / mhz)
-    )
-    assert given.uj - given.leakage_uj == pytest.approx(fastest.uj - fastest.leakage_uj)
+def test_a_core_that_is_never_used_costs_its_clock_and_with_gating_only_its_leakage(decaps):
+    plain, gated = (asic({"clock.gating": on}).energy(decaps).blocks["aes"] for on in (False, True))
+    assert plain.active_uj == 0 < plain.idle_uj
+    assert gated.uj == gated.leakage_uj == plain.leakage_uj > 0
 
 
-def test_a_memory_is_priced_by_its_reads_and_writes_and_so_is_a_buffer(decaps):
-    cost = asic()
-    for name in ("s", "ciphertext"):
-        mm2 = next(block.area["memory_mm2"] for block in cost.blocks if block.name == name)
-        access_uj = (0.98 / 0.842 - 0.035) / 438 * mm2  # Table 6's memory at T = 16
-        reads, writes = decaps.outcome.accesses[name]
-        energy = cost.energy(decaps).blocks[name]
-        assert reads and energy.idle_uj == 0
-        assert energy.active_uj == pytest.approx(access_uj * (0.8 * reads + 1.2 * writes))
+def test_a_slower_clock_changes_only_the_leakage(decaps):
+    slow, fastest = (asic(each).energy(decaps) for each in ({"clock.mhz": 50}, {}))
+    assert slow.leakage_uj == pytest.approx(fastest.leakage_uj * 438 / 50)
+    assert slow.uj - slow.leakage_uj == pytest.approx(fastest.uj - fastest.leakage_uj)
 
 
 @pytest.mark.parametrize("technology", ["zynq-ultrascale", "nangate45"])
-def test_every_count_of_a_run_is_priced_and_the_quick_total_is_the_blocks_sum(technology):
+def test_the_quick_total_is_the_blocks_sum_and_every_access_is_priced(technology):
     design = load_design("fast-t64", {"shake.cores": 2, "schedule.s_rows_per_pass": 4})
     cost = estimate(design, technology)
     for name in (SET, "FrodoKEM-640-AES"):
         counts = activity(run_checked(design, name, ["decaps"])["decaps"])
         assert cost.energy_uj(counts) == pytest.approx(cost.energy(counts).uj)
-        free = {n for n in counts if cost.energy_uj(counts | {n: 0}) >= cost.energy_uj(counts)}
-        assert free == {"mover", "codec", "comparator"}  # which are in control, and never idle
+        assert all(cost.uj_a_count[count] > 0 for count in counts if "." in count)
 
 
-def test_power_is_the_energy_of_a_run_in_which_everything_works_in_every_cycle():
+def test_an_fpgas_power_is_the_energy_of_a_run_in_which_everything_always_works():
     cost = estimate("dls26-t16", "zynq-ultrascale")
-    working = [block for block in cost.blocks if block.group != "io"]
-    counts = {unit: 193 for block in working for unit in block.units}
-    for memory in (name for block in working for name in block.memories):
-        counts |= {f"{memory}.reads": 193 / 2, f"{memory}.writes": 193 / 2}
+    working = [name for block in cost.blocks if block.group != "io" for name in block.drain.work]
+    counts = {"cycles": 193} | {name: 193 / 2 if "." in name else 193 for name in working}
     assert cost.energy_uj(counts) == pytest.approx(cost.power_w, rel=1e-4)  # in one microsecond
+
+
+@pytest.mark.parametrize("technology", ["ultrascale-yosys", "artix7", "xc7a35t"])
+def test_where_no_power_was_measured_there_is_no_figure(cli, decaps, technology):
+    cost = estimate("ref-t16", technology)
+    assert cost.power_w is cost.energy(decaps) is cost.energy_uj(decaps) is None
+    report = cli("run", "ref-t64", "--technology", technology).out
+    assert "µJ" not in report and " W " not in report
 
 
 def test_a_given_clock_is_exact_and_one_that_is_not_met_does_not_fit():

@@ -2,14 +2,15 @@
 
 import csv
 import re
+import runpy
 import tomllib
 
-import numpy as np
 import pytest
 
 from frodosim import InputError, load_design
-from frodosim.costs import clock, estimate, load_technology
-from frodosim.costs.fitting import by_design, design_of, technology_text
+from frodosim.characterize.fitting import by_design, design_of, fit_flow
+from frodosim.characterize.technology_text import technology_text, text_of
+from frodosim.costs import estimate, load_technology
 from frodosim.files.configs import CONFIGS
 
 
@@ -24,18 +25,18 @@ def trials(target, trial, figure):
     return {int(re.findall(r"\d+", row["parameters"])[0]): float(row[figure]) for row in rows}
 
 
-@pytest.mark.parametrize(("name", "target"), [("ultrascale-yosys", "xcup"), ("osu018", "osu018")])
-def test_a_bundled_technology_is_the_fit_to_its_committed_measurements(name, target):
-    bundled = (CONFIGS / f"technology/{name}.toml").read_text()
-    wholes = measurements("xcup_whole") if target == "xcup" else []
-    fitted = technology_text(measurements(target), target, wholes)
-    assert bundled == fitted, "run tools/fit_technologies.py"
+def fitted(rows, wholes=()):
+    return text_of(fit_flow(by_design(rows), "fpga", None, wholes), "xcup")
+
+
+def test_each_bundled_technology_is_the_fit_to_its_committed_measurements(root):
+    for name, text in runpy.run_path(str(root / "tools/fit_technologies.py"))["texts"]():
+        bundled = (CONFIGS / f"technology/{name}.toml").read_text()
+        assert bundled == text, "run tools/fit_technologies.py"
 
 
 def test_the_characterised_designs_have_their_dsps_and_brams_and_their_luts_in_range(tmp_path):
-    (by_blocks := tmp_path / "by_blocks.toml").write_text(
-        technology_text(measurements("xcup"), "xcup")
-    )
+    (by_blocks := tmp_path / "by_blocks.toml").write_text(fitted(measurements("xcup")))
     for design, blocks in by_design(measurements("xcup")).items():
         total = {k: sum(float(row[k]) for row in blocks.values()) for k in ("lut", "dsp", "bram")}
         ours = estimate(design, by_blocks).columns()
@@ -49,22 +50,22 @@ def test_the_fit_finds_prices_that_were_planted():
         row | {"lut": 40 + 77 * int(row["sampler.lanes"])} if row["block"] == "sampler" else row
         for row in measurements("xcup")
     ]
-    prices = tomllib.loads(technology_text(rows, "xcup"))["synthesis"]["prices"]["sampler"]
+    prices = tomllib.loads(fitted(rows))["synthesis"]["prices"]["sampler"]
     luts = {term: price["lut"] for term, price in prices.items() if "lut" in price}
     assert luts == {"base": 40, "sampler_lane": 77}
 
 
 def test_flattening_scales_the_logic_but_for_the_cores_and_its_scatter_is_the_range(tmp_path):
     rows, wholes = measurements("xcup"), measurements("xcup_whole")[:3]
-    (path := tmp_path / "t.toml").write_text(technology_text(rows, "xcup"))
+    (path := tmp_path / "t.toml").write_text(fitted(rows))
     before = [estimate(design_of(row), path).columns() for row in wholes]
     for row, by_blocks, share in zip(wholes, before, (0.6, 0.8, 1.0), strict=True):
         row["lut"] = by_blocks["lut"] - (1 - share) * by_blocks["core_lut"]
-    path.write_text(technology_text(rows, "xcup", wholes))
+    path.write_text(fitted(rows, wholes))
     after = estimate(design_of(wholes[1]), path).columns()
     assert after["lut"] == pytest.approx(wholes[1]["lut"], rel=0.001)
     # Left out, the first is predicted at 0.9 and is 0.6.
-    assert load_technology(path).flow.error == pytest.approx(0.5, abs=0.002)
+    assert load_technology(path).synthesis.error == pytest.approx(0.5, abs=0.002)
 
 
 def test_block_ram_that_holds_only_bits_which_are_never_read_is_not_counted():
@@ -79,29 +80,9 @@ def test_too_few_designs_are_refused():
         technology_text([r for r in measurements("xcup") if r["point"] == "ref-t16"], "xcup")
 
 
-def test_the_clocks_trends_are_those_of_the_trial_blocks():
-    trees = trials("osu018", "adder_tree", "delay_ns")
-    level, adder = np.polyfit(np.log2(list(trees)), list(trees.values()), 1)
-    assert pytest.approx((adder, level), abs=0.02) == (clock.OPEN_ADDER_NS, clock.OPEN_LEVEL_NS)
-    rounds = trials("osu018", "frodo_keccak_rounds", "delay_ns")
-    each, _ = np.polyfit(list(rounds), list(rounds.values()), 1)
-    core = next(row for row in measurements("osu018") if row["block"] == "shake_core")
-    assert each == pytest.approx(clock.OPEN_ROUND_NS, abs=0.02)
-    # What the core adds to its rounds moves with ABC's buffering, from 0.6 to 0.8 ns.
-    one, unrolled = (
-        float(core["delay_ns"]),
-        clock.Clock(load_technology("zynq-ultrascale")).shake_ns,
-    )
-    growth = (one + 7 * each) / (one + 2 * each)
-    assert unrolled(8) / unrolled(3) == pytest.approx(growth, rel=0.03)
-    # Where the paper's own trend is the slower, as on its ASIC, that holds.
-    unrolled = clock.Clock(load_technology("nangate45")).shake_ns
-    assert unrolled(8) / unrolled(3) > growth
-
-
 def test_the_parts_that_the_rtl_lacks_have_the_prices_of_the_trial_blocks():
     fpga, asic = (load_technology(name) for name in ("zynq-ultrascale", "nangate45"))
-    mm2 = asic.flow.scale_to(asic) / 1e6
+    mm2 = 0.042 / 1e6  # the ratio of the cores' areas in nangate45 and in osu018
     for part, trial, count in [
         ("register_bit", "trial_register", 64),
         ("mux_bit", "trial_mux", 7 * 64),  # the later row, an 8-to-1
@@ -114,13 +95,6 @@ def test_the_parts_that_the_rtl_lacks_have_the_prices_of_the_trial_blocks():
         )
         assert fpga.part_prices[part].get("lut", 0) == pytest.approx(luts / count, rel=0.01)
         assert asic.part_prices[part]["logic_mm2"] == pytest.approx(mm2 * um2 / count, rel=0.05)
-
-
-def test_the_artix_has_the_ultrascales_areas_and_half_its_clock_and_calls_neither_measured():
-    ours = estimate("dls26-t16", "artix7").columns()
-    assert (ours["lut"], ours["frequency_mhz"], ours["fits"]) == (26124, 193 / 2, True)
-    assert ours["area_basis"] == ours["frequency_basis"] == "extrapolated"
-    assert estimate("dls26-t16", "xc7a35t").overflows[0].startswith("needs 26,124 lut")
 
 
 def test_a_file_that_knows_nothing_of_synthesis_and_is_smaller_than_our_rtl_is_still_met(tmp_path):

@@ -16,6 +16,8 @@ RELEASES = ["0.1.0", "0.1.0-second"]
 RELEASED = json.loads((STORED / RELEASES[-1] / "surface.json").read_text())
 SLOW = ("study", "sweep", "sensitivity", "serve")
 WITHDRAWN = {"*record="}  # each has its upgrade step in CHANGELOG.md
+# On the paper's technologies, these blocks are now the one "rest of DLS26".
+MERGED = {f"/energy/{name}" for name in ("control", "hash input", "memory ports", "sampler")}
 
 
 def unpickled(release, name):
@@ -79,7 +81,7 @@ def test_a_command_keeps_its_json_keys_and_its_columns(line, tmp_path, monkeypat
     if line.startswith("vp"):
         pytest.importorskip("unicorn")
     monkeypatch.chdir(tmp_path)
-    assert set(RELEASED["outputs"][line]) - set(public_surface.output_keys(line)) == set()
+    assert set(RELEASED["outputs"][line]) - set(public_surface.output_keys(line)) <= MERGED
 
 
 @pytest.mark.parametrize("release", RELEASES)

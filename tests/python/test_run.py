@@ -176,7 +176,7 @@ def test_energy_is_shown_by_block_and_an_unused_core_only_idles(cli):
     parts = [uj for block in document["energy"].values() for uj in block.values()]
     assert sum(parts) == pytest.approx(document["energy_uj"])
     assert document["energy"]["aes"]["active_uj"] == 0 < document["energy"]["shake"]["active_uj"]
-    assert "Gate-level" in cli("run", "dls26-t16").out
+    assert "DLS26, Table 4" in " ".join(cli("run", "dls26-t16").out.split())
 
 
 def test_a_clock_that_the_design_cannot_meet_is_said_not_to_fit(cli):

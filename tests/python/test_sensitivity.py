@@ -16,7 +16,7 @@ SET = "FrodoKEM-640-SHAKE"
 @pytest.fixture(scope="module")
 def knobs():
     found = sensitivity("dls26-t32", parameter_set=SET, operations=["keygen"])
-    assert (found.parameter_set, found.base.figures["area"]) == (SET, 35306)
+    assert (found.parameter_set, found.base.figures["area"]) == (SET, 35306 + 400 * 32 + 800 * 68.5)
     return {each.knob: each for each in found.knobs}
 
 

@@ -3,8 +3,10 @@
 import sys
 from collections.abc import Iterable, Mapping
 
+from frodosim.characterize.fitting import FEWEST_DESIGNS
 from frodosim.characterize.synthesis import Synthesis, choose_target, synthesise_for
 from frodosim.characterize.targets import Fpga, Target
+from frodosim.characterize.technology_text import technology_text
 from frodosim.design import Design, load_design
 from frodosim.design.knobs import parse_knob
 from frodosim.errors import InputError
@@ -15,7 +17,6 @@ from frodosim.files.tables import read_table, write_table
 from frodosim.rtl.buildable import built_knobs
 
 DATA = CONFIGS / "synthesis"
-FEWEST_DESIGNS = 3  # that prices can be fitted to
 
 Measurement = dict[str, object]
 
@@ -43,8 +44,6 @@ def characterize(
 
     `designs` takes only the first few of the points. A run that was interrupted resumes.
     """
-    from frodosim.costs.fitting import technology_text
-
     if (family is None) == (liberty is None):
         raise InputError("give either a family, such as xcup, or a Liberty file.")
     check_output(out, liberty, measurements)

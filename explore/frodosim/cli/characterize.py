@@ -2,7 +2,8 @@
 
 import argparse
 
-from frodosim.characterize.characterisation import FEWEST_DESIGNS, characterize, points
+from frodosim.characterize.characterisation import characterize, points
+from frodosim.characterize.fitting import FEWEST_DESIGNS
 from frodosim.cli.options import whole_number
 from frodosim.cli.printing import print_json, print_text
 from frodosim.cli.synth import add_target

@@ -27,6 +27,7 @@ COMMANDS = {
     "lockstep": "hold RTL against the model write by write, and name the first difference",
     "synth": "synthesise a design's RTL with open tools, beside the estimate",
     "characterize": "make a technology file by synthesising the blocks",
+    "costs": "a design's bill: each item with its count, price, source and range",
     "compare": "designs side by side: what differs, and what it buys and costs",
     "sweep": "simulate and price many designs, and find the best",
     "search": "find the best design over every knob that a spec does not fix",

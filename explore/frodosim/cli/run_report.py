@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from frodosim import _core, costs
+from frodosim import _core
 from frodosim.cli.printing import print_heading, print_table, print_text
 from frodosim.simulation.checked import is_standard
 from frodosim.simulation.trial import Trial
@@ -114,8 +114,9 @@ def _costs(summary: Summary) -> None:
     figures = {
         "frequency": f"{clock}: {summary['ops_per_s']:,.0f} operations/s",
         "area": area.replace(".0 ", " "),
-        "power": f"{cost['power_w']:.3g} W with every block busy",
     }
+    if cost["power_w"] is not None:
+        figures["power"] = f"{cost['power_w']:.3g} W with every block busy"
     rows = [
         [name, cost[f"{name}_basis"] + _error(cost[f"{name}_error"]), text]
         for name, text in figures.items()
@@ -126,7 +127,9 @@ def _costs(summary: Summary) -> None:
 
 
 def _energy(summary: Summary) -> None:
-    total = summary["energy_uj"]
+    if (total := summary["energy_uj"]) is None:
+        print_text(summary["energy_source"])
+        return
     blocks = sorted(summary["energy"].items(), key=lambda block: -sum(block[1].values()))
     rows = [
         [name, *(f"{uj:,.1f}" for uj in parts.values()), f"{sum(parts.values()) / total:.1%}"]
@@ -134,7 +137,7 @@ def _energy(summary: Summary) -> None:
     ]
     heading = f"Energy: {total:,.0f} µJ{_error(summary['energy_error'])}"
     _table([heading, "Active", "Idle", "Leakage", "Share"], rows)
-    print_text(costs.ENERGY_SCALE)
+    print_text(summary["energy_source"])
 
 
 def _error(relative: float) -> str:
@@ -142,7 +145,7 @@ def _error(relative: float) -> str:
 
 
 def _what_if(summary: Summary) -> None:
-    area = "lut" if "lut" in summary["cost"] else "area_mm2"
+    area = "equivalent_lut" if "lut" in summary["cost"] else "area_mm2"
     now = summary | summary["cost"]
     rows = [
         [

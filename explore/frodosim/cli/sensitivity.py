@@ -6,7 +6,6 @@ from pathlib import Path
 
 from frodosim.cli.options import add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
-from frodosim.costs import ENERGY_SCALE
 from frodosim.design.knobs import toml_value
 from frodosim.errors import InputError, quoted
 from frodosim.explorer.sensitivity import FIGURES, KnobSteps, Sensitivity, Step, sensitivity
@@ -69,7 +68,7 @@ def _print_report(found: Sensitivity) -> None:
     print()
     if idle := [knob.knob for knob in found.knobs if not any(map(_moves, knob.steps))]:
         print_text(f"Within 0.05% either way: {', '.join(idle)}.")
-    print_text(f"A range holds 95% of plausible prices. {ENERGY_SCALE}")
+    print_text("A range holds 95% of plausible prices.")
 
 
 def _moves(step: Step) -> bool:

@@ -83,7 +83,7 @@ def execute(args: argparse.Namespace) -> int:
     print_table(["", "synthesised", f"estimate, {technology.name}", "off by"], rows)
     cores = "The core figures leave out the Keccak and AES cores. " if blocks else ""
     print_text(f"\n{cores}Nothing is placed or routed.")
-    if blocks and technology.area == "synthesis" and technology.flow.flattened:
+    if blocks and technology.synthesis and technology.synthesis.flattened:
         print_text("The estimate is of the flattened design, which is smaller: see --whole.")
     if args.liberty:
         print_text(

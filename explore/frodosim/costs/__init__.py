@@ -4,15 +4,13 @@ from importlib import import_module
 from typing import Any
 
 from frodosim.costs.cost import Block, Cost
-from frodosim.costs.energy import ENERGY_SCALE, BlockEnergy, Energy, activity
-from frodosim.costs.estimation import estimate
-from frodosim.costs.system import system_cost
+from frodosim.costs.energy import BlockEnergy, Energy, activity
+from frodosim.costs.estimation import devices, estimate, load_technology, own_rtl, system_cost
 from frodosim.costs.technology import Technology
-from frodosim.costs.technology_file import devices, load_technology, technology_names
+from frodosim.costs.technology_file import technology_names
 from frodosim.costs.unpriced import assumptions
 
 __all__ = [
-    "ENERGY_SCALE",
     "Block",
     "BlockEnergy",
     "Cost",
@@ -23,6 +21,7 @@ __all__ = [
     "devices",
     "estimate",
     "load_technology",
+    "own_rtl",
     "system_cost",
     "technology_names",
 ]

@@ -1,46 +1,74 @@
-"""Estimates a design's cost, and gives each figure its basis and its named, uncertain prices."""
+"""Puts a design's area, clock and energy together, each with its basis and its range."""
 
-from __future__ import annotations
-
-import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from frodosim.costs.areas import AreaCurve
-from frodosim.costs.clock import Clock
-from frodosim.costs.cost import Block, Cost, area_of, power_of, power_spreads, slowest
+from frodosim._core import Memory
+from frodosim.costs.area import Anchored, Fitted
+from frodosim.costs.bill import Component, Group, is_foreign, system_bill
+from frodosim.costs.clock import MeasuredClock, Period, TimedClock
+from frodosim.costs.cost import Block, Cost
 from frodosim.costs.curve import doublings_outside
-from frodosim.costs.pricing import Bill, Pricing
-from frodosim.costs.structure import adder_depth, aes_rounds_a_stage, keccak_unrolls
-from frodosim.costs.technology_file import load_technology
-from frodosim.costs.trust import Spreads, Trust, mixed, weaker
+from frodosim.costs.energy import Drain, FromPower, FromSwitching
+from frodosim.costs.table import ASSUMED, BY_LANES, KECCAK, Line, Results, Table, area_of
+from frodosim.costs.technology import Area, Borrowed, Technology, scaled
+from frodosim.costs.technology_file import find_technology, reference_technology
+from frodosim.costs.trust import Spreads, Trust, by_lanes, mixed, weaker, widened
 from frodosim.design import Design, load_design
-
-if TYPE_CHECKING:
-    from frodosim.costs.technology import Technology
-    from frodosim.files import StrPath
+from frodosim.errors import InputError, quoted
+from frodosim.files import StrPath
 
 _EXACT = Trust("measured", 0.0)
-_NAMES = {
-    "matrix": "the matrix unit",
-    "shake": "Keccak",
-    "hash core": "Keccak",
-    "aes": "AES",
-    "trivium": "Trivium",
-    "control": "control",
-}
+_OURS = "the reference RTL"
+# The published circuits of such designs take from 0.25 to 2.4 times the LUTs of our blocks.
+_FOREIGN = {"a circuit that was not measured": 1.5}
+
+
+def load_technology(source: StrPath | Technology) -> Technology:
+    """The technology of a bundled name, an FPGA part or a TOML file."""
+    if isinstance(source, Technology):
+        return source
+    technology = find_technology(source)
+    if faults := _estimator(technology).faults:
+        raise InputError(f"{source}: {faults[0]}")
+    return technology
+
+
+def devices(technology: StrPath | Technology) -> dict[str, Area]:
+    """The parts of a technology's family with their resources, the smallest first."""
+    return dict(load_technology(technology).devices)
 
 
 def estimate(design: Design | StrPath, technology: Technology | StrPath) -> Cost:
     """The area, clock and power of a design."""
-    return estimator(load_technology(technology)).estimate(load_design(design))
+    return _estimator(load_technology(technology)).estimate(load_design(design))
+
+
+def own_rtl(design: Design | StrPath, technology: Technology | StrPath) -> Cost:
+    """The same for the reference RTL: in this technology, or else in the nearest that has it."""
+    technology = load_technology(technology)
+    if technology.area != "synthesis":
+        technology = reference_technology(replace(technology, synthesis=None))
+    return estimate(design, technology)
+
+
+def system_cost(
+    design: Design | StrPath, technology: Technology | StrPath, engines: int, bus: str = "shared"
+) -> Cost:
+    """Every block `engines` times, with a DMA port for each, the bus and the dispatcher."""
+    if bus not in ("shared", "private"):
+        raise InputError(f"bus must be shared or private, not {quoted(bus)}.")
+    if isinstance(engines, bool) or not isinstance(engines, int) or engines < 1:
+        raise InputError(f"engines must be a whole number of 1 or more, not {quoted(engines)}.")
+    design = load_design(design)
+    added = system_bill(design, engines, bus)
+    return _estimator(load_technology(technology)).estimate(design, engines, added)
 
 
 @lru_cache(maxsize=8)
-def estimator(technology: Technology) -> Estimator:
-    """A technology's estimator, which is fitted once."""
-    return Estimator(technology)
+def _estimator(technology: Technology) -> "Estimator":
+    return Estimator(technology, left_out_errors(technology))
 
 
 def left_out_errors(technology: Technology) -> dict[str, float]:
@@ -50,171 +78,198 @@ def left_out_errors(technology: Technology) -> dict[str, float]:
     def note(figure: str, predicted: float, measured: float) -> None:
         errors[figure] = max(errors.get(figure, 0), abs(predicted / measured - 1))
 
-    size, own = technology.size, technology.as_measured()
-    for measured in own.accelerators:
-        blocks = Pricing(own.without(lanes=measured.lanes)).bill(measured.design).blocks
-        note("area", size(area_of(blocks, "core")), size(measured.area))
-        note("clock", slowest(blocks)[0], 1000 / measured.period_ns)
-        note("power", power_of(blocks, "core"), sum(measured.power_w.values()))
+    if not technology.accelerators:
+        return errors
+    own, size = replace(technology, borrowed=Borrowed(), area="measured"), technology.estimated
+    for each in own.accelerators:
+        cost = Estimator(own.without(lanes=each.lanes), {}).estimate(each.design)
+        groups: tuple[Group, ...] = ("core", "generator") if each.with_cores else ("core",)
+        area = cost.area_of(*groups)
+        note(BY_LANES, size({name: area.get(name, 0) for name in each.area}), size(each.area))
+        note("clock", cost.max_frequency_mhz, 1000 / each.period_ns)
+        if own.has_power:
+            watts = sum(block.power_w for block in cost.blocks if block.group in groups)
+            note("power", watts, sum(each.power_w.values()))
     for unroll, core in own.shake_cores.items():
         blind = own.without(unroll=unroll)
-        areas = AreaCurve([(at, each.area) for at, each in blind.shake_cores.items()])
-        period_ns = Clock(blind).shake_ns(unroll)
-        note("shake area", size(areas(unroll)), size(core.area))
-        note("shake clock", core.period_ns, period_ns)
+        areas = Results({at: each.area for at, each in blind.shake_cores.items()})
+        note(KECCAK, size(areas.at(unroll)), size(core.area))
         if unroll > min(own.shake_cores):  # a miss below the others says nothing of above them
-            note("deeper shake clock", core.period_ns, period_ns)
+            note("Keccak's clock", core.period_ns, MeasuredClock(blind, {}).keccak(unroll)[0])
     return errors
 
 
 class Estimator:
-    """A pricing, with the errors that it makes."""
+    """One technology's prices, made ready once."""
 
-    def __init__(self, technology: Technology) -> None:
-        self.technology = technology
-        self.pricing = Pricing(technology)
-        self.errors = left_out_errors(technology)
-        self._measured = [_hardware_knobs(each.design) for each in technology.accelerators]
-        lanes = tuple(each.lanes for each in technology.accelerators)
-        # The sizes at which each figure was measured.
-        self._sizes = dict.fromkeys(("area", "clock", "power"), lanes)
-        self._sizes |= dict.fromkeys(("shake area", "shake clock"), tuple(technology.shake_cores))
-        if technology.area == "synthesis":
-            flow = technology.flow
-            self.errors |= {"area": flow.error, "shake area": flow.error}
-            self._sizes |= {"area": flow.lanes, "shake area": flow.unroll}
+    def __init__(self, technology: Technology, errors: Mapping[str, float]) -> None:
+        self.technology, self._errors = technology, errors
+        measured = technology.accelerators
+        self.table = table = Table(technology, errors)
+        error = errors.get(BY_LANES, 0)
+        self._areas = Fitted(table) if table.is_fitted else Anchored(table, error)
+        self.faults = self._areas.faults if isinstance(self._areas, Anchored) else []
+        self._clock = MeasuredClock(technology, errors) if measured else TimedClock(technology)
+        self._measured = [_hardware_knobs(each.design) for each in measured]
+        self._lanes = [each.lanes for each in measured]
+        self._area_lanes = table.flow.lanes if table.is_fitted else self._lanes
+        # They differ where a paper's power stands beside energies from switching.
+        self._power: FromPower | FromSwitching | None = None
+        self._energy: FromPower | FromSwitching | None = None
+        if technology.has_power:
+            areas = [self._areas.price(m.design).area(with_cores=m.with_cores) for m in measured]
+            self._power = self._energy = FromPower(technology, areas)
+        if technology.switching:
+            self._energy = FromSwitching(technology.switching, technology.assumed_error)
+            self._power = self._power or self._energy
 
-    def estimate(self, design: Design, *, as_one_of_many: bool = False) -> Cost:
-        """With `as_one_of_many`, even a measured design has the errors of its neighbours."""
-        bill = self.pricing.bill(design)
-        blocks = bill.blocks
-        is_measured = not as_one_of_many and _hardware_knobs(design) in self._measured
-        area, by_block = self._area(design, bill, is_measured=is_measured)
-        paths = self._paths(design, blocks, is_measured=is_measured)
-        clock = _clock(paths)
+    def estimate(self, design: Design, engines: int = 1, added: Sequence[Component] = ()) -> Cost:
+        """`added` is what the engines share."""
+        technology, borrowed = self.technology, self.technology.borrowed
+        lanes = design["matrix.lanes"]
+        is_measured = bool(self._measured) and _hardware_knobs(design) in self._measured
+        foreign = _FOREIGN if is_foreign(design) and not is_measured else {}
+
+        periods = self._periods(design, foreign, is_measured=is_measured)
         given = None if design["clock.mhz"] == "auto" else design["clock.mhz"]
-        if given:
-            paths, clock = [], Trust(clock.basis, 0.0)
-        drains = self._drain_spreads(design, blocks, by_block, is_measured=is_measured)
-        basis = weaker(area.basis, clock.basis, "interpolated" if given else "measured")
-        power = Trust.of(basis, {**power_spreads(blocks, drains), "clock": clock.error})
-        periods = tuple((ns, trust.spreads) for ns, trust in paths)
-        return Cost(self.technology, blocks, area, clock, power, given, periods, drains)
+        mhz = given or 1000 / max(ns for ns, _ in periods.values())
+        clock = _slowest(list(periods.values()))
+        clock = Trust(clock.basis, 0.0) if given else clock
 
-    def _area(
-        self, design: Design, bill: Bill, *, is_measured: bool
-    ) -> tuple[Trust, Mapping[str, Spreads]]:
-        """The whole design's, and what of it belongs to single blocks."""
-        technology, assumed = self.technology, self.technology.assumed_error
-        device = _on_device("area", technology.borrowed.area_error)
-        if is_measured and technology.area == "measured":
-            return Trust.of("extrapolated" if device else "measured", device), {}
-        sizes = {block.name: technology.size(block.area) for block in bill.blocks}
-        unrolls = {name: self._by_unroll(u, "area") for name, u in keccak_unrolls(design).items()}
-        by_block = {name: dict(trust.spreads) for name, trust in unrolls.items()}
-        changes = dict(bill.assumed)
-        if "aes" in changes:  # its logic too, since the rounds of a stage are mapped together
-            stages = design["aes.latency_cycles"], technology.aes_stages
-            changes["aes"] = abs(changes["aes"]) + sizes["aes"] * (1 - min(stages) / max(stages))
-        for name, change in changes.items():
-            if sizes[name]:
-                share = max(-1.0, min(1.0, assumed * change / sizes[name]))
-                by_block.setdefault(name, {})[f"area of {_named(name)}"] = share
-        if technology.kind == "asic" and technology.area == "synthesis":  # a library has no RAMs
-            by_block |= {b.name: {"area of the RAMs": assumed} for b in bill.blocks if b.memories}
-        lanes, whole = self._by_lanes(design, "area"), sum(sizes.values())
-        core = sum(sizes[block.name] for block in bill.blocks if block.group != "generator")
-        shares = [(sizes[name] / whole, own) for name, own in by_block.items()]
-        spreads = mixed([(core / whole, lanes.spreads), (1, device), *shares])
-        bases = [lanes.basis, *(trust.basis for trust in unrolls.values())]
-        unmeasured = bill.assumed or device or self._adds_ports(bill.blocks)
-        return Trust.of("extrapolated" if unmeasured else weaker(*bases), spreads), by_block
+        logic, memories = self._areas.price(design)
+        is_exact = is_measured and not self.table.is_fitted
+        percent = by_lanes("area", 0.01, lanes, self._area_lanes)
+        priced: list[tuple[Component | Memory, list[Line], int, bool]] = [
+            *((what, lines, engines, is_exact) for what, lines in logic),
+            *((what, lines, engines, is_exact) for what, lines in memories),
+            *((what, self.table.lines(what.items), 1, False) for what in added),
+        ]
+        blocks, bases = [], []
+        for what, lines, copies, exact in priced:
+            basis, spreads = ("measured", {}) if exact else self._range(what, lines, percent)
+            period = periods.get(what.name)
+            blocks.append(self._block(design, what, lines, copies, mhz, period, spreads))
+            bases.append(basis)
+        if (static_w := technology.static_power_w) and self._power:
+            drain = Drain(0, 0, static_w, {}, {"static power": technology.assumed_error})
+            blocks.append(Block("static", "core", {}, None, static_w, drain))
 
-    def _paths(
-        self, design: Design, blocks: tuple[Block, ...], *, is_measured: bool
-    ) -> list[tuple[float, Trust]]:
-        """The period of each block that may limit the clock."""
-        trusts = {name: self._by_unroll(u, "clock") for name, u in keccak_unrolls(design).items()}
-        trusts |= {"matrix": self._matrix_clock(design), "aes": self._aes_clock(design)}
-        if is_measured:
-            trusts = dict.fromkeys(trusts, _EXACT)
-        if device := _on_device("speed", self.technology.borrowed.error):
-            trusts = {
-                n: Trust.of("extrapolated", {**t.spreads, **device}) for n, t in trusts.items()
-            }
-        return [(1000 / b.frequency_mhz, trusts[b.name]) for b in blocks if b.frequency_mhz]
+        sizes = [technology.estimated(block.area) for block in blocks]
+        device = {"area on this device": borrowed.area_error} if borrowed.area_error else {}
+        shares = [(size / sum(sizes), b.spreads) for size, b in zip(sizes, blocks, strict=True)]
+        is_unmet = isinstance(self._areas, Anchored) and not self._areas.meets(lanes)
+        bases += ["extrapolated"] * bool(device or foreign) + ["interpolated"] * is_unmet
+        most = max(foreign.values(), default=1.0)
+        area = Trust.of(weaker(*bases), mixed([*shares, (1, device), (1, foreign)]), most)
+        power = self._power_trust(design, blocks, area, clock, is_measured=is_measured)
+        paths = tuple((ns, trust.spreads) for ns, trust in periods.values())
+        circuit = self._circuit(is_measured=is_measured, is_foreign=bool(foreign))
+        return Cost(technology, tuple(blocks), area, clock, power, given, paths, circuit)
 
-    def _matrix_clock(self, design: Design) -> Trust:
-        """No other adder was measured here. A pipeline may gain nothing, or twice as much."""
-        lanes, clock = self._by_lanes(design, "clock"), self.pricing.clock
-        depths = adder_depth(design), clock.measured_depth(design["matrix.lanes"])
-        if depths[0] == depths[1]:
-            return lanes
-        period_ns, measured_ns = (clock.matrix_ns(design, depth) for depth in depths)
-        change = abs(period_ns - measured_ns) / period_ns
-        if period_ns > measured_ns:
-            adder = {"delay of a longer adder": self.technology.assumed_error * change}
-        else:
-            adder = {"gain of a pipelined adder": change}
-        return Trust.of("extrapolated", {**lanes.spreads, **adder})
+    def _periods(self, design: Design, foreign: Spreads, *, is_measured: bool) -> dict[str, Period]:
+        borrowed, periods = self.technology.borrowed, {}
+        more = {"speed of this device": borrowed.error, **foreign} if borrowed.error else foreign
+        for block, (ns, trust) in self._clock.periods(design).items():
+            trust = _EXACT if is_measured else trust
+            if more:
+                trust = Trust.of("extrapolated", {**trust.spreads, **more})
+            periods[block] = ns / borrowed.clock, trust
+        return periods
 
-    def _aes_clock(self, design: Design) -> Trust:
-        if aes_rounds_a_stage(design) <= math.ceil(10 / self.technology.aes_stages):
-            return Trust("interpolated", 0.0)
-        return Trust.of("extrapolated", {"clock of a shallow AES": self.technology.assumed_error})
+    def _range(
+        self, what: Component | Memory, lines: list[Line], percent: Trust
+    ) -> tuple[str, Spreads]:
+        """The basis and the spreads of a block's area, from the errors of its lines.
 
-    def _drain_spreads(
+        `percent` is how an error of 1% that goes with the lanes is named and widened.
+        """
+        estimated, size = self.technology.estimated, 0.0
+        errors: dict[str, float] = {}
+        for _, count, price in lines:
+            amount = count * estimated(price.area)
+            size += amount
+            if price.error:
+                errors[price.doubt] = errors.get(price.doubt, 0) + amount * price.error
+        if isinstance(what, Component) and what.reshaped:
+            reshaped = size * what.reshaped * self.technology.assumed_error
+            errors[ASSUMED] = abs(errors.get(ASSUMED, 0)) + reshaped
+        bases = ["interpolated"]
+        spreads: dict[str, float] = {}
+        for doubt, error in errors.items():
+            error = error / size if size else 0
+            if doubt == BY_LANES:
+                basis, shares = percent.basis, scaled(percent.spreads, 100 * error)
+            elif doubt == KECCAK and isinstance(what, Component):
+                table = self.table
+                measured = table.flow.unroll if table.is_fitted else self.technology.shake_cores
+                basis, error = widened(error, doublings_outside(what.whole[1], measured))
+                shares = {"area of Keccak": error}
+            else:
+                name = what.name if isinstance(what, Component) else "the RAMs"
+                basis, shares = "extrapolated", {f"area of {name}": error}
+            bases.append(basis)
+            spreads |= shares
+        return weaker(*bases), spreads
+
+    def _block(
         self,
         design: Design,
-        blocks: tuple[Block, ...],
-        areas: Mapping[str, Spreads],
-        *,
-        is_measured: bool,
-    ) -> dict[str, Spreads]:
-        """A block's energy is as uncertain as its power density and its area."""
-        lanes = _EXACT if is_measured else self._by_lanes(design, "power")
-        assumed = max(self.technology.assumed_error, lanes.error)
-        device = _on_device("power", self.technology.borrowed.error)
-        spreads: dict[str, Spreads] = {}
+        what: Component | Memory,
+        lines: list[Line],
+        copies: int,
+        mhz: float,
+        period: Period | None,
+        spreads: Spreads,
+    ) -> Block:
+        """`drain` is that of one copy, since a run is on one engine, but all the copies leak."""
+        area, lanes = area_of(lines), design["matrix.lanes"]
+        group = what.group if isinstance(what, Component) else _group(what)
+        drain, power_w = Drain(), 0.0
+        if self._power and self._energy:
+            drain = rated = self._energy.drain(what, area, lanes)
+            if self._power is not self._energy:
+                rated = self._power.drain(what, area, lanes)
+            power_w = copies * (rated.leakage_w + mhz * rated.busy_uj) * (group != "io")
+            idle_uj = 0.0 if design["clock.gating"] else drain.idle_uj
+            drain = Drain(drain.busy_uj, idle_uj, copies * drain.leakage_w, *drain[3:])
+        if copies > 1:
+            area, lines = scaled(area, copies), [Line(i, copies * n, p) for i, n, p in lines]
+        mhz_met = 1000 / period[0] if period else None
+        return Block(what.name, group, area, mhz_met, power_w, drain, tuple(lines), spreads)
+
+    def _power_trust(
+        self, design: Design, blocks: list[Block], area: Trust, clock: Trust, *, is_measured: bool
+    ) -> Trust:
+        technology = self.technology
+        if not self._power:
+            return Trust("", 0.0)
+        watts, core = sum(block.power_w for block in blocks), None
+        if technology.has_power:
+            error = self._errors.get("power", 0) * (not is_measured)
+            core = by_lanes("power", error, design["matrix.lanes"], self._lanes).spreads
+        shares: list[tuple[float, Spreads]] = [
+            (1, {"power on this device": technology.borrowed.error})
+        ]
         for block in blocks:
-            if block.group == "core":
-                density = lanes.spreads
-            else:
-                of = "the buffers" if block.group == "io" else _named(block.name)
-                density = {f"power of {of}": assumed}
-            spreads[block.name] = {**density, **areas.get(block.name, {}), **device}
-        return spreads
+            own = core if core is not None and block.group == "core" else block.drain.spreads
+            shares += [(block.power_w / watts, own), (block.power_w / watts, block.spreads)]
+        basis = weaker(area.basis, clock.basis)
+        if design["clock.mhz"] != "auto":
+            basis = weaker(basis, "interpolated")
+        fixed = Trust.of(basis, mixed(shares))
+        return fixed._replace(error=round(min(1.0, fixed.error + clock.error), 4))
 
-    def _by_lanes(self, design: Design, figure: str) -> Trust:
-        """One price for each power of two, so that designs of like widths err alike."""
-        lanes = design["matrix.lanes"]
-        basis, error = _widened(self.errors[figure], doublings_outside(lanes, self._sizes[figure]))
-        below = 1 << lanes.bit_length() - 1
-        beyond = math.log2(lanes / below)
-        shares = {below: 1 - beyond, 2 * below: beyond}
-        return Trust.of(basis, {f"{figure} at {t} lanes": error * s for t, s in shares.items()})
-
-    def _by_unroll(self, unroll: int, figure: str) -> Trust:
-        measured, error = self._sizes[f"shake {figure}"], self.errors[f"shake {figure}"]
-        if unroll in measured:
-            return Trust("interpolated", 0.0)
-        if figure == "clock" and unroll > max(measured):
-            error = self.errors["deeper shake clock"]
-        basis, error = _widened(error, doublings_outside(unroll, measured))
-        return Trust.of(basis, {f"{figure} of an unrolled Keccak": error})
-
-    def _adds_ports(self, blocks: tuple[Block, ...]) -> bool:
-        """Only single-port macros were measured; an FPGA's second port is in its data sheet."""
-        return self.technology.kind == "asic" and any(block.ports > 1 for block in blocks)
+    def _circuit(self, *, is_measured: bool, is_foreign: bool) -> str:
+        if self.table.is_fitted:
+            circuit = _OURS
+        else:
+            circuit = f"{self.technology.circuit}'s RTL"
+            circuit += f", with changes priced on {_OURS}" * (not is_measured)
+        return f"blocks of {circuit}, and not other authors' circuit" if is_foreign else circuit
 
 
-def _widened(error: float, doublings: float) -> tuple[str, float]:
-    """Leaving out an end point tests one doubling. Each further one adds as much again."""
-    return "extrapolated" if doublings else "interpolated", error * max(1.0, doublings)
-
-
-def _on_device(figure: str, error: float) -> Spreads:
-    return {f"{figure} of this device": error} if error else {}
+def _group(memory: Memory) -> Group:
+    return "io" if memory.role == "io" else "core"
 
 
 def _hardware_knobs(design: Design) -> dict[str, object]:
@@ -222,12 +277,8 @@ def _hardware_knobs(design: Design) -> dict[str, object]:
     return {**design.knobs, "clock.mhz": None}
 
 
-def _named(block: str) -> str:
-    return _NAMES.get(block, f"the {block}")
-
-
-def _clock(paths: list[tuple[float, Trust]]) -> Trust:
-    """The range reaches the slow end of every path, whether or not that one is the slowest."""
+def _slowest(paths: list[Period]) -> Trust:
+    """The worst case takes each path at its slowest, and then the slowest of those."""
     period_ns, critical = max(paths, key=lambda path: path[0])
     slow_ns, doubtful = max(((ns * (1 + t.error), t) for ns, t in paths), key=lambda end: end[0])
     error = round(min(1.0, slow_ns / period_ns - 1), 4)

@@ -1,25 +1,22 @@
-"""Finds a technology file and reads it. docs/technologies.md describes the format."""
-
-from __future__ import annotations
+"""Finds a technology file and reads it. docs/costs.md describes the format."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from frodosim.costs.areas import Anchored
+from frodosim.costs.bill import PARTS
 from frodosim.costs.flow import Flow
 from frodosim.costs.memory import BlockRam, Sram
-from frodosim.costs.structure import PARTS
 from frodosim.costs.technology import (
-    IDLE_SHARE,
     LOGIC,
     MEMORY,
     Area,
     Borrowed,
     MeasuredDesign,
+    Switching,
     Synthesis,
     Technology,
 )
@@ -31,17 +28,18 @@ from frodosim.files.arguments import as_path
 from frodosim.files.configs import CONFIGS
 
 FORMAT = 1
+# Where the reference RTL was measured, by kind or family; and where its paths were timed.
+_REFERENCES = {"asic": "osu018", "fpga": "ultrascale-yosys", "xc7": "artix7"}
+_TIMED = "osu018"
 _BUNDLED = CONFIGS / "technology"
 _RESOURCES = {*LOGIC["fpga"], *LOGIC["asic"], *MEMORY.values()}
-_MERGED_BY_KEY = ("memory", "device", "assumed", "borrowed")
+_MERGED_BY_KEY = ("memory", "device", "assumed", "borrowed", "sources")
+_SOURCED = ("accelerator", "matrix", "shake", "aes", "memory", "assumed", "synthesis", "energy")
 _SPEED_GRADES_ERROR = 0.2  # between the parts of one family
+# Files that were copied or characterised before `compiled` was a key have DLS26's three samples.
+_COMPILED_SHAPES = {(256, 672), (512, 336), (1024, 168)}
 
 Table = dict[str, Any]
-
-
-def technology_names() -> list[str]:
-    """The bundled technologies."""
-    return list(_names())
 
 
 @cache
@@ -49,71 +47,79 @@ def _names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _BUNDLED.glob("*.toml")))
 
 
-def load_technology(source: StrPath | Technology) -> Technology:
-    """The technology of a bundled name or a TOML file."""
-    if isinstance(source, Technology):
-        return source
+def technology_names() -> list[str]:
+    """The bundled technologies."""
+    return list(_names())
+
+
+def find_technology(source: StrPath) -> Technology:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a technology is a name or a path, not {quoted(source)}.")
-    text, bundled = os.fspath(source), technology_names()
-    if text.strip().lower() in bundled:
-        return _load_bundled(text.strip().lower())
+    text = os.fspath(source)
+    if text.strip().lower() in _names():
+        return _bundled(text.strip().lower())
     if text.lower().endswith(".toml") or "/" in text or os.path.isfile(text):  # noqa: PTH113
         return _read(as_path(text))
     if text.strip().lower() in _families():
-        return _load_device(text.strip().lower())
+        return _part(text.strip().lower())
     raise InputError(
-        f"unknown technology {quoted(text)}.{suggest(text, [*bundled, *_families()])} "
-        f"Use {', '.join(bundled)}, the name of an FPGA part, or a TOML file."
+        f"unknown technology {quoted(text)}.{suggest(text, [*_names(), *_families()])} "
+        f"Use {', '.join(_names())}, the name of an FPGA part, or a TOML file."
     )
 
 
-def devices(technology: StrPath | Technology) -> dict[str, Area]:
-    """The parts of a technology's family with their resources, the smallest first."""
-    return dict(load_technology(technology).devices)
+def reference_technology(technology: Technology) -> Technology:
+    """The one that prices the reference RTL for it: itself, or the nearest bundled one."""
+    if technology.synthesis:
+        return technology
+    return _bundled(_REFERENCES.get(technology.family or "", _REFERENCES[technology.kind]))
+
+
+def timed_paths(technology: Technology) -> Mapping[str, Mapping[str, float]]:
+    timed = _bundled(_TIMED).synthesis
+    assert timed
+    return (technology.synthesis and technology.synthesis.paths) or timed.paths
 
 
 @cache
-def bundled_flow(name: str) -> Flow:
-    return Flow.of(read_toml(_BUNDLED / f"{name}.toml")["synthesis"])
+def _bundled_table(name: str) -> Table:
+    return read_toml(_BUNDLED / f"{name}.toml")
 
 
 @cache
 def _families() -> dict[str, str]:
     """For each part, the bundled technology that lists it."""
-    files = {name: read_toml(_BUNDLED / f"{name}.toml") for name in technology_names()}
-    return {part: name for name, file in files.items() for part in file.get("devices", {})}
+    return {part: name for name in _names() for part in _bundled_table(name).get("devices", {})}
 
 
 @cache
-def _load_device(part: str) -> Technology:
-    family = _load_bundled(_families()[part])
+def _part(part: str) -> Technology:
+    family = _bundled(_families()[part])
     description = f"{part}, priced as {family.name}"
     named = replace(family, name=part, description=description, capacity=family.devices[part])
     return _on_device(named, family)
 
 
 @cache
-def _load_bundled(name: str) -> Technology:
+def _bundled(name: str) -> Technology:
     """Unchecked, for a quick start. A test checks each as a user's file."""
-    path = _BUNDLED / f"{name}.toml"
-    return _build(_with_parent(read_toml(path)), path)
+    written, path = _bundled_table(name), _BUNDLED / f"{name}.toml"
+    return _build(_with_parent(written, path.name), _lowered(written), path)
 
 
 def _read(path: Path) -> Technology:
-    from frodosim.costs.technology_schema import checked
+    from frodosim.costs.technology_schema import checked  # building it would slow every start
 
     written = read_toml(path)
     with located(path):
-        table = _with_parent(written)
+        table = _with_parent(written, path.name)
         kind = _word(table, "kind")
         if kind not in LOGIC:
             raise InputError(f'kind must be "fpga" or "asic", not {quoted(kind)}.')
-        technology = _build(checked(table, kind) | {"kind": kind}, path)
-        _check_blocks_fit_totals(technology)
+        technology = _build(checked(table, kind) | {"kind": kind}, _lowered(written), path)
     parent = _word(written, "extends")
     if kind == "fpga" and parent and not _word(written, "accelerator"):
-        return _on_device(technology, _load_bundled(parent))
+        return _on_device(technology, _bundled(parent))
     return technology
 
 
@@ -132,22 +138,55 @@ def _word(table: Table, key: str, default: str = "") -> str:
     return next((str(v) for k, v in table.items() if k.lower() == key), default).strip().lower()
 
 
-def _with_parent(table: Table) -> Table:
+def _lowered(table: object) -> Table:
+    return {key.lower(): each for key, each in table.items()} if isinstance(table, dict) else {}
+
+
+def _with_parent(table: Table, name: str) -> Table:
     """The file's own keys, over those of the bundled technology that it extends."""
     if (version := _word(table, "format", str(FORMAT))) != str(FORMAT):
         raise InputError(f"format = {version[:20]}, but this frodosim reads format {FORMAT}.")
-    parent, bundled = _word(table, "extends"), technology_names()
-    if not parent:
-        return table
-    if parent not in bundled:
-        raise InputError(f"extends must be one of {', '.join(bundled)}, not {quoted(parent)}.")
-    inherited = _with_parent(read_toml(_BUNDLED / f"{parent}.toml")) | {"description": ""}
-    if _word(table, "accelerator"):  # measured here, so nothing is borrowed
-        inherited = {key: inherited[key] for key in inherited.keys() - {"borrowed", "area"}}
-    if _word(table, "kind", inherited["kind"]) != inherited["kind"]:
-        raise InputError(f'kind must be "{inherited["kind"]}", as in {parent}.')
-    inherited["device"] = _capacity(inherited)
-    return _over(inherited, table, _MERGED_BY_KEY)
+    parent, own = _word(table, "extends"), _lowered(table)
+    inherited: Table = {"assumed": {"error": 0.5}}
+    if parent:
+        if parent not in _names():
+            raise InputError(f"extends must be one of {', '.join(_names())}, not {quoted(parent)}.")
+        inherited = _with_parent(_bundled_table(parent), f"{parent}.toml") | {"description": ""}
+        if _word(table, "kind", inherited["kind"]) != inherited["kind"]:
+            raise InputError(f'kind must be "{inherited["kind"]}", as in {parent}.')
+        inherited = _heritable(inherited | {"device": _capacity(inherited)}, parent, own)
+    sources = dict(inherited.get("sources", {}))
+    for key in own.keys() & _SOURCED:
+        is_mixed = key == "assumed" and "register_bit" in inherited.get(key, {})
+        is_mixed &= not _lowered(own[key]).keys() >= {*PARTS}
+        sources[key] = f"{name}, or else {sources[key]}" if is_mixed else name
+    if "energy" in own:
+        sources["ram"] = name
+    return _over(inherited | {"sources": sources}, table, _MERGED_BY_KEY)
+
+
+def _heritable(inherited: Table, parent: str, own: Table) -> Table:
+    """What was measured on one circuit, or in one process, does not pass to another."""
+    dropped: set[str] = set()
+    is_asic, assumed = inherited["kind"] == "asic", inherited["assumed"]
+    if "accelerator" in own:
+        dropped |= {"borrowed", "area", "circuit", "matrix", "energy"}
+        if _word(own, "area") != "synthesis":
+            dropped.add("synthesis")
+        if is_asic and "synthesis" in dropped and "synthesis" not in own:
+            dropped |= {"shake", "aes"}
+            assumed = {key: assumed[key] for key in assumed.keys() - {*PARTS, "leakage_w_per_mm2"}}
+    elif "synthesis" in own and _word(own, "area", inherited.get("area", "")) == "synthesis":
+        dropped.add("energy")
+    elif parent == "artix7" and own.keys() & {"matrix", "shake", "aes"}:  # it had DLS26's rows
+        dropped |= {"area", "synthesis"}
+    table = {key: each for key, each in inherited.items() if key not in dropped}
+    table["assumed"] = assumed
+    if "macros" in _lowered(own.get("memory")):
+        table["memory"] = {}
+    if parent == "osu018" and "clock" in _lowered(own.get("borrowed")) and "synthesis" in table:
+        table["synthesis"] = table["synthesis"] | {"keccak_ns": 0}  # the factor is on nangate45's
+    return table
 
 
 def _over(inherited: Table, own: Table, merged_by_key: tuple[str, ...] = ()) -> Table:
@@ -158,45 +197,78 @@ def _over(inherited: Table, own: Table, merged_by_key: tuple[str, ...] = ()) -> 
     return table
 
 
-def _build(file: Table, path: Path) -> Technology:
-    kind, assumed, memory = file["kind"], file["assumed"], file["memory"]
-    by_bits: dict[int, list[Table]] = {}
-    for row in file["matrix"]:
-        by_bits.setdefault(row.get("multiplier_bits", 16), []).append(row)
-    if 16 not in by_bits:
-        raise InputError("matrix needs rows with 16-bit multipliers, or those would come free.")
-    ram: BlockRam | Sram
+def _build(file: Table, own: Table, path: Path) -> Technology:
+    kind, assumed, area = file["kind"], file["assumed"], file.get("area", "measured")
     if kind == "fpga":
-        shapes = tuple((row["depth"], row["width_bits"]) for row in memory["shapes"])
-        ram = BlockRam(shapes, memory["bram_each"], memory["lutram_depth"])
-        supplies = {"power_w": assumed["power_weights"]}
+        supplies = {"power_w": assumed.get("power_weights", {"lut": 1})}
     else:
-        macros = ((row["width_bits"], row["depth"], row["memory_mm2"]) for row in memory["macros"])
-        ram = Sram(tuple(macros), assumed["dual_port_factor"])
         supplies = {"logic_power_w": {"logic_mm2": 1}, "memory_power_w": {"memory_mm2": 1}}
-    return Technology(
+    # Another circuit's results give the reference RTL neither a clock nor a power.
+    whole = file.get("accelerator", []) if area == "measured" or "accelerator" in own else []
+    if area == "measured" and not whole:
+        raise InputError("accelerator is missing.")
+    if missing := [part for part in PARTS if "synthesis" in file and part not in assumed]:
+        raise InputError(f"assumed: {missing[0]} is missing.")
+    by_bits: dict[int, list[Table]] = {}
+    for row in file.get("matrix", []):
+        by_bits.setdefault(row.get("multiplier_bits", 16), []).append(row)
+    if by_bits and 16 not in by_bits:
+        raise InputError("matrix needs rows with 16-bit multipliers, or those would come free.")
+    energy, aes = file.get("energy"), file.get("aes")
+    technology = Technology(
         name=path.stem,
         description=file["description"],
         kind=kind,
         capacity=_capacity(file),
-        accelerators=_accelerators(file, path.parent, supplies),
+        accelerators=_accelerators(whole, path.parent, supplies, assumed.get("static_power_w", 0)),
         matrix_units={bits: _by_size(rows, "matrix", "lanes") for bits, rows in by_bits.items()},
-        shake_cores=_by_size(file["shake"], "shake", "unroll"),
-        aes_core=_synthesis(file["aes"]),
-        aes_stages=file["aes"]["stages"],
-        memory=ram,
+        shake_cores=_by_size(file["shake"], "shake", "unroll") if "shake" in file else {},
+        aes_core=_synthesis(aes) if aes else None,
+        aes_stages=aes["stages"] if aes else 10,
+        memory=_memory(file, own),
         part_prices={part: assumed[part] for part in (*PARTS, "sampler_lane") if part in assumed},
         supplies=supplies,
         static_power_w=assumed.get("static_power_w", 0),
         assumed_error=assumed["error"],
         leakage={f"{of}_power_w": w for of, w in assumed.get("leakage_w_per_mm2", {}).items()},
-        idle_share=assumed.get("idle_share", IDLE_SHARE),
         borrowed=Borrowed(**file.get("borrowed", {})),
         devices=file.get("devices", {}),
         family=file.get("family"),
-        area=file.get("area", "measured"),
-        synthesis=Flow.of(file["synthesis"]) if "synthesis" in file else None,
+        area=area,
+        synthesis=Flow(**file["synthesis"]) if "synthesis" in file else None,
+        switching=Switching(**energy) if energy else None,
+        circuit=file.get("circuit", path.stem),
+        sources=tuple(file["sources"].items()),
+        **{
+            k: assumed[k]
+            for k in ("idle_share", "routing", "dsp_luts", "bram_luts")
+            if k in assumed
+        },
     )
+    is_sized = all("memory_mm2" in each.area for each in technology.accelerators)
+    if isinstance(technology.memory, Sram) and technology.memory.inherited and not is_sized:
+        raise InputError("give memory.macros, or each accelerator's memory_mm2.")
+    return technology
+
+
+def _memory(file: Table, own: Table) -> BlockRam | Sram:
+    memory = file["memory"]
+    if file["kind"] == "fpga":
+        shapes = tuple((row["depth"], row["width_bits"]) for row in memory["shapes"])
+        return BlockRam(shapes, memory["bram_each"], memory["lutram_depth"])
+    single, dual = (
+        tuple(
+            (row["width_bits"], row["depth"], row["memory_mm2"])
+            for row in memory["macros"]
+            if row.get("ports", 1) == ports
+        )
+        for ports in (1, 2)
+    )
+    compiled = memory.get("compiled", {each[:2] for each in single} == _COMPILED_SHAPES)
+    if compiled and not single:
+        raise InputError("memory: a compiler's samples must have one port.")
+    inherited = "accelerator" in own and "macros" not in _lowered(own.get("memory"))
+    return Sram(single, file["assumed"].get("dual_port_factor", 2.25), dual, compiled, inherited)
 
 
 def _capacity(file: Table) -> Area:
@@ -224,15 +296,19 @@ def _by_size(rows: list[Table], block: str, size: str) -> dict[int, Synthesis]:
     return results
 
 
-def _accelerators(file: Table, folder: Path, supplies: Iterable[str]) -> tuple[MeasuredDesign, ...]:
-    static_w = file["assumed"].get("static_power_w", 0)
+def _accelerators(
+    rows: list[Table], folder: Path, supplies: Iterable[str], static_w: float
+) -> tuple[MeasuredDesign, ...]:
     by_lanes: dict[int, MeasuredDesign] = {}
-    for place, row in enumerate(file["accelerator"], 1):
+    for place, row in enumerate(rows, 1):
         try:
             design = load_design(locate_design(row["design"], folder), row.get("set", {}))
             lanes, whole = design["matrix.lanes"], _synthesis(row)
-            power_w = {supply: row[supply] for supply in supplies}
-            if min(power_w.values()) <= static_w:
+            has_power = any(supply in each for supply in supplies for each in rows)
+            if missing := [supply for supply in supplies if has_power and supply not in row]:
+                raise InputError(f"{missing[0]} is missing. Give all the powers, or none.")
+            power_w = {supply: row[supply] for supply in supplies if has_power}
+            if power_w and min(power_w.values()) <= static_w:
                 raise InputError(
                     f"power_w must be above assumed.static_power_w, which is {static_w:g}."
                 )
@@ -240,17 +316,6 @@ def _accelerators(file: Table, folder: Path, supplies: Iterable[str]) -> tuple[M
                 raise InputError(f"a second design with {lanes} lanes. Give one for each T.")
         except (DesignError, InputError) as error:  # a bad design is bad input here
             raise InputError(f"accelerator {place}: {error}") from None
-        by_lanes[lanes] = MeasuredDesign(design, whole.area, whole.period_ns, power_w)
+        with_cores = row.get("with_cores", False)
+        by_lanes[lanes] = MeasuredDesign(design, whole.area, whole.period_ns, power_w, with_cores)
     return tuple(by_lanes[lanes] for lanes in sorted(by_lanes))
-
-
-def _check_blocks_fit_totals(technology: Technology) -> None:
-    areas = Anchored(technology)
-    for measured in technology.accelerators:
-        for resource, left in areas.room(measured.design, measured.area).items():
-            if left < -1e-9:
-                raise InputError(
-                    f"the accelerator with {measured.lanes} lanes has {resource} = "
-                    f"{measured.area[resource]:g}, but its blocks alone come to "
-                    f"{measured.area[resource] - left:g}. Check it and the matrix rows."
-                )

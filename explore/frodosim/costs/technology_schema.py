@@ -1,12 +1,11 @@
-"""What a technology file may hold. Only users' files are checked here: pydantic is slow to load."""
+"""What a technology file may hold. Only users' files are checked against it."""
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, create_model
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, WrapValidator, create_model
 from pydantic_core import PydanticCustomError
 
-from frodosim.costs.structure import PARTS
-from frodosim.costs.terms import BLOCKS
+from frodosim.costs.bill import BLOCKS, PARTS
 from frodosim.files.schema import Section, must_be, validate
 
 MAX_ROWS = 64
@@ -27,6 +26,7 @@ Count = Annotated[Number, AfterValidator(_whole)]
 Tally = Annotated[Amount, AfterValidator(_whole)]
 Span = Annotated[tuple[Count, Count], must_be("the least and the most, such as [1, 6]")]
 Bits = Annotated[Literal[16, 5, "16", "5"], AfterValidator(int), must_be("16 or 5")]
+Ports = Annotated[Literal[1, 2, "1", "2"], AfterValidator(int), must_be("1 or 2")]
 
 
 def _table(**keys: Any) -> Any:
@@ -51,7 +51,9 @@ def _file(
     logic: dict[str, Any], totals: dict[str, Any], assumed: dict[str, Any], **own: Any
 ) -> Any:
     price = _table(**_amounts(*logic))
-    parts = dict.fromkeys(PARTS, price) | {"sampler_lane": (price, None)}
+    parts = dict.fromkeys((*PARTS, "sampler_lane"), (price, None))
+    path = _table(base=Amount, step=Amount, least=Number, most=Number, error=Share)
+    whole = {"design": str, "set": (Any, None), "with_cores": (StrictBool, False)}
     errors = {"error": Share, "area_error": (Share, 0)}
     synthesis = _table(
         tools=(str, ""),
@@ -59,6 +61,9 @@ def _file(
         lanes=Span,
         unroll=Span,
         flattened=(price, None),
+        digests=(dict[str, str], None),
+        keccak_ns=(Amount, None),
+        paths=(_table(control=path, adder=path, keccak=path, aes=path), None),
         prices=_table(**dict.fromkeys(BLOCKS, (dict[str, price], None))),  # type: ignore[valid-type]
     )
     return _table(
@@ -68,11 +73,15 @@ def _file(
         area=(Literal["measured", "synthesis"], None),
         synthesis=(synthesis, None),
         description=(str, ""),
-        accelerator=_rows(2, design=str, set=(Any, None), **logic, **totals, mhz=Number),
-        matrix=_rows(2, lanes=Count, multiplier_bits=(Bits, 16), **logic, mhz=Number),
-        shake=_rows(2, unroll=Count, **logic, mhz=Number),
-        aes=_table(stages=Count, **logic, mhz=Number),
-        assumed=_table(error=Number, idle_share=(Share, None), **assumed, **parts),
+        circuit=(str, None),
+        sources=dict[str, str],
+        accelerator=(_rows(2, **whole, **logic, **totals, mhz=Number), None),
+        matrix=(_rows(2, lanes=Count, multiplier_bits=(Bits, 16), **logic, mhz=Number), None),
+        shake=(_rows(2, unroll=Count, **logic, mhz=Number), None),
+        aes=(_table(stages=Count, **logic, mhz=Number), None),
+        assumed=_table(
+            error=Number, idle_share=(Share, None), routing=(Number, None), **assumed, **parts
+        ),
         borrowed=(_table(clock=(Number, 1), power=(Number, 1), **errors), None),
         **own,
     )
@@ -83,16 +92,27 @@ def _or_name(device: object, as_table: Any) -> Any:
 
 
 _DEVICE = _table(**_amounts("lut", "ff", "dsp", "bram"))
+_SHAPE = {"width_bits": Count, "depth": Count}
+_A_CYCLE = _table(busy=Number, idle=Amount)
+_ENERGY = _table(
+    error=Share,
+    leakage_w_per_mm2=Amount,
+    blocks=_table(
+        **dict.fromkeys(BLOCKS.values(), (_A_CYCLE, None)) | {"shake": _A_CYCLE, "rest": _A_CYCLE}
+    ),
+    ram=_rows(1, **_SHAPE, read_pj=Number, write_pj=Number),
+)
 _FILES = {
     "fpga": _file(
         {"lut": Count, "ff": (Tally, 0), "dsp": (Tally, 0)},
-        {"bram": Amount, "power_w": Number},
+        {"bram": Amount, "power_w": (Number, None)},
         {
             "static_power_w": (Amount, 0),
+            **_amounts("dsp_luts", "bram_luts"),
             "power_weights": _table(lut=Number, **_amounts("ff", "dsp", "bram")),
         },
         memory=_table(
-            shapes=_rows(1, depth=Count, width_bits=Count),
+            shapes=_rows(1, **_SHAPE),
             bram_each=Number,
             lutram_depth=(Tally, 0),
         ),
@@ -102,12 +122,16 @@ _FILES = {
     ),
     "asic": _file(
         {"logic_mm2": Number},
-        dict.fromkeys(("memory_mm2", "logic_power_w", "memory_power_w"), Number),
+        dict.fromkeys(("memory_mm2", "logic_power_w", "memory_power_w"), (Number, None)),
         {
-            "dual_port_factor": Number,
+            "dual_port_factor": (Number, None),
             "leakage_w_per_mm2": (_table(**_amounts("logic", "memory")), None),
         },
-        memory=_table(macros=_rows(1, width_bits=Count, depth=Count, memory_mm2=Number)),
+        memory=_table(
+            macros=_rows(1, **_SHAPE, memory_mm2=Number, ports=(Ports, 1)),
+            compiled=(StrictBool, None),
+        ),
+        energy=(_ENERGY, None),
         device=(_table(**_amounts("logic_mm2", "memory_mm2", "area_mm2")), None),
     ),
 }

@@ -26,14 +26,17 @@ class Bills:
         self._activities: dict[int, tuple[_Names, np.ndarray]] = {}
         self._names: dict[_Names, _Names] = {}  # so that designs share them
 
-    def add(self, index: int, cost: Cost, counted: Sequence[str], counts: np.ndarray) -> Energy:
+    def add(
+        self, index: int, cost: Cost, counted: Sequence[str], counts: np.ndarray
+    ) -> Energy | None:
         """Keeps a design's mean activity, and returns the energy of it."""
         self._activities[index] = self._shared(counted), counts
         if len(self._costs) < _COSTS_KEPT:
             self._costs[index] = cost
         energy, size = cost.energy(self.activity(index)), cost.technology.size
         rows = [
-            (size(b.area), b.area.get("bram", 0), energy.blocks[b.name].uj) for b in cost.blocks
+            (size(b.area), b.area.get("bram", 0), energy.blocks[b.name].uj if energy else 0)
+            for b in cost.blocks
         ]
         self.blocks[index] = self._shared([block.name for block in cost.blocks]), np.array(rows)
         return energy

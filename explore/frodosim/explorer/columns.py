@@ -61,6 +61,7 @@ FIGURES = (
         "power_w": Figure("power", "W", *_POWER),
         "core_power_w": Figure("core power", "W", *_POWER),
         "lut": Figure("LUTs", "", *_AREA),
+        "equivalent_lut": Figure("equivalent LUTs", "", *_AREA),
         "ff": Figure("flip-flops", "", *_AREA),
         "dsp": Figure("DSPs"),
         "bram": Figure("BRAMs", "", "area_error"),  # whole blocks, which no price of logic moves
@@ -87,7 +88,7 @@ def figure(column: str) -> Figure:
 
 
 def cost_columns(technology: Technology) -> list[str]:
-    return list(estimate(technology.accelerators[0].design, technology).columns())
+    return list(estimate("ref-t16", technology).columns())
 
 
 def design_columns(technology: Technology) -> list[str]:

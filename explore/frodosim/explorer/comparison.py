@@ -67,7 +67,7 @@ def _figures(
         "time_ms": time_ms,
         "ops_per_s": 1e3 / time_ms,
         "sustained_ops_per_s": 1e6 * cost.frequency_mhz / (cycles + fmean(transfers.values())),
-        "energy_uj": fmean(cost.energy(result).uj for result in results.values()),
+        "energy_uj": fmean(cost.energy_uj(result) or float("nan") for result in results.values()),
         "bottleneck": bottleneck(design, parameter_set, longest).reason,
         **cost.columns(),
         "assumptions": assumptions(design),

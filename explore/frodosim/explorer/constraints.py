@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from frodosim import _core
-from frodosim.costs.cost import BASES
+from frodosim.costs.trust import BASES
 from frodosim.design.knobs import KNOBS
 from frodosim.errors import InputError, quoted, suggest
 from frodosim.explorer.columns import FIGURES, OF_SERVICE

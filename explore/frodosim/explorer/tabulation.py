@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from frodosim.costs import Cost, assumptions, estimate
-from frodosim.costs.structure import built_memories
+from frodosim.costs.bill import built_memories
 from frodosim.design import Design
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.axes import cell
@@ -56,11 +56,14 @@ def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
         energy = {}
         if ran:
             counted, activity = activities(points, ran)
-            rates = [cost.uj_a_count.get(name, 0.0) for name in counted]
+            rates = [
+                cost.uj_a_count.get(name, 0.0 if cost.uj_a_count else np.nan) for name in counted
+            ]
             matrix = np.array(activity, float)
             energy = dict(zip(ran, (matrix @ rates).tolist(), strict=True))
         if ran == wanted:
-            row["energy_error"] = bills.add(index, cost, counted, shares @ matrix).error
+            mean = bills.add(index, cost, counted, shares @ matrix)
+            row["energy_error"] = mean.error if mean else np.nan
         energies += [energy.get(name, np.nan) for name in wanted]
         rows.append(row)
         words += [("", each) if isinstance(each, str) else (each[0], "") for each in found]

@@ -7,7 +7,6 @@ import jinja2
 from markupsafe import Markup
 
 from frodosim import __version__, _core
-from frodosim.costs import ENERGY_SCALE
 from frodosim.explorer import chances, verdicts
 from frodosim.explorer.columns import amount, number, percent
 from frodosim.explorer.exploration import Exploration
@@ -38,7 +37,7 @@ def render_page(found: Exploration) -> str:
         grid=heat.by_axes(found),
         stalls=_core.STALLS,
         chances=chances,
-        energy_scale=ENERGY_SCALE,
+        energy_scale=found.spec.technology.energy_source,
         main_axes=MAIN_AXES,
         data=page_data(found),
         bokeh=_bokeh(),

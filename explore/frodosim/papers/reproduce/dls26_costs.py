@@ -5,9 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from frodosim.costs import Technology, estimate, load_technology
-from frodosim.costs.areas import Anchored
-from frodosim.costs.structure import built_memories
-from frodosim.costs.technology import MEMORY
+from frodosim.costs.bill import built_memories
+from frodosim.costs.technology import MEMORY, Area
 from frodosim.design import Design, load_design
 from frodosim.papers import published
 from frodosim.papers.reproduce.report import Finding, Row, Table, error_percent, signed
@@ -96,18 +95,22 @@ def _generators(design: Design, technology: Technology) -> Iterator[Cell]:
 
 def _matrix_unit(design: Design, technology: Technology) -> Iterator[Cell]:
     """Its clock is predicted from the whole accelerator's, which it is said to set."""
-    lanes, areas = design["matrix.lanes"], Anchored(technology)
+    lanes = design["matrix.lanes"]
+
+    def unit_of(bits: int) -> Area:
+        blocks = estimate(design.replace({"matrix.multiplier_bits": bits}), technology).blocks
+        return next(block.area for block in blocks if block.name == "matrix")
+
     results = _geometry(design, technology, ("result",))
     if technology.kind == "fpga":
         paper = published.row("dls26_table3", platform="fpga", t=lanes)
-        for name, amount in areas.matrix_unit(design).items():
+        for name, amount in unit_of(16).items():
             yield Cell(3, name.upper(), CALIBRATION, paper[name], amount)
         yield Cell(3, "BRAM", PREDICTION, paper["bram"], results)
     else:
         for bits in (16, 5):
             paper = published.row("dls26_table3", multiplier=f"16x{bits}", t=lanes)
-            unit = areas.matrix_unit(design.replace({"matrix.multiplier_bits": bits}))
-            logic = unit["logic_mm2"]
+            logic = unit_of(bits)["logic_mm2"]
             yield Cell(3, f"logic mm², 16×{bits}", CALIBRATION, paper["logic_mm2"], logic)
         yield Cell(3, "memory mm²", CALIBRATION, paper["memory_mm2"], results)
     yield Cell(3, "MHz", PREDICTION, paper["freq_mhz"], estimate(design, technology).frequency_mhz)
@@ -149,8 +152,8 @@ def _geometry(
 ) -> float:
     """Those memories from their width, depth and ports, with no correction."""
     memories = (memory for memory in built_memories(design) if memory.role in roles)
-    areas = (technology.memory.area(each.width_bits, each.depth, each.ports) for each in memories)
-    return sum(area.get(MEMORY[technology.kind], 0) for area in areas)
+    tiles = map(technology.memory.tiles, memories)
+    return sum(each.number * each.area.get(MEMORY[technology.kind], 0) for each in tiles)
 
 
 def _row(design: Design, kind: str, cell: Cell, left_out: float) -> Row:

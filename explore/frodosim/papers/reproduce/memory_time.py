@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from frodosim.costs import estimate, load_technology
-from frodosim.costs.structure import built_memories
+from frodosim.costs.bill import built_memories
 from frodosim.design import load_design, names
 from frodosim.papers import published
 from frodosim.papers.reproduce.report import Row, Table

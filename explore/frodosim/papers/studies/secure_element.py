@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from frodosim.costs import ENERGY_SCALE, Cost, system_cost
+from frodosim.costs import Cost, system_cost
 from frodosim.explorer.chances import CONFIDENCE, Scenarios
 from frodosim.explorer.columns import percent
 from frodosim.explorer.exploration import Exploration
@@ -45,7 +45,7 @@ def conduct(run: Run) -> Study:
             f"[{found.setting_text(winner)}](fastest.toml), has {with_range(best, _AREA)}, or "
             f"{whole:.3f} mm² with its DMA and registers. An operation takes "
             f"{best['time_ms']:.1f} ms and "
-            f"{with_range(best, 'energy_uj')}. {ENERGY_SCALE}",
+            f"{with_range(best, 'energy_uj')}. {found.spec.technology.energy_source}",
         ),
         f"The runner-up ({found.setting_text(second)}) has "
         f"{with_range(found.row(second), _AREA)}. The winner takes {percent(lead.share)} less "
@@ -91,7 +91,12 @@ def _steps(found: Exploration, priced: pd.DataFrame) -> dict[str, int]:
 def _parts(cost: Cost) -> dict[str, float]:
     parts = dict.fromkeys(_PARTS, 0.0)
     for block in cost.blocks:
-        kinds = (block.group == "io", bool(block.memories), block.group == "generator", True)
+        kinds = (
+            block.group == "io",
+            "logic_mm2" not in block.area,
+            block.group == "generator",
+            True,
+        )
         parts[_PARTS[kinds.index(True)]] += sum(block.area.values())
     return parts
 
