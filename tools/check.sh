@@ -5,18 +5,21 @@ root=$(dirname -- "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")")
 source "$root/tools/setup.sh"
 cd "$root"
 
-usual=(ruff layers clang-format mypy model-tests python-tests clang-tidy)
+usual=(ruff layers clang-format mypy javascript shell model-tests python-tests clang-tidy)
+mapfile -t parts < <(sed -n 's/^\([a-z]*\) = .*/\1/p' tests/parts.toml)
 full=() checks=()
 for word; do
   if [[ $word == --full ]]; then
     full=(--full)
-  elif [[ " ${usual[*]} sanitizers " == *" $word "* ]]; then
+  elif [[ " ${usual[*]} ${parts[*]} sanitizers " == *" $word "* ]]; then
     checks+=("$word")
   else
-    fail "usage: ./run test [--full] [CHECK...], where the checks are ${usual[*]} sanitizers"
+    fail "usage: ./run test [--full] [NAME...], where the checks are ${usual[*]}," \
+      "and the parts of --full are ${parts[*]} sanitizers"
   fi
 done
 ((${#checks[@]})) || checks=("${usual[@]}" "${full[@]/--full/sanitizers}")
+is_part() { [[ " ${parts[*]} " == *" $1 "* ]]; }
 
 # Prints the C and C++ files whose names match a pattern.
 sources() { find . \( -path './.*' -o -path './build*' \) -prune -o -type f -regex "$1" -print; }
@@ -30,6 +33,15 @@ check_layers() { "$venv/bin/lint-imports" --no-cache; }
 
 check_mypy() { "$venv/bin/mypy"; }
 
+# The page's scripts share one scope, so they are linted as one, with the browser's names declared.
+check_javascript() {
+  local browser="Bokeh document history innerHeight innerWidth getSelection matchMedia"
+  { echo "declare const ${browser// /, };" && cat explore/frodosim/explorer/report/script/*.js; } |
+    DENO_NO_UPDATE_CHECK=1 NO_COLOR=1 "$venv/bin/deno" lint --rules-include=eqeqeq,no-undef -
+}
+
+check_shell() { shellcheck --shell=bash --external-sources run .ci/run tools/*.sh; }
+
 check_clang-format() { sources '.*\.[ch]\(pp\)?' | xargs clang-format --dry-run --Werror; }
 
 # The build's own units, most of which join a folder's files so that SystemC is parsed once.
@@ -39,8 +51,8 @@ tidy_cpp() {
 }
 
 tidy_c() {
-  local flags=(--target=riscv32 -march=rv32im -ffreestanding -std=c11 -Ifirmware/{board,driver,kem,soft})
-  sources './\(examples\|firmware\)/.*\.c' | xargs -I{} clang-tidy --quiet {} -- "${flags[@]}"
+  local target=(--target=riscv32 -march=rv32im -ffreestanding -std=c11 -Ifirmware/{board,driver,kem,soft})
+  sources './\(examples\|firmware\)/.*\.c' | xargs -I{} clang-tidy --quiet {} -- "${target[@]}"
 }
 
 tidy() {
@@ -59,7 +71,9 @@ check_model-tests() {
   ctest --test-dir "$build" --output-on-failure --no-tests=error
 }
 
-check_python-tests() { "$venv/bin/pytest" -q -n "$(nproc)" --dist loadgroup "${full[@]}"; }
+python_tests() { "$venv/bin/pytest" -q -n "$(nproc)" --dist loadgroup "$@"; }
+
+check_python-tests() { python_tests "${full[@]}"; }
 
 check_sanitizers() {
   local flags="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
@@ -71,7 +85,10 @@ check_sanitizers() {
 
 # On a new machine, the other tools download while the model builds.
 (lock && install_groups core)
-groups=(vp rtl dev ${full:+arm synth timing full})
+groups=(vp rtl dev)
+for name in "${full[@]}" "${checks[@]}"; do
+  if [[ $name == --full ]] || is_part "$name"; then groups=(vp rtl dev arm synth timing full); fi
+done
 install_system_packages "${groups[@]}" &
 tools_installing=$!
 set_up core
@@ -92,7 +109,7 @@ for check in "${checks[@]}"; do
     set +m
     trap 'printf "%-14s%-8s%4d s\n" $check $verdict $SECONDS >&3' EXIT
     SECONDS=0 verdict=FAILED
-    "check_$check"
+    if is_part "$check"; then python_tests --part "$check"; else "check_$check"; fi
     verdict=passed
   ) </dev/null 3>&1 &>"$logs/$check.log" &
   jobs_started+=($!)
@@ -103,6 +120,11 @@ failed=()
 for i in "${!checks[@]}"; do wait "${jobs_started[i]}" || failed+=("${checks[i]}"); done
 for check in "${failed[@]}"; do printf '\n── %s ──\n' "$check" && cat "$logs/$check.log"; done
 echo
-[[ ${checks[*]} != *python-tests* ]] || tail -n 1 "$logs/python-tests.log"
+for check in "${checks[@]}"; do
+  if [[ $check == python-tests ]] || is_part "$check"; then
+    grep -E '^(SKIPPED|Not run)' "$logs/$check.log" || true
+    tail -n 1 "$logs/$check.log"
+  fi
+done
 ((${#failed[@]} == 0)) || { say "failed: ${failed[*]}" && exit 1; }
 echo "All checks passed."

@@ -1,7 +1,7 @@
 # Brings .venv and build/ up to date. Sourced, with $root set to the checkout.
 # A group is the tools for one job: system_packages.sh lists them.
 
-source "$root/tools/system_packages.sh"
+source "${root:?}/tools/system_packages.sh"
 
 venv=$root/.venv
 build=$root/build
@@ -52,6 +52,7 @@ make_venv() {
   # The package runs in place, so an edit to its Python needs no build.
   echo "$root/explore" >"$("$venv/bin/python" -c \
     'import sysconfig; print(sysconfig.get_path("purelib"))')/frodosim.pth"
+  # shellcheck disable=SC2016  # the launcher expands them
   printf '#!/bin/sh\nexec "$(dirname "$(readlink -f "$0")")/python" -P -m frodosim "$@"\n' \
     >"$venv/bin/frodosim"
   chmod +x "$venv/bin/frodosim"

@@ -1,6 +1,6 @@
 # Finds and installs what the system lacks. Sourced by setup.sh.
 
-local_prefix=$root/.local
+local_prefix=${root:?}/.local
 
 find_python() {
   local name
@@ -40,7 +40,7 @@ missing_packages() {
       has_header gtest/gtest.h || echo libgtest-dev
       has_program arm-none-eabi-as || echo binutils-arm-none-eabi
       local program
-      for program in chromium clang-format clang-tidy gdb-multiarch iverilog; do
+      for program in chromium clang-format clang-tidy gdb-multiarch iverilog shellcheck; do
         has_program $program || echo $program
       done
       ;;

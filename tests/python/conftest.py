@@ -1,6 +1,9 @@
-"""Fixtures for every test, and the --full switch."""
+"""Fixtures for every test, and the choice of the slow tests."""
 
 import json
+import re
+import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +13,8 @@ from hypothesis import settings
 from frodosim.cli import main
 
 ROOT = Path(__file__).resolve().parents[2]
+PARTS = tomllib.loads((ROOT / "tests/parts.toml").read_text())
+LEFT_OUT = {}
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -17,12 +22,38 @@ settings.load_profile("repeatable")
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the tests marked full")
+    parser.addoption("--part", choices=PARTS, help="run only this part of the tests marked full")
+
+
+def part_of(item):
+    """None for a test of the default run."""
+    if not item.get_closest_marker("full"):
+        return None
+    path = item.path.relative_to(ROOT / "tests/python").as_posix()
+    return next(name for name, pattern in PARTS.items() if re.search(pattern, path))
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--full"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
-        items[:] = [item for item in items if not item.get_closest_marker("full")]
+    wanted = config.getoption("--part")
+    if config.getoption("--full") and not wanted:
+        return
+    others = [item for item in items if part_of(item) != wanted]
+    items[:] = [item for item in items if part_of(item) == wanted]
+    config.hook.pytest_deselected(items=others)
+    if not wanted:
+        getattr(config, "workeroutput", LEFT_OUT).update(parts=dict(Counter(map(part_of, others))))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    """Under xdist, only the workers collect."""
+    LEFT_OUT.update(getattr(node, "workeroutput", {}))
+
+
+def pytest_terminal_summary(terminalreporter):
+    if parts := LEFT_OUT.get("parts"):
+        listed = ", ".join(f"{name} ({count:,})" for name, count in sorted(parts.items()))
+        terminalreporter.write_line(f"Not run, but by `./run test --full PART`: {listed}.")
 
 
 @pytest.fixture(scope="session")

@@ -128,6 +128,7 @@ def test_a_table_as_spreadsheets_save_it_reads_like_a_clean_one(path, content):
     [
         ("", "is empty"),
         (TABLE.replace("cycles", "cycle"), "no column cycles. It has 'cycle'"),
+        ("No.,Time\n" + "1,0.5\n" * 60, "no column design. Line 1 has 'no.', 'time'"),
         (TABLE.replace("208132", "208,132"), "line 2: 4 cells under 3 columns"),
         (TABLE.replace("parameter_set", "Cycles"), "two columns are named 'cycles'"),
         (TABLE.replace("a,x", 'a,"x'), "quote"),

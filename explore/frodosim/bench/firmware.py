@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from frodosim import vp
 from frodosim.bench.operations import DESIGN
 from frodosim.bench.yardstick import Figure, ratio, timed
 from frodosim.errors import CheckError
@@ -24,8 +25,6 @@ def kem() -> list[Figure]:
 
 def _timer(program: str, profile: bool = False, check: bool = False) -> Callable[[], float]:
     def run() -> None:
-        from frodosim import vp
-
         result = vp.run(program, DESIGN, _SET, profile=profile, check=check)
         if result.exit_code != 0:
             raise CheckError(f"{program} failed: {result.error or result.output}")

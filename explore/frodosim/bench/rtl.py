@@ -6,6 +6,7 @@ from statistics import median
 
 from frodosim.bench.yardstick import Figure, timed
 from frodosim.errors import CheckError
+from frodosim.rtl import sources, verilator
 from frodosim.simulation.accelerator import Accelerator
 
 _DESIGN = "ref-t16"
@@ -15,8 +16,6 @@ _ROUNDS, _MODEL_RUNS_A_ROUND = 3, 15
 
 def speed_up() -> list[Figure]:
     """In processor time. Verilator's is without its build, and with no write log."""
-    from frodosim.rtl import sources, verilator
-
     figures = []
     for name in _SETS:
         trial = sources.known_trial(_DESIGN, name, "encaps", record=0)

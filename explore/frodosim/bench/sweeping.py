@@ -24,7 +24,9 @@ def sweep() -> list[Figure]:
     points = 1000 * _POINTS_A_DESIGN
     each = large.seconds / points
     return [
-        Figure(f"sweep of {points:,} on {_JOBS} cores, each", each / unit, "yardsticks", 0.3, each),
+        Figure(
+            f"sweep of {points:,} on {_JOBS} cores, each", each / unit, "yardsticks", 0.35, each
+        ),
         Figure("its largest process", large.peak_bytes / 1e6, "MB", 500),
         Figure("its time", large.seconds / small.seconds, "× a tenth of it", 12, large.seconds),
     ]

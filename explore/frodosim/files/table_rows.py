@@ -64,11 +64,12 @@ class TableReader:
         if missing := [name for name in self._required if name not in names]:
             if not found and stray_quote:
                 raise stray_quote
-            if not found and sum(map(_counts_as_row, head)) > MAX_TITLE_ROWS:
+            if not found and len(names) < 2 and sum(map(_counts_as_row, head)) > MAX_TITLE_ROWS:
                 fault = f"no header within the limit of {MAX_TITLE_ROWS} rows from its top."
             else:
                 hints = (f" It has {quoted(n)}.{suggest(n, missing)}" for n in names)
-                fault = f"no column {missing[0]}.{next((h for h in hints if h[-1] == '?'), '')}"
+                listed = f" Line {line} has {', '.join(map(quoted, names[:12]))}."
+                fault = f"no column {missing[0]}.{next((h for h in hints if h[-1] == '?'), listed)}"
             raise InputError(f"{self._path} has {fault} It needs {', '.join(self._required)}.")
         return delimiter, line, names
 

@@ -2,22 +2,17 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from typing import Any
 
 from frodosim.errors import InputError
-from frodosim.files.arguments import StrPath, as_path
-from frodosim.files.configs import CONFIGS
-from frodosim.files.reading import MIB, read_bytes, read_text
+from frodosim.files.arguments import StrPath
+from frodosim.files.reading import MIB, read_text
 
 MAX_TOML_BYTES = 1 * MIB
 MAX_TOML_KEY_PARTS = 16
 
 
 def read_toml(path: StrPath) -> dict[str, Any]:
-    if CONFIGS in as_path(path).parents:  # bundled and clean, so a command starts without the rest
-        with suppress(ValueError):
-            return tomllib.loads(read_bytes(path, MAX_TOML_BYTES).decode())
     text = read_text(path, MAX_TOML_BYTES)
     # tomllib needs memory in the square of a dotted key's length.
     part = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""

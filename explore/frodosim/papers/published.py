@@ -1,10 +1,10 @@
 """The papers' own figures, from configs/published/. Nothing here is simulated or estimated."""
 
-import csv
 from typing import NamedTuple
 
 from frodosim.design import Design, load_design
 from frodosim.files.configs import CONFIGS
+from frodosim.files.tables import read_table
 
 
 class Implementation(NamedTuple):
@@ -24,8 +24,8 @@ class Implementation(NamedTuple):
 
 def table(name: str, **cells: object) -> list[dict[str, str]]:
     """The rows of one file that have those cells, as printed."""
-    with (CONFIGS / "published" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return [r for r in csv.DictReader(file) if all(r[k] == str(cells[k]) for k in cells)]
+    rows = read_table(CONFIGS / "published" / f"{name}.csv").rows
+    return [row for _, row in rows if all(row[k] == str(cells[k]) for k in cells)]
 
 
 def row(name: str, **cells: object) -> dict[str, str]:

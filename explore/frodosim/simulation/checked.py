@@ -10,12 +10,12 @@ from frodosim.errors import CheckError
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_whole
 from frodosim.files.configs import CONFIGS
+from frodosim.files.tables import read_table
 from frodosim.simulation.accelerator import INPUTS, Accelerator, Recording
 from frodosim.simulation.drbg import RECORDS, Randomness, known_randomness
 from frodosim.simulation.result import Result
 
 OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
-_randomness = cache(known_randomness)
 
 
 def is_standard(design: Design) -> bool:
@@ -53,7 +53,7 @@ def run_checked_on(
     standard = is_standard(asked.design)
     partial = standard and {*wanted} != {*_core.OPERATIONS}
     given = _known_answer(asked.parameter_set.name, count) if partial else {}
-    randomness = _randomness(asked.parameter_set.name, count)
+    randomness = known_randomness(asked.parameter_set.name, count)
     results = exchange(asked, wanted, randomness, given, recording)
     if standard:
         for result in results.values():
@@ -122,6 +122,9 @@ def check_known(result: Result, count: int = 0) -> None:
 @cache
 def known_rows(table: str, set_name: str) -> list[dict[str, str]]:
     """One set's rows of a table in configs/known_answers."""
-    header, *lines = (CONFIGS / "known_answers" / f"{table}.csv").read_text().splitlines()
-    rows = (line.split(",") for line in lines if line.startswith(f"{set_name},"))
-    return [dict(zip(header.split(","), row, strict=True)) for row in rows]
+    return [cells for cells in _known_table(table) if cells["set"] == set_name]
+
+
+@cache
+def _known_table(name: str) -> list[dict[str, str]]:
+    return [row.cells for row in read_table(CONFIGS / "known_answers" / f"{name}.csv").rows]
