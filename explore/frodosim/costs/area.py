@@ -43,7 +43,7 @@ class Anchored:
 
     def __init__(self, table: Table, error: float) -> None:
         self.table, self.technology, self._error = table, table.technology, error
-        self._baselines: dict[int, dict[str, Items]] = {}
+        self._baselines: dict[int, dict[str, tuple[Items, Area]]] = {}
         self._rest_name = f"rest of {self.technology.circuit}"
         rests, ratios, memory = {}, [], MEMORY[self.technology.kind]
         logic = LOGIC[self.technology.kind]
@@ -94,12 +94,11 @@ class Anchored:
             elif block.group == "generator" or (block.name == "matrix" and not whole):
                 lines = table.lines(block.items)
             else:
-                before = baseline[block.name]
-                changes = {
-                    i: block.items.get(i, 0) - before.get(i, 0) for i in before | block.items
-                }
+                now, (before, plain) = block.items, baseline[block.name]
+                items = before | now if now != before else {}
+                changes = {item: now.get(item, 0) - before.get(item, 0) for item in items}
                 changes.pop("matrix_unit.wide_lane", None)  # which the unit's results cover
-                changed, plain = table.lines(changes), area_of(table.lines(before))
+                changed = table.lines(changes)
                 lines = [line for line in changed if line.count > 0]
                 gone = [line for line in changed if line.count < 0]
                 if whole:
@@ -111,12 +110,16 @@ class Anchored:
         memories = [(each, [table.memory(each)]) for each in built_memories(design)]
         return Priced(logic, memories), removed, total(ours)
 
-    def _baseline(self, lanes: int) -> Mapping[str, Items]:
+    def _baseline(self, lanes: int) -> Mapping[str, tuple[Items, Area]]:
+        """By block, the items of the measured circuit, and their area at our prices."""
         if lanes not in self._baselines:
             nearest = self.technology.nearest(lanes).design
             stages = min(nearest["matrix.adder_stages"], (lanes - 1).bit_length())
             design = nearest.replace({"matrix.lanes": lanes, "matrix.adder_stages": stages})
-            self._baselines[lanes] = {block.name: block.items for block in bill(design)}
+            self._baselines[lanes] = {
+                block.name: (block.items, area_of(self.table.lines(block.items)))
+                for block in bill(design)
+            }
         return self._baselines[lanes]
 
 

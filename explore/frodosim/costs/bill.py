@@ -5,6 +5,7 @@ which whatever that RTL lacks is made up. Another dataflow is another `bill`, an
 """
 
 import math
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from frodosim._core import Memory
@@ -139,8 +140,9 @@ def _of(module: str, **terms: float) -> Items:
 def _sum(*several: Items) -> Items:
     items: Items = {}
     for each in several:
-        for item, count in each.items():
-            items[item] = items.get(item, 0) + count
+        shared = {item: items[item] + each[item] for item in items.keys() & each.keys()}
+        items |= each
+        items |= shared
     return items
 
 
@@ -215,21 +217,11 @@ def _memory_ports(design: Design) -> Items:
     row_bits = read_bits = swapped_bits = 0
     for memory in design.hardware.memories:
         name = "row_store" if memory.role == "rows" else memory.name.removesuffix("_next")
-        lanes, banks = math.ceil(memory.width_bits / _ELEMENT_BITS), memory.banks
-        ports = _of(
-            name if name in BLOCKS else "public_key",
-            base=1,
-            lane=lanes,
-            strobe=banks * memory.strobes,
-            skewed_lane=lanes * (banks > 1),
-            skew_level=lanes * (banks.bit_length() - 1),
-            shared_lane=lanes * (memory.ports - 1),
-            stacked_bit=tiling(memory).mux_bits,
-        )
-        each.append(ports)
-        row_bits += memory.width_bits * (memory.role == "rows")
-        read_bits += memory.width_bits * (memory.role != "io" and memory.read_bits > 0)
-        swapped_bits += memory.width_bits * memory.name.endswith("_next")
+        bits, shape = memory.width_bits, (memory.banks, memory.strobes, memory.ports)
+        each.append(_ports(name, bits, *shape, tiling(memory).mux_bits))
+        row_bits += bits * (memory.role == "rows")
+        read_bits += bits * (memory.role != "io" and memory.read_bits > 0)
+        swapped_bits += bits * memory.name.endswith("_next")
     # Row i goes from core i mod cores to buffer i mod buffers.
     buffers = max(design["rows.buffers"], 1)
     cores = min(design["shake.cores"], design.hardware.shake_cores, buffers)
@@ -238,6 +230,21 @@ def _memory_ports(design: Design) -> Items:
         "register_bit": read_bits * (design["memory.read_latency"] - 1),
     }
     return _sum(*each, parts)
+
+
+@lru_cache(maxsize=4096)
+def _ports(name: str, bits: int, banks: int, strobes: int, ports: int, stacked_bits: int) -> Items:
+    lanes = math.ceil(bits / _ELEMENT_BITS)
+    return _of(
+        name if name in BLOCKS else "public_key",
+        base=1,
+        lane=lanes,
+        strobe=banks * strobes,
+        skewed_lane=lanes * (banks > 1),
+        skew_level=lanes * (banks.bit_length() - 1),
+        shared_lane=lanes * (ports - 1),
+        stacked_bit=stacked_bits,
+    )
 
 
 def _control(design: Design) -> Items:

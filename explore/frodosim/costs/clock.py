@@ -103,7 +103,9 @@ class MeasuredClock:
         """No other adder was measured. A pipeline may gain nothing, or twice as much."""
         lanes = design["matrix.lanes"]
         trust = by_lanes("clock", self._errors.get("clock", 0), lanes, self._lanes)
-        ns, plain_ns = (self._matrix_ns(design, n) for n in (adders, self._measured_adders(lanes)))
+        plain = self._measured_adders(lanes)
+        ns = self._matrix_ns(design, adders)
+        plain_ns = ns if adders == plain else self._matrix_ns(design, plain)
         change, spreads = abs(ns - plain_ns) / ns, dict(trust.spreads)
         if ns > plain_ns:
             spreads["delay of a longer adder"] = self._technology.assumed_error * change
@@ -111,7 +113,7 @@ class MeasuredClock:
             spreads["gain of a pipelined adder"] = change
         if design["matrix.multiplier"] == "logic" and self._technology.kind == "fpga":
             spreads["delay of a multiplier in LUTs"] = self._technology.assumed_error
-        is_same = spreads == trust.spreads and adders == self._measured_adders(lanes)
+        is_same = spreads == trust.spreads and adders == plain
         return ns, trust if is_same else Trust.of("extrapolated", spreads)
 
     def _matrix_ns(self, design: Design, adders: float) -> float:

@@ -66,6 +66,7 @@ class Table:
         self.is_fitted = technology.area == "synthesis"
         self.rows = self._fitted_rows()
         self._results: dict[tuple[str, int], Results] = {}
+        self._memories: dict[tuple[int, ...], Line] = {}
         if not self.is_fitted:
             self._carry_rows_over()
             self._add_results()
@@ -88,6 +89,12 @@ class Table:
         return Line(f"{module}, {knob} = {size:g}", count, price)
 
     def memory(self, memory: Memory) -> Line:
+        shape = memory.width_bits, memory.depth, memory.ports, memory.read_ports
+        if self.is_fitted or shape not in self._memories:  # Yosys's tiling has a cache of its own
+            self._memories[shape] = self._tiled(memory)
+        return self._memories[shape]
+
+    def _tiled(self, memory: Memory) -> Line:
         technology = self.technology
         if self.is_fitted and technology.kind == "fpga":
             price = Price({"bram": 1}, "as Yosys tiles it")
