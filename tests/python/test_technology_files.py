@@ -30,7 +30,7 @@ def load(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def examples(root):
-    return re.findall(r"```toml\n(.*?)```", (root / "docs/technologies.md").read_text(), re.DOTALL)
+    return re.findall(r"```toml\n(.*?)```", (root / "docs/costs.md").read_text(), re.DOTALL)
 
 
 def columns(technology, preset="dls26-t64", overrides=None):
@@ -55,11 +55,11 @@ def test_another_device_keeps_the_areas_and_has_a_clock_that_nobody_measured(loa
 def test_ones_own_results_are_the_measured_ones(load, examples):
     technology = load(examples[1])
     for row in tomllib.loads(examples[1])["accelerator"]:
-        ours = columns(technology, row["design"], row["set"])
-        names = ("core_lut", "core_ff", "dsp", "bram", "frequency_mhz", "core_power_w")
-        assert [ours[name] for name in names] == list(row.values())[2:]
+        ours = columns(technology, row["design"])
+        assert (ours["core_logic_mm2"], ours["frequency_mhz"]) == (row["logic_mm2"], row["mhz"])
+        assert ours["core_power_w"] == round(row["logic_power_w"] + row["memory_power_w"], 4)
         assert ours["cost_basis"] == "measured"
-    assert columns(technology)["cost_basis"] == "interpolated"
+    assert columns(technology, "ref-t32", {"matrix.lanes": 40})["frequency_basis"] == "interpolated"
 
 
 def test_assumed_prices_do_not_move_a_measured_design(load):
