@@ -110,7 +110,7 @@ module frodo_array #(
   logic [WORD-1:0] keep2;
   logic [2:0] position1;
   logic [1:0] column2;
-  logic read_s, array_read, array_write, ring, used2, round3;
+  logic read_s, array_read, array_write, ring, used2, round2;
 
   always_comb begin
     words = generated;
@@ -123,13 +123,13 @@ module frodo_array #(
       .read_s_o(read_s), .s_column_o(s_column), .read_sums_o(array_read),
       .read_column_o(array_read_column), .write_o(array_write), .write_column_o(array_write_column),
       .ring_o(ring), .position1_o(position1), .keep2_o(keep2), .used2_o(used2), .column2_o(column2),
-      .load2_o(load2), .round3_o(round3)
+      .load2_o(load2), .round2_o(round2)
   );
 
   frodo_array_lanes #(.WORD(WORD), .CORES(CORES), .DSP_LANES(DSP_LANES)) lanes (
       .clk_i, .enable_i(step.kind != frodo_array_pkg::MOVE), .wiping_i(wiping), .ring_i(ring),
       .words1_i(words), .position1_i(position1), .old2_i(array_old), .keep2_i(keep2),
-      .tile2_i(tile), .used2_i(used2), .column2_i(column2), .load2_i(load2), .round3_i(round3),
+      .tile2_i(tile), .used2_i(used2), .column2_i(column2), .load2_i(load2), .round2_i(round2),
       .word_o(array_word), .column_o(array_column)
   );
 

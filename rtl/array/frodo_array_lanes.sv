@@ -23,14 +23,16 @@ module frodo_array_lanes #(
     input logic                used2_i,    // Otherwise the tile counts as zero.
     input logic [         1:0] column2_i,  // In S'A, the tile's column to hold.
     input logic [   CORES-1:0] load2_i,
-    input logic                round3_i,   // The sums go round again.
+    input logic                round2_i,   // The sums go round again.
 
-    output logic [128*WORD-1:0] word_o,   // From the last stage.
+    output logic [128*WORD-1:0] word_o,   // The sums that leave the last stage.
     output logic [       127:0] column_o  // The sum of its columns, log2 WORD cycles later.
 );
   localparam int DIGITS = frodo_array_pkg::DIGITS_BITS;
   localparam int ROW_BITS = frodo_array_pkg::index_bits(CORES);
+  localparam int SUMS_BITS = 128 * WORD * (DSP_LANES != 0 ? 1 : 2);
 
+  logic [SUMS_BITS-1:0] first;
   logic [128*WORD-1:0] start_q;
   logic [48*WORD-1:0] tile;
 
@@ -51,15 +53,15 @@ module frodo_array_lanes #(
   end
 
   for (genvar c = 0; c < CORES; c++) begin : g_stage
-    logic [128*WORD-1:0] entering, leaving;
+    logic [SUMS_BITS-1:0] entering, sums_d, sums_q;
     logic [ROW_BITS-1:0] row;  // In the ring, whose sums are about to come.
     logic [16*WORD-1:0] word;
 
     if (c == 0) begin : g_first
-      assign entering = round3_i ? word_o : start_q;
+      assign entering = first;
       assign row = ROW_BITS'(position1_i);
     end else begin : g_later
-      assign entering = g_stage[c-1].leaving;
+      assign entering = g_stage[c-1].sums_q;
       always_ff @(posedge clk_i) row <= ring_i ? g_stage[c-1].row : ROW_BITS'(c);
     end
 
@@ -69,12 +71,32 @@ module frodo_array_lanes #(
     end
 
     frodo_array_stage #(.WORD(WORD), .DSP_LANES(DSP_LANES)) stage (
-        .clk_i, .enable_i(enable_i || wiping_i), .word_i(word), .load_i(load2_i[c] || wiping_i),
-        .tile_i(tile), .sums_i(entering), .sums_o(leaving)
+        .clk_i, .enable_i(enable_i || wiping_i), .word1_i(word), .load2_i(load2_i[c] || wiping_i),
+        .tile2_i(tile), .sums_i(entering), .sums_o(sums_d)
     );
+    always_ff @(posedge clk_i) sums_q <= sums_d;
   end
 
-  assign word_o = g_stage[CORES-1].leaving;
+  // The ring's ends.
+  logic [SUMS_BITS-1:0] last_q;
+  logic round3_q;
+
+  assign last_q = g_stage[CORES-1].sums_q;
+  always_ff @(posedge clk_i) round3_q <= round2_i;
+
+  if (DSP_LANES != 0) begin : g_dsp
+    always_ff @(posedge clk_i) first <= round3_q ? g_stage[CORES-1].sums_d : start_q;
+    assign word_o = last_q;
+  end else begin : g_logic
+    logic [128*WORD-1:0] high_q;  // A register's reset stands in for a second multiplexer.
+
+    always_ff @(posedge clk_i) begin
+      high_q <= round2_i ? g_stage[CORES-1].sums_d[128*WORD+:128*WORD] : '0;
+      for (int i = 0; i < 8 * WORD; i++)
+        word_o[16*i+:16] <= last_q[16*i+:16] + last_q[128*WORD+16*i+:16];
+    end
+    assign first = {high_q, round3_q ? last_q[0+:128*WORD] : start_q};
+  end
 
   // Neighbours are added, a level a cycle, until each row has one sum.
   for (genvar level = 0; level <= $clog2(WORD); level++) begin : g_level

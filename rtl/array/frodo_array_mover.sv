@@ -75,10 +75,10 @@ module frodo_array_mover #(
 
   logic [13:0] slots_q;
   logic [4:0] bits;
-  logic [3:0] phase_d, phase_q, phase1_q, phase2_q;
+  logic [3:0] phase_d, phase_q, phase1_q;
   logic [STRING_BITS-1:0] recall_address_q, keep_address_q;
   logic [BITS-1:0] input_q, recalled;
-  logic issuing_q, last_slot_q, takes_q, took_q, source_ready, take, packs;
+  logic issuing_q, last_slot_q, takes_q, source_ready, take, packs;
 
   assign bits = frodo_array_pkg::bits_of(step_i.source_format, level_i);
   assign phase_d = phase_q + bits[3:0];
@@ -109,9 +109,7 @@ module frodo_array_mover #(
     else if (in_ready_o) input_q <= in_data_i;
     if (advance) begin
       last_q <= {last_q[5:1], last_slot_q};
-      took_q <= takes_q;
       phase1_q <= phase_q;
-      phase2_q <= phase1_q;
     end
   end
 
@@ -164,8 +162,8 @@ module frodo_array_mover #(
   );
 
   frodo_array_unpacker #(.WORD(WORD)) unpacker (
-      .clk_i, .format_i(step_i.source_format), .level_i, .load_i(leaves[1] && took_q),
-      .word_i(selected), .used_i(leaves[2]), .phase_i(phase2_q), .elements_o(unpacked)
+      .clk_i, .format_i(step_i.source_format), .level_i, .load_i(leaves[1]), .phase_i(phase1_q),
+      .word_i(selected), .elements_o(unpacked)
   );
 
   assign read_o = leaves[1] && reads_sums;

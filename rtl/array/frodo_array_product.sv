@@ -31,10 +31,10 @@ module frodo_array_product #(
     output logic             used2_o,
     output logic [      1:0] column2_o,
     output logic [CORES-1:0] load2_o,
-    output logic             round3_o
+    output logic             round2_o
 );
-  localparam int LINE_CYCLES = CORES + 3;  // From a beat to its write, in S'A.
-  localparam int RING_CYCLES = 4 + $clog2(WORD);  // From a last lap's end to the first write.
+  localparam int LINE_CYCLES = CORES + 4;  // From a beat to its write, in S'A.
+  localparam int RING_CYCLES = 5 + $clog2(WORD);  // From a last lap's end to the first write.
 
   logic ring, small_product;
   assign small_product = kind_i == frodo_array_pkg::SMALL_PRODUCT;
@@ -91,7 +91,7 @@ module frodo_array_product #(
 
   // ---- Reads. `row_q` counts the rows of A, as the first laps reach them. ----
 
-  logic beat1_q, lapping1_q, first_lap1_q, round2_q, new_row;
+  logic beat1_q, lapping1_q, first_lap1_q, new_row;
 
   assign new_row = first_lap1_q && rows_left_q && (!small_product || position1_q == 0);
 
@@ -122,8 +122,7 @@ module frodo_array_product #(
     for (int c = 0; c < CORES; c++) load2_o[c] <= lapping1_q && position1_q == 3'(c);
     for (int e = 0; e < WORD; e++)
       keep2_o[e] <= read_sums_o && (!ring || row_q % 11'(WORD) == 11'(e));
-    round2_q <= ring && lapping1_q && !first_lap1_q;
-    round3_o <= round2_q;
+    round2_o <= ring && lapping1_q && !first_lap1_q;
   end
 
   assign read_s_o = ring ? beat1_q : new_row;

@@ -1,42 +1,44 @@
 // Makes a word of elements from a stream of words: by Frodo.Unpack, Frodo.Encode or Frodo.Sample.
 //
 // Think of a word as 16 units of WORD bits. A slot uses as many units as an element has bits,
-// from unit `phase_i` of the last word taken, and goes on into the new one.
+// from unit `phase_i` of one word, and goes on into the next.
 module frodo_array_unpacker #(
     parameter int WORD = 4
 ) (
     input  logic               clk_i,
     input  logic [        1:0] format_i,
     input  logic [        1:0] level_i,
-    input  logic               load_i,      // `word_i` is taken, for the slot that comes next.
-    input  logic [16*WORD-1:0] word_i,
-    input  logic               used_i,      // This slot leaves.
+    input  logic               load_i,     // A slot enters,
     input  logic [        3:0] phase_i,
-    output logic [16*WORD-1:0] elements_o
+    input  logic [16*WORD-1:0] word_i,     // with the last word that was taken.
+    output logic [16*WORD-1:0] elements_o  // From the next cycle.
 );
   localparam int BITS = 16 * WORD;
 
-  logic [BITS-1:0] word_q, held_q, reversed, window, aligned;
+  logic [BITS-1:0] ordered, held_q, word_d, word_q, aligned;
   logic [2*BITS-1:0] rotated;
+  logic [3:0] phase_q;
 
   // Frodo.Pack fills each byte from its top bit.
   for (genvar i = 0; i < BITS; i++) begin : g_bit
-    assign reversed[i] = word_i[i^7];
+    assign ordered[i] = format_i == frodo_array_pkg::PACKED ? word_i[i^7] : word_i[i];
+  end
+
+  for (genvar u = 0; u < 16; u++) begin : g_unit
+    logic older;
+    assign older = phase_i != 0 && int'(phase_i) < u + 1;
+    assign word_d[WORD*u+:WORD] = older ? held_q[WORD*u+:WORD] : ordered[WORD*u+:WORD];
   end
 
   always_ff @(posedge clk_i) begin
-    if (load_i) word_q <= format_i == frodo_array_pkg::PACKED ? reversed : word_i;
-    if (used_i) held_q <= word_q;
+    if (load_i) begin
+      held_q  <= ordered;
+      word_q  <= word_d;
+      phase_q <= phase_i;
+    end
   end
 
-  assign window[0+:WORD] = word_q[0+:WORD];
-  for (genvar u = 1; u < 16; u++) begin : g_unit
-    logic older;
-    assign older = phase_i != 0 && int'(phase_i) < u + 1;
-    assign window[WORD*u+:WORD] = older ? held_q[WORD*u+:WORD] : word_q[WORD*u+:WORD];
-  end
-
-  assign rotated = {window, window} >> (WORD * int'(phase_i));
+  assign rotated = {word_q, word_q} >> (WORD * int'(phase_q));
   assign aligned = rotated[BITS-1:0];
 
   for (genvar e = 0; e < WORD; e++) begin : g_element
@@ -68,5 +70,5 @@ module frodo_array_unpacker #(
   end
 
   logic unused;
-  assign unused = ^{rotated[2*BITS-1:BITS], held_q[0+:WORD]};
+  assign unused = ^rotated[2*BITS-1:BITS];
 endmodule
