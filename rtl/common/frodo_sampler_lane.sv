@@ -22,16 +22,25 @@ module frodo_sampler_lane (
     {6{15'd32767}}, 15'd32765, 15'd32725, 15'd32361, 15'd30338, 15'd23462, 15'd9142
   };
 
-  logic [15*12-1:0] bounds;
-  logic [12:1] reached;  // The table rises, so this is a thermometer code of the magnitude.
-  logic [3:0] magnitude;
+  // As a chain of ANDs and ORs. Synthesis makes `>` a subtractor, even against a constant.
+  function automatic logic exceeds(input logic [14:0] value, input logic [14:0] bound);
+    exceeds = 1'b0;
+    for (int j = 0; j < 15; j++) exceeds = bound[j] ? value[j] && exceeds : value[j] || exceeds;
+  endfunction
 
-  assign bounds = level[1] ? TABLE_1344 : level[0] ? TABLE_976 : TABLE_640;
+  logic [12:1] reached;  // The table rises, so this is a thermometer code of the magnitude.
+  logic [12:1] exactly;  // And this is its one-hot code.
+
   for (genvar i = 0; i < 12; i++) begin : g_compare
-    assign reached[i+1] = uniform[15:1] > bounds[15*i+:15];
+    assign reached[i+1] = level[1] ? exceeds(uniform[15:1], TABLE_1344[15*i+:15]) :
+                          level[0] ? exceeds(uniform[15:1], TABLE_976[15*i+:15]) :
+                                     exceeds(uniform[15:1], TABLE_640[15*i+:15]);
   end
 
-  // Bit j of the magnitude flips at every multiple of 2^j.
-  assign magnitude = {reached[8], ^(reached & 12'h888), ^(reached & 12'haaa), ^reached};
-  assign error = uniform[0] ? -{1'b0, magnitude} : {1'b0, magnitude};
+  // Each signed value is a constant, which keeps an encoder and a negation off the critical path.
+  assign exactly = reached & ~(reached >> 1);
+  always_comb begin
+    error = '0;
+    for (int i = 1; i <= 12; i++) error |= {5{exactly[i]}} & (uniform[0] ? 5'(-i) : 5'(i));
+  end
 endmodule
