@@ -27,7 +27,7 @@ def unseen_seeds() -> Iterator[int]:
 def measure(seed: int) -> Measurement:
     design = draw_design(seed)
     estimate = costs.estimate(design, TECHNOLOGY).columns()
-    _, tools, whole, _ = synthesise_whole(design, "xcup")
+    _, tools, whole, *_ = synthesise_whole(design, "xcup")
     row: Measurement = {"seed": seed, **built_knobs(design)}
     for name in ("lut", "ff", "dsp", "bram", "io_bram"):
         row |= {name: whole[name], f"estimated_{name}": estimate[name]}

@@ -87,7 +87,7 @@ check_sanitizers() {
 (lock && install_groups core)
 groups=(vp rtl dev)
 for name in "${full[@]}" "${checks[@]}"; do
-  if [[ $name == --full ]] || is_part "$name"; then groups=(vp rtl dev arm synth timing full); fi
+  if [[ $name == --full ]] || is_part "$name"; then groups=(vp rtl dev arm synth route timing full); fi
 done
 install_system_packages "${groups[@]}" &
 tools_installing=$!

@@ -6,8 +6,10 @@ python tools/measure_trials.py /usr/share/qflow/tech/osu018/osu018_stdcells.lib
 import sys
 
 from frodosim.characterize.characterisation import DATA, Measurement, spelled, write_measurements
-from frodosim.characterize.mapper import Mapper, Module
+from frodosim.characterize.mapper import Mapper
+from frodosim.characterize.modules import Module
 from frodosim.characterize.targets import Fpga, Liberty, Target
+from frodosim.characterize.timing import delay
 from frodosim.rtl.sources import bundled
 
 TRIALS = [
@@ -33,7 +35,7 @@ def main(liberty: str) -> None:
         mapper = Mapper(sources, target)
         for trial in TRIALS:
             named: Measurement = {"target": target.name, "trial": trial.name}
-            figures = mapper.total(trial) | mapper.delays(trial)
+            figures = mapper.total(trial) | delay(mapper, trial)
             named["parameters"] = spelled(trial.parameters)
             rows.append({**named, **figures, "tools": target.tools})
     write_measurements(DATA / "trials.csv", rows)

@@ -74,6 +74,7 @@ print(*{
     "core": toml["project"]["dependencies"] + toml["build-system"]["requires"],
     "vp": extras["vp"],
     "synth": extras["synth"],
+    "route": extras["route"],
     "dev": toml["dependency-groups"]["dev"] + extras["dask"],
 }.get(sys.argv[2], []), sep="\n")
 PYTHON

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from frodosim.characterize.fitting import FEWEST_DESIGNS
 from frodosim.characterize.synthesis import Synthesis, choose_target, synthesise_for
-from frodosim.characterize.targets import Fpga, Target
+from frodosim.characterize.targets import Fpga, LibertyPaths, Target, liberty_paths
 from frodosim.characterize.technology_text import technology_text
 from frodosim.design import Design, load_design
 from frodosim.design.knobs import parse_knob
@@ -34,7 +34,8 @@ def characterize(
     out: StrPath,
     family: str | None = None,
     *,
-    liberty: StrPath | None = None,
+    liberty: LibertyPaths | None = None,
+    dont_use: Iterable[str] = (),
     measurements: StrPath | None = None,
     designs: int | None = None,
     jobs: int = 1,
@@ -46,13 +47,14 @@ def characterize(
     """
     if (family is None) == (liberty is None):
         raise InputError("give either a family, such as xcup, or a Liberty file.")
-    check_output(out, liberty, measurements)
+    libraries = [] if liberty is None else liberty_paths(liberty)
+    check_output(out, *libraries, measurements)
     if measurements is not None:
-        check_output(measurements, liberty)
+        check_output(measurements, *libraries)
     chosen = list(points().items())
     if designs is not None:
         chosen = chosen[: as_whole(designs, "designs", FEWEST_DESIGNS, len(chosen))]
-    target, rows = choose_target(family, liberty), []
+    target, rows = choose_target(family, liberty, dont_use), []
     for number, (point, design) in enumerate(chosen, 1):
         if progress:
             print(f"Design {number} of {len(chosen)}: {point}", file=sys.stderr)
@@ -82,6 +84,7 @@ def as_rows(point: str, synthesis: Synthesis) -> list[Measurement]:
             "module": block.module,
             "parameters": spelled(block.parameters),
             **block.figures,
+            "digest": block.digest,
             "tools": synthesis.tools,
         }
         for block in synthesis.blocks

@@ -4,15 +4,18 @@ from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from frodosim.characterize.mapper import Mapper, Module
-from frodosim.characterize.targets import Figures, Fpga, Liberty, Target
+from frodosim.characterize.digests import block_digests
+from frodosim.characterize.gates import GLUE
+from frodosim.characterize.mapper import Keep, Mapper
+from frodosim.characterize.modules import Module
+from frodosim.characterize.targets import Figures, Fpga, Liberty, LibertyPaths, Target
+from frodosim.characterize.timing import delay
 from frodosim.design import Design, load_design
+from frodosim.errors import InputError
 from frodosim.files import StrPath
 from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import parameters
-from frodosim.rtl.sources import TOP, bundled
-
-GLUE = "top"  # the name of the block that is the top module's own logic
+from frodosim.rtl.sources import TOP, Texts, bundled
 
 IO_BLOCKS = ("public_key", "secret_key", "ciphertext")
 _GENERATORS = ("shake_core", "aes_cores")
@@ -25,6 +28,7 @@ class Block(NamedTuple):
     module: str
     parameters: Mapping[str, int]
     figures: Figures  # lut, ff, dsp and bram, or area_um2 and ff; latches; if timed, delay_ns
+    digest: str = ""  # of its RTL
 
 
 class Synthesis(NamedTuple):
@@ -53,26 +57,40 @@ class Synthesis(NamedTuple):
         }
 
 
-def choose_target(family: str | None, liberty: StrPath | None) -> Target:
-    return Fpga(family or "xcup") if liberty is None else Liberty(liberty)
+def reference(design: Design) -> tuple[Texts, Module]:
+    """The design's RTL and its top. It refuses a design that cannot be built."""
+    return bundled(testbench=False), Module(TOP, parameters(design))
+
+
+def choose_target(
+    family: str | None, liberty: LibertyPaths | None, dont_use: Iterable[str] = ()
+) -> Target:
+    if liberty is not None:
+        return Liberty(liberty, dont_use)
+    if dont_use:
+        raise InputError("--dont-use names cells of a library. Add --liberty FILE.")
+    return Fpga(family or "xcup")
 
 
 def synthesise(
     design: Design | StrPath,
     family: str = "xcup",
     *,
-    liberty: StrPath | None = None,
+    liberty: LibertyPaths | None = None,
+    dont_use: Iterable[str] = (),
     timing: bool = False,
     jobs: int = 1,
     progress: bool = False,
 ) -> Synthesis:
-    """Maps the design to an FPGA family, "xcup" or "xc7", or else to a Liberty file's cells.
+    """Maps the design to an FPGA family, or else to the cells of one or more Liberty files.
 
     With `timing`, each block's longest path is measured too. Every block's result is cached.
     """
     design = load_design(design)
-    parameters(design)  # refuses a design that cannot be built, whether or not the tools are there
-    target = choose_target(family, liberty)
+    reference(design)  # whether or not the tools are there
+    target = choose_target(family, liberty, dont_use)
+    if timing and target.key == "ecp5":
+        raise InputError("an ECP5 is timed once it is routed. Use --route.")
     timed = None if timing else ()
     return synthesise_for(design, target, timed=timed, jobs=jobs, progress=progress)
 
@@ -81,14 +99,15 @@ def synthesise_for(
     design: Design, target: Target, *, timed: Collection[str] | None, jobs: int, progress: bool
 ) -> Synthesis:
     """`timed` names the blocks whose longest paths are wanted. None is all."""
-    mapper, top = Mapper(bundled(testbench=False), target), Module(TOP, parameters(design))
-    glue = mapper.map(top)
+    (sources, top), digests = reference(design), block_digests()
+    mapper = Mapper(sources, target)
+    glue = mapper.map(top, Keep.ALL)
 
     def measure(instance: str) -> Block:
         module = glue.children[instance]
         name = instance.rpartition(".")[2]  # without a generate block's label
-        delays = mapper.delays(module) if timed is None or name in timed else {}
-        return Block(name, *module, mapper.total(module) | delays)
+        delays = delay(mapper, module) if timed is None or name in timed else {}
+        return Block(name, *module, mapper.total(module) | delays, digests.get(name, ""))
 
     blocks = []
     pool = ThreadPoolExecutor(jobs)
@@ -99,7 +118,8 @@ def synthesise_for(
                 bar.advance()
     finally:
         pool.shutdown(cancel_futures=True)
-    blocks = [*sorted(blocks, key=lambda block: block.name), Block(GLUE, *top, glue.figures)]
+    blocks.sort(key=lambda block: block.name)
+    blocks.append(Block(GLUE, *top, glue.figures, digests[GLUE]))
     return Synthesis(design, target.name, target.tools, blocks)
 
 

@@ -1,67 +1,171 @@
-"""A design's RTL synthesised whole: flattened, in one run of Yosys's own FPGA script.
+"""RTL synthesised whole: flattened, so that it is optimised and timed across its blocks' ports."""
 
-It is slower than block by block and shares nothing between designs, but optimises across ports.
-"""
-
+import gzip
 import json
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from frodosim.characterize.mapper import Mapper, Module, elaboration
-from frodosim.characterize.synthesis import IO_BLOCKS
-from frodosim.characterize.targets import Figures, Fpga
+from frodosim import costs
+from frodosim.characterize import routing, yosys
+from frodosim.characterize.mapper import Keep, Mapper
+from frodosim.characterize.modules import Module, elaboration
+from frodosim.characterize.synthesis import IO_BLOCKS, choose_target, reference
+from frodosim.characterize.targets import Figures, Fpga, Liberty, LibertyPaths, Target
+from frodosim.characterize.timing import TimedPath, longest_paths
 from frodosim.design import Design, load_design
+from frodosim.errors import InputError
 from frodosim.files import StrPath, write_own
-from frodosim.rtl.buildable import parameters
-from frodosim.rtl.sources import TOP, Texts, bundled
+from frodosim.files.arguments import as_whole
+from frodosim.rtl.sources import Texts, bundled
 from frodosim.rtl.tools import cache_path
+
+# ECP5 LUT4s for an UltraScale+ LUT, as measured on ref-t16. An S-box suits four inputs badly.
+_LUT4S_A_LUT, _LUT4S_AN_AES_LUT = 1.45, 4.6
 
 
 class Whole(NamedTuple):
     target: str
     tools: str
-    total: Figures  # lut, ff, dsp, bram and io_bram, as the cost columns mean them
+    total: Figures  # as the cost columns mean them; if timed, delay_ns; if routed, frequency_mhz
     latches: int
+    paths: Sequence[TimedPath] = ()
+    keccak_delay_ns: float | None = None  # of a core with one round a cycle, in the same flow
 
 
 def synthesise_whole(
-    design: Design | StrPath, family: str = "xcup", *, progress: bool = False
+    design: Design | StrPath,
+    family: str = "xcup",
+    *,
+    liberty: LibertyPaths | None = None,
+    dont_use: Iterable[str] = (),
+    timing: bool = False,
+    route: bool = False,
+    seed: int = 1,
+    progress: bool = False,
 ) -> Whole:
-    """Maps the design to an FPGA family, "xcup" or "xc7". The result is cached."""
-    top, target = Module(TOP, parameters(load_design(design))), Fpga(family)
-    if progress:
-        print("Synthesising in one run, which takes minutes unless it is cached.", file=sys.stderr)
-    total, buffers = map_whole(bundled(testbench=False), top, target, IO_BLOCKS)
-    latches = round(total.pop("latches"))
-    brams = {"bram": total["bram"] - buffers["bram"], "io_bram": buffers["bram"]}
-    return Whole(target.name, target.tools, total | brams, latches)
+    """Maps the design to an FPGA family, or else to the cells of one or more Liberty files.
+
+    `timing` is for a cell library, and `route` for the family "ecp5". Every step is cached.
+    """
+    design = load_design(design)
+    sources, top = reference(design)
+    if route and (liberty is not None or family != "ecp5"):
+        raise InputError("only an ECP5 can be placed and routed. Use --family ecp5.")
+    if timing and not route and liberty is None:
+        raise InputError("a whole design is timed with --liberty, or with --family ecp5 --route.")
+    if route:
+        routing.refuse_overflow(design.label, _expected_on_ecp5(design), "would take about")
+    return measure_whole(
+        sources,
+        top,
+        choose_target(family, liberty, dont_use),
+        timing=timing or route,
+        seed=seed,
+        buffers=IO_BLOCKS,
+        progress=progress,
+    )
 
 
-def map_whole(
-    sources: Texts, top: Module, target: Fpga, instances: Collection[str]
-) -> tuple[Figures, Figures]:
-    """What it all takes, and of that the cells that are still named for those instances."""
-    mapper = Mapper(sources, target)
-    texts = mapper.sources_of(top)
-    script = [
-        *elaboration(top, texts),
+def measure_whole(
+    sources: Texts,
+    top: Module,
+    target: Target,
+    *,
+    timing: bool = False,
+    seed: int = 1,
+    buffers: Collection[str] = (),
+    progress: bool = False,
+) -> Whole:
+    """Of any RTL with one clock. The block RAMs in the instances `buffers` count as `io_bram`.
+
+    `timing` takes a cell library through OpenSTA, and an ECP5 through place and route.
+    """
+
+    def announce(text: str) -> None:
+        if progress:
+            print(text, file=sys.stderr, flush=True)
+
+    announce("Synthesising in one run, which takes minutes unless it is cached.")
+    if isinstance(target, Liberty):
+        return _on_cells(Mapper(sources, target), top, timing, announce)
+    if not timing:
+        return _on_fpga(sources, top, target, buffers)[0]
+    as_whole(seed, "seed", 0, 2**31 - 1)
+    tools = f"{target.tools}; {routing.version()}"
+    whole, netlist, ports = _on_fpga(sources, top, target, buffers)
+    brams = whole.total["bram"] + whole.total["io_bram"]
+    routing.refuse_overflow(top.name, whole.total | {"bram": brams})
+    mhz, paths = routing.route(netlist, ports, seed, announce)
+    return whole._replace(tools=tools, total=whole.total | {"frequency_mhz": mhz}, paths=paths)
+
+
+def keccak_delay_ns(target: Liberty, unroll: int = 1) -> float:
+    core = Module("shake_core", {"UNROLL": unroll})
+    return longest_paths(Mapper(bundled(testbench=False), target), core, Keep.LEAVES)[0].delay_ns
+
+
+def _on_cells(
+    mapper: Mapper, top: Module, timing: bool, announce: Callable[[str], object]
+) -> Whole:
+    target, figures = mapper.target, mapper.total(top, Keep.LEAVES)
+    assert isinstance(target, Liberty)
+    total = {"logic_mm2": round(figures["area_um2"] / 1e6, 6), "ff": figures["ff"]}
+    total["leakage_w"] = float(f"{figures['leakage_w']:.4g}")
+    whole = Whole(target.name, target.tools, total, round(figures["latches"]))
+    if not timing:
+        return whole
+    announce("Timing it, and a Keccak core.")
+    paths = longest_paths(mapper, top, Keep.LEAVES)
+    total["delay_ns"] = paths[0].delay_ns
+    return whole._replace(paths=paths, keccak_delay_ns=keccak_delay_ns(target))
+
+
+def _on_fpga(
+    sources: Texts, top: Module, target: Fpga, buffers: Collection[str]
+) -> tuple[Whole, Path, int]:
+    """With the place of an ECP5's netlist, and the bits of its ports."""
+    script, files = elaboration(top, sources)
+    script += [
         # Yosys 0.70 aborts as it extracts state machines from the flattened design.
         'setattr -set fsm_encoding "none" w:*',
         target.synthesis(top.name),
         "tee -q -o all.json stat -json",
-        "tee -q -o part.json stat -json " + " ".join(f"{top.name}/c:{n}.*" for n in instances),
+        *(f"tee -q -o part{n}.json stat -json {top.name}/c:{n}.*" for n in buffers),
     ]
-    record = cache_path("yosys", target.key, target.tools, script, texts).with_suffix(".json")
-    if not record.exists():
-        with mapper.run_yosys(top, script, texts) as folder:
-            reports = [json.loads((folder / f"{n}.json").read_text()) for n in ("all", "part")]
-            write_own(record, json.dumps(reports))
-    everything, part = json.loads(record.read_text())
-    kept = {name.removeprefix("\\") for name in everything["modules"]} | {"$scopeinfo"}
+    if routable := target.key == "ecp5":
+        script += [
+            "setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten",
+            "opt_clean; rename -wire t:TRELLIS_FF; blackbox =A:whitebox; write_json netlist.json",
+        ]
+    kept = cache_path("yosys", target.key, target.tools, script, files)
+    record, netlist = kept.with_suffix(".json"), kept.with_suffix(".gz")
+    if not record.exists() or (routable and not netlist.exists()):
+        with yosys.run(top.name, script, files) as folder:
+            if routable:
+                write_own(netlist, gzip.compress((folder / "netlist.json").read_bytes(), 1))
+            reports = [folder / "all.json", *folder.glob("part*.json")]
+            write_own(record, json.dumps([json.loads(each.read_text()) for each in reports]))
+    everything, *parts = json.loads(record.read_text())
+    modules = {name.removeprefix("\\") for name in everything["modules"]} | {"$scopeinfo"}
 
     def figures(cells: Mapping[str, int]) -> Figures:
-        return target.figures({cell: n for cell, n in cells.items() if cell not in kept})
+        return target.figures({cell: n for cell, n in cells.items() if cell not in modules})
 
-    own = part["modules"].get(f"\\{top.name}", {}).get("num_cells_by_type", {})
-    return figures(everything["design"]["num_cells_by_type"]), figures(own)
+    own = (part["modules"].get(f"\\{top.name}", {}).get("num_cells_by_type", {}) for part in parts)
+    io_bram = sum(figures(cells)["bram"] for cells in own)
+    total = figures(everything["design"]["num_cells_by_type"])
+    latches = round(total.pop("latches"))
+    total |= {"bram": total["bram"] - io_bram, "io_bram": io_bram}
+    ports = everything["modules"][f"\\{top.name}"]["num_port_bits"]
+    return Whole(target.name, target.tools, total, latches), netlist, ports
+
+
+def _expected_on_ecp5(design: Design) -> Figures:
+    cost = costs.estimate(design, "ultrascale-yosys")
+    luts = sum(
+        block.area.get("lut", 0) * (_LUT4S_AN_AES_LUT if block.name == "aes" else _LUT4S_A_LUT)
+        for block in cost.blocks
+    )
+    return {"lut": round(luts, -3)}

@@ -27,6 +27,7 @@ def execute(args: argparse.Namespace) -> int:
         args.out,
         args.family,
         liberty=args.liberty,
+        dont_use=args.dont_use,
         measurements=args.measurements,
         designs=args.designs,
         jobs=args.jobs,

@@ -7,11 +7,16 @@ from pathlib import Path
 import pytest
 
 from frodosim import load_design
-from frodosim.characterize import synthesise
+from frodosim.characterize import synthesise, yosys
 from frodosim.characterize.characterisation import DATA, as_rows, points
-from frodosim.characterize.mapper import Mapper, Module, elaboration
+from frodosim.characterize.digests import block_digests
+from frodosim.characterize.energy import measure_energy
+from frodosim.characterize.mapper import Mapper
+from frodosim.characterize.modules import Module, digest, elaboration
 from frodosim.characterize.targets import Fpga, Liberty
-from frodosim.characterize.whole import map_whole
+from frodosim.characterize.timing import delay
+from frodosim.characterize.whole import measure_whole
+from frodosim.errors import InputError
 from frodosim.rtl import verilator
 from frodosim.rtl.buildable import parameters
 from frodosim.rtl.sources import TOP, bundled, design_sources, known_trial
@@ -44,11 +49,15 @@ def table(name):
     [
         (["synth", "dls26-t16"], "--set matrix.packing=padded"),
         (["synth", "ref-t16", "--technology=nangate45"], "Add --liberty FILE"),
-        (["synth", "ref-t16", "--family=ecp5"], "Use xcup or xc7"),
+        (["synth", "ref-t16", "--family=ice40"], "Use xcup, xc7, ecp5"),
+        (["synth", "ref-t16", "--route"], "Use --family ecp5"),
+        (["synth", "ref-t16", "--family=ecp5", "--route"], "ref-t16 does not fit an ECP5-85F"),
+        (["synth", "ref-t16", "--seed=0"], "--seed goes with --route"),
+        (["synth", "ref-t16", "--energy"], "--energy goes with --liberty"),
+        (["synth", "ref-t16", "--dont-use=x"], "Add --liberty"),
         (["synth", "ref-t16", "--liberty", __file__], "is not a Liberty file"),
         (["synth", "ref-t16", "--liberty=missing.lib"], "cannot read missing.lib"),
-        (["synth", "ref-t16", "--whole", "--liberty", __file__], "--whole is for an FPGA"),
-        (["synth", "ref-t16", "--whole", "--timing"], "not allowed with"),
+        (["synth", "ref-t16", "--whole", "--timing"], "is timed with --liberty"),
         (["synth", "dls26-t16", "--whole"], "--set matrix.packing=padded"),
         (["characterize", "--out=x.toml"], "--family --liberty is required"),
         (["characterize", "--family=xc7", "--out=."], "is a directory"),
@@ -60,19 +69,65 @@ def test_bad_input_is_refused_before_any_tool_runs(cli, words, message):
     assert message in ran.err
 
 
+def test_a_digest_follows_the_code_that_a_module_uses_and_nothing_else():
+    sources = {
+        "sizes_pkg.sv": "package sizes_pkg; localparam int BYTE = 8; localparam int OTHER = 1; "
+        "function int bits(int n); bits = n * BYTE; endfunction endpackage",
+        "user.sv": "module user; half_adder one (); wire [sizes_pkg::bits(2):0] w; endmodule",
+    } | PAIR
+
+    def after(old, new):
+        return digest("user", {name: text.replace(old, new) for name, text in sources.items()})
+
+    same = [after("OTHER = 1", "OTHER = 2"), after("; ", "; // Why.\n  "), after("held", "kept")]
+    assert same == [digest("user", sources)] * 3
+    assert len({same[0], after("BYTE = 8", "BYTE = 9"), after("&in", "|in")}) == 3
+
+
+def test_every_block_that_was_measured_has_a_digest():
+    assert {row["block"] for row in table("xcup.csv")} | {"whole"} == set(block_digests())
+
+
+@pytest.mark.full
+def test_a_route_gives_a_clock_and_its_path_and_too_many_rams_are_refused_first():
+    sources = {
+        "counter.sv": """module counter (input logic clk, output logic [31:0] count);
+            always_ff @(posedge clk) count <= count + 1; endmodule""",
+        "store.sv": """module store (input logic clk, we, in,
+            input logic [17:0] at, output logic out);
+            logic [17:0] cells[209*1024], word;
+            always_ff @(posedge clk) if (we) cells[at] <= {word, in}; else word <= cells[at];
+            assign out = ^word; endmodule""",
+    }
+    routed = measure_whole(sources, Module("counter", {}), Fpga("ecp5"), timing=True)
+    start, end, delay_ns = routed.paths[0]
+    assert (routed.total["ff"], start[:6], end[:6]) == (32, "count[", "count[")
+    assert routed.total["frequency_mhz"] == pytest.approx(1e3 / delay_ns, rel=0.02)
+    with pytest.raises(InputError, match="block RAMs, and the part has 208"):
+        measure_whole(sources, Module("store", {}), Fpga("ecp5"), timing=True)
+
+
+@pytest.mark.full
+def test_an_operations_energy_is_that_of_the_committed_table():
+    (run,) = measure_energy("ref-t16", OSU018, [("FrodoKEM-640-SHAKE", "encaps")])
+    committed = {row["block"]: float(row["energy_uj"]) for row in table("osu018_energy.csv")}
+    assert run.energy_uj == pytest.approx(committed, rel=0.01)
+    assert run.energy_uj["aes_cores"] == pytest.approx(run.clock_uj["aes_cores"], rel=0.05)
+
+
 @pytest.mark.full
 def test_a_kept_module_counts_once_for_each_instance_and_is_mapped_once(monkeypatch, tmp_path):
     monkeypatch.setenv("FRODOSIM_CACHE", str(tmp_path))
     mapper = Mapper(PAIR, Fpga("xcup"))
     three, five = (mapper.total(Module("pair", {"BITS": bits})) for bits in (3, 5))
     assert [(each["lut"], each["ff"]) for each in (three, five)] == [(6, 6), (10, 10)]
-    assert len(list(tmp_path.rglob("*.il.gz"))) == 3
+    assert len(list(tmp_path.rglob("*.gz"))) == 3
     assert mapper.total(Module("latch", {}))["latches"] == 1
 
     remarked = {name: f"// A remark.\n{text}" for name, text in PAIR.items()}
     edited = PAIR | {"half_adder.sv": PAIR["half_adder.sv"].replace("&in", "in[0]")}
     assert Mapper(edited, Fpga("xcup")).total(Module("pair", {"BITS": 3}))["lut"] == 3
-    monkeypatch.delattr(Mapper, "run_yosys")
+    monkeypatch.delattr(yosys, "run")
     assert Mapper(remarked, Fpga("xcup")).total(Module("pair", {"BITS": 3})) == three
 
 
@@ -91,8 +146,8 @@ def test_a_whole_run_optimises_across_ports_and_tells_named_instances_apart():
             store unread (.clk, .we(we[2]), .at, .in, .out());
             pair #(.BITS(BITS)) pair (.clk, .in(in[2*BITS-1:0]), .out(sums)); endmodule""",
     }
-    total, key = map_whole(sources, Module("both", {"BITS": 3}), Fpga("xcup"), ["key"])
-    assert (total["bram"], key["bram"], total["ff"]) == (2, 1, 6)
+    total = measure_whole(sources, Module("both", {"BITS": 3}), Fpga("xcup"), buffers=["key"]).total
+    assert (total["bram"], total["io_bram"], total["ff"]) == (1, 1, 6)
     assert 6 <= total["lut"] <= 8  # three half adders, and an inverter for each read enable
 
 
@@ -121,12 +176,8 @@ def test_a_librarys_figures_are_those_of_its_cells():
     flip_flop_um2 = 96  # DFFPOSX1's area in the file
     assert mapper.total(pair)["area_um2"] == 8 * flip_flop_um2 + 4 * adder["area_um2"]
     assert mapper.total(pair)["ff"] == 8
-    assert (
-        0
-        < mapper.delays(Module("half_adder", {}))["delay_ns"]
-        < mapper.delays(pair)["delay_ns"]
-        < 1
-    )
+    alone, both = (delay(mapper, each)["delay_ns"] for each in (Module("half_adder", {}), pair))
+    assert 0 < alone < both < 1
 
 
 @pytest.mark.full
@@ -152,10 +203,9 @@ def test_a_preset_has_no_latch_its_memories_in_block_ram_and_its_committed_size(
 def test_yosys_reads_the_rtl_as_verilator_does():
     """Its front end can misread a construct without a warning, and then measures other hardware."""
     design = points()["t24"]  # whose knobs are mostly off their defaults
-    mapper, top = Mapper(bundled(testbench=False), Fpga("xcup")), Module(TOP, parameters(design))
-    texts = mapper.sources_of(top)
-    script = [*elaboration(top, texts), "proc; opt -fast -keepdc; memory_collect"]
-    with mapper.run_yosys(top, [*script, "write_verilog -noattr read.v"], texts) as folder:
+    script, files = elaboration(Module(TOP, parameters(design)), bundled(testbench=False))
+    script += ["proc; opt -fast -keepdc; memory_collect", "write_verilog -noattr read.v"]
+    with yosys.run(TOP, script, files) as folder:
         as_read = (folder / "read.v").read_text()
 
     # The netlist has no parameters, and none of the names that the monitors look at.
