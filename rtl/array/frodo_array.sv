@@ -153,4 +153,12 @@ module frodo_array #(
       .too_wide_o(too_wide), .read_i(read_s || (wiping && move_read)), .read_column_i(s_column),
       .tile_o(tile)
   );
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i)
+    if (!rst_i) begin
+      OneReaderOfSums : assert (!(move_read && array_read));
+      OneWriterOfSums : assert (!(move_write && array_write));
+    end
+`endif
 endmodule

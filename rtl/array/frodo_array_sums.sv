@@ -30,23 +30,22 @@ module frodo_array_sums #(
     input  logic [       127:0] array_column_i   // In the other products.
 );
   localparam int DEPTH = (MAX_N + 8) / WORD, ADDRESS_BITS = $clog2(DEPTH);
-  localparam int LANE_BITS = frodo_array_pkg::index_bits(WORD);
   localparam logic [1:0] MOVE_ROW = 0, MOVE_COLUMN = 1, ARRAY_WORD = 2, ARRAY_COLUMN = 3;
 
-  logic [128*WORD-1:0] read_data, write_data;
+  logic [128*WORD-1:0] read_data, write_data, moved_column, array_column, columns;
+  logic [16*WORD-1:0] old;
   logic [8*WORD-1:0] strobes;
   logic [10:0] read_column, write_column;
-  logic [LANE_BITS-1:0] read_lane_q;
-  logic [2:0] read_row_q;
+  logic [3:0] part_q;  // Of the word that was read: one of 8 rows, or of 8 pieces of columns.
   logic [1:0] writer_q;  // A step's first write comes some cycles after its start.
 
   always_ff @(posedge clk_i) begin
     if (kind_i == frodo_array_pkg::MOVE) writer_q <= by_columns_i ? MOVE_COLUMN : MOVE_ROW;
     else writer_q <= kind_i == frodo_array_pkg::SA ? ARRAY_WORD : ARRAY_COLUMN;
-    if (move_read_i) begin
-      read_row_q  <= move_read_row_i;
-      read_lane_q <= LANE_BITS'(move_read_column_i % 11'(WORD));
-    end
+    if (move_read_i)
+      part_q <= by_columns_i ? {1'b1, move_read_row_i | 3'(move_read_column_i % 11'(WORD))} :
+          {1'b0, move_read_row_i};
+    if (move_select_i) move_old_o <= old;
   end
 
   assign read_column = array_read_i ? array_read_column_i : move_read_column_i;
@@ -55,34 +54,30 @@ module frodo_array_sums #(
   for (genvar r = 0; r < 8; r++) begin : g_row
     for (genvar e = 0; e < WORD; e++) begin : g_lane
       localparam int LANE = WORD * r + e;
-      logic [15:0] data;
       logic in_column, strobe;
+
+      assign moved_column[16*LANE+:16] = move_new_i[16*(r%WORD)+:16];
+      assign array_column[16*LANE+:16] = array_column_i[16*r+:16];
+      assign columns[16*(WORD*(r/WORD*WORD+e)+r%WORD)+:16] = read_data[16*LANE+:16];
 
       assign in_column = write_column % 11'(WORD) == 11'(e);
       always_comb begin
         case (writer_q)
-          MOVE_ROW: begin
-            data = move_new_i[16*e+:16];
-            strobe = move_write_i && (all_rows_i || move_write_row_i == 3'(r));
-          end
-          MOVE_COLUMN: begin
-            data = move_new_i[16*(r%WORD)+:16];
-            strobe = move_write_i && in_column && move_write_row_i / 3'(WORD) == 3'(r / WORD);
-          end
-          ARRAY_WORD: begin
-            data = array_word_i[16*LANE+:16];
-            strobe = array_write_i;
-          end
-          default: begin
-            data = array_column_i[16*r+:16];
-            strobe = array_write_i && in_column;
-          end
+          MOVE_ROW: strobe = move_write_i && (all_rows_i || move_write_row_i == 3'(r));
+          MOVE_COLUMN:
+          strobe = move_write_i && in_column && move_write_row_i / 3'(WORD) == 3'(r / WORD);
+          ARRAY_WORD: strobe = array_write_i;
+          default: strobe = array_write_i && in_column;
         endcase
       end
-      assign write_data[16*LANE+:16] = data;
       assign strobes[LANE] = strobe;
     end
   end
+
+  frodo_array_select #(.WIDTH(128 * WORD), .COUNT(4)) write_select (
+      .words_i({array_column, array_word_i, moved_column, {8{move_new_i}}}), .index_i(writer_q),
+      .word_o(write_data)
+  );
 
   frodo_ram_dual_port #(.WIDTH(128 * WORD), .DEPTH(DEPTH), .STROBES(8 * WORD)) ram (
       .clk(clk_i),
@@ -94,31 +89,9 @@ module frodo_array_sums #(
       .write_data
   );
 
-  // Either way, the elements lie among the WORD rows that hold `read_row_q`.
-  localparam int TILE_BITS = 16 * WORD * WORD;
-  logic [TILE_BITS-1:0] tile;
-  logic [16*WORD-1:0] row, column, old_q;
+  frodo_array_select #(.WIDTH(16 * WORD), .COUNT(16)) read_select (
+      .words_i({columns, read_data}), .index_i(part_q), .word_o(old)
+  );
 
-  assign tile = read_data[TILE_BITS*(int'(read_row_q)>>$clog2(WORD))+:TILE_BITS];
-  assign row = tile[16*WORD*(int'(read_row_q)&(WORD-1))+:16*WORD];
-  for (genvar e = 0; e < WORD; e++) begin : g_element
-    logic [16*WORD-1:0] its_row;
-    assign its_row = tile[16*WORD*e+:16*WORD];
-    assign column[16*e+:16] = its_row[16*(int'(read_lane_q)&(WORD-1))+:16];
-  end
-
-  always_ff @(posedge clk_i) if (move_select_i) old_q <= by_columns_i ? column : row;
-
-  assign move_old_o = old_q;
   assign array_old_o = read_data;
-
-  logic unused;
-  assign unused = ^read_lane_q;
-
-`ifndef SYNTHESIS
-  always @(posedge clk_i) begin
-    OneReader : assert ((move_read_i && array_read_i) !== 1'b1);
-    OneWriter : assert ((move_write_i && array_write_i) !== 1'b1);
-  end
-`endif
 endmodule
