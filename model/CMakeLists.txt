@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS
-     frodo/*.cpp design/*.cpp sim/*.cpp ports/*.cpp blocks/*.cpp control/*.cpp peripheral/*.cpp system/*.cpp)
+     frodo/*.cpp design/*.cpp sim/*.cpp ports/*.cpp blocks/*.cpp control/*.cpp rows/*.cpp array/*.cpp
+     peripheral/*.cpp system/*.cpp)
 add_library(frodosim STATIC ${sources})
 add_library(frodosim::frodosim ALIAS frodosim)
 target_include_directories(frodosim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
@@ -9,12 +10,14 @@ target_link_libraries(frodosim PUBLIC SystemC::systemc PRIVATE OpenSSL::Crypto)
 
 # SystemC's headers take longer to compile than most of these files, so each folder is one unit.
 set_target_properties(frodosim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder design blocks control peripheral system)
+foreach(folder design blocks control array peripheral system)
   file(GLOB members ${folder}/*.cpp)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 file(GLOB members sim/*.cpp ports/*.cpp)
 set_source_files_properties(${members} PROPERTIES UNITY_GROUP blocks)
+file(GLOB members rows/*.cpp)
+set_source_files_properties(${members} PROPERTIES UNITY_GROUP control)
 
 # The package for a user's own platform: `cmake --install`, then `find_package(frodosim)`.
 if(NOT SKBUILD)

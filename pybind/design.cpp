@@ -73,7 +73,12 @@ void bind_design(py::module_& module) {
   py::class_<Built>(module, "Built")
       .def_readonly("parameter", &Built::parameter)
       .def_readonly("values", &Built::values)
-      .def_readonly("divides_lanes", &Built::divides_lanes);
+      .def_readonly("divides_lanes", &Built::divides_lanes)
+      .def("derived", [](const Built& built, const Design& design) {
+        py::dict values;
+        for (const auto& [name, value] : built.derived) values[name.c_str()] = value(design);
+        return values;
+      });
 
   py::class_<Knob>(module, "Knob")
       .def_readonly("name", &Knob::name)
@@ -132,11 +137,16 @@ void bind_design(py::module_& module) {
       .def_readonly("distributor_bits", &Hardware::distributor_bits)
       .def_readonly("sampler_lanes", &Hardware::sampler_lanes)
       .def_readonly("small_product_lanes", &Hardware::small_product_lanes)
+      .def_readonly("largest_n", &Hardware::largest_n)
+      .def_readonly("shake_rows", &Hardware::shake_rows)
+      .def_readonly("word", &Hardware::word)
+      .def_readonly("stages", &Hardware::stages)
       .def_readonly("memories", &Hardware::memories);
 
   py::class_<Design>(module, "Design")
       .def(py::init(&make_design), py::arg("knobs"))
       .def("values", &values_of)
+      .def("in_effect", &in_effect)
       .def("hardware", [](const Design& design) { return Hardware(design); })
       .def(
           "notes",

@@ -72,16 +72,25 @@ py::list traffic_of(const Outcome& outcome) {
   return bursts;
 }
 
+py::list streams_of(const Outcome& outcome) {
+  py::list spans;
+  for (const auto& [item, write, offset, bytes, begin, end] : outcome.streams) {
+    const char* name = kHostItemNames.at(static_cast<std::size_t>(item));
+    spans.append(py::make_tuple(begin, end, name, write, offset, bytes));
+  }
+  return spans;
+}
+
 // Columns that share the outcome's memory, since a log may have millions of rows.
 auto columns_of(Named<WordLog> Outcome::*field) {
   return [field](const py::object& outcome) {
     py::dict logs;
     for (const auto& [name, log] : outcome.cast<const Outcome&>().*field) {
       const auto rows = static_cast<py::ssize_t>(log.rows.size());
-      const std::array names{"cycle", "address", "first_lane", "lanes"};
-      static_assert(sizeof(WordLog::Row) == 4 * sizeof(std::int32_t));
+      const std::array names{"cycle", "address", "first_lane", "lanes", "lane_step"};
+      static_assert(sizeof(WordLog::Row) == 5 * sizeof(std::int32_t));
       const py::array_t<std::int32_t> table(
-          {rows, py::ssize_t{4}}, reinterpret_cast<const std::int32_t*>(log.rows.data()), outcome);
+          {rows, py::ssize_t{5}}, reinterpret_cast<const std::int32_t*>(log.rows.data()), outcome);
       const py::object transposed = table.attr("T");
       py::dict columns;
       for (std::size_t i = 0; i < names.size(); ++i) columns[names[i]] = transposed[py::int_(i)];
@@ -131,6 +140,7 @@ void bind_outcome(py::module_& module) {
       .def_property_readonly("accesses", dict_of(&O::accesses))
       .def_property_readonly("io_accesses", dict_of(&O::io_accesses))
       .def_property_readonly("traffic", traffic_of)
+      .def_property_readonly("streams", streams_of)
       .def_readonly("lanes", &O::lanes)
       .def_readonly("row_make_cycles", &O::row_make_cycles)
       .def_readonly("row_use_cycles", &O::row_use_cycles)

@@ -108,7 +108,9 @@ void Ram::inspect(const RamAccess& access) {
   if (access.offset < 0 || end > static_cast<int>(cells_.size())) {
     fail(access.cycle, "an access beyond the last word, to element ", end - 1);
   }
-  if (end > written_prefix_) {
+  if (end > written_prefix_ && access.lanes != nullptr) {
+    inspect_lanes(access);
+  } else if (end > written_prefix_) {
     access.write ? mark_written(access.offset, end)
                  : check_written(access.offset, end, access.cycle);
   }
@@ -116,9 +118,22 @@ void Ram::inspect(const RamAccess& access) {
   settle();
   unsettled_ = access.offset;
   unsettled_end_ = access.write ? access.offset + access.count : 0;
-  if (logs_) {
-    log_.add(access.write, access.offset, access.count, access.cycle + access.posted, access.beats);
+  if (logs_) log_.add(access);
+}
+
+void Ram::inspect_lanes(const RamAccess& access) {
+  const auto [count, step, pitch] = *access.lanes;
+  written_.resize(cells_.size());
+  for (int beat = 0, first = access.offset; beat < access.beats; ++beat, first += pitch) {
+    for (int cell = first; cell < first + count * step; cell += step) {
+      if (access.write) {
+        written_[cell] = 1;
+      } else {
+        check_written(cell, cell + 1, access.cycle + beat);
+      }
+    }
   }
+  mark_written(0, written_prefix_);
 }
 
 void Ram::mark_written(int offset, int end) {

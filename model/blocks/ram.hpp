@@ -44,6 +44,7 @@ class Ram : public sc_core::sc_module, tlm::tlm_fw_transport_if<RamProtocol> {
   unsigned transport_dbg(RamAccess& access) override;
 
   [[gnu::noinline]] void inspect(const RamAccess& access);
+  void inspect_lanes(const RamAccess& access);
   void settle();
   void book_ports(const RamAccess& access);
   void mark_written(int offset, int end);

@@ -2,10 +2,11 @@
 
 #include <utility>
 
-#include "control/io.hpp"
+#include "array/datapath.hpp"
 #include "control/sequencer.hpp"
 #include "design/check.hpp"
 #include "frodo/errors.hpp"
+#include "rows/datapath.hpp"
 #include "sim/clocked.hpp"
 
 namespace frodosim {
@@ -15,9 +16,16 @@ namespace {
 // (TLM-2.0's temporal decoupling). It bounds the work between two chances to stop.
 constexpr Cycles kQuantum = 1 << 16;
 
-const Design& checked(const Design& design) {
+std::unique_ptr<Datapath> build(const Design& design, const OwnCores& cores,
+                                const sc_core::sc_clock* clock) {
   check(design);
-  return design;
+  if (design.dataflow == Dataflow::Rows)
+    return std::make_unique<RowsDatapath>(design, cores, clock);
+  if (cores.shake || cores.aes) {
+    throw DesignError("matrix.dataflow = \"array\" cannot have cores of your own.",
+                      {"matrix.dataflow"});
+  }
+  return std::make_unique<ArrayDatapath>(in_effect(design));
 }
 
 }  // namespace
@@ -66,7 +74,7 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, const Design& desi
                          Resolution resolution, const sc_core::sc_time& clock_period,
                          const sc_core::sc_clock* clock, const OwnCores& cores)
     : sc_module(name),
-      datapath_(std::make_unique<Datapath>(checked(design), cores, clock)),
+      datapath_(build(design, cores, clock)),
       resolution_(resolution),
       period_(clock_period) {
   if (period_ == sc_core::SC_ZERO_TIME) throw InputError("the clock period must not be zero.");

@@ -15,7 +15,7 @@
 
 namespace frodosim {
 
-struct Datapath;
+class Datapath;
 class Plan;
 class Sequencer;
 

@@ -33,7 +33,7 @@ std::vector<Span> spans_of(const Plan& plan) {
     const auto first = std::lower_bound(edges.begin(), edges.end(), step.begin) - edges.begin();
     for (auto span = spans.begin() + first; span != spans.end() && span->end <= step.end; ++span) {
       if (span->owner == nullptr || rank(step) >= rank(*span->owner)) span->owner = &step;
-      if (step.unit->reason() == Stall::RowWait) span->product = &step;
+      if (step.reason == Stall::RowWait) span->product = &step;
     }
   }
   return spans;
@@ -90,17 +90,19 @@ void account(const Plan& plan, const std::vector<Interval>& activity, const Reco
   Ledger ledger(recording, outcome);
   const std::vector<Span> spans = spans_of(plan);
   auto interval = activity.begin();
-  Cycle now = 0;
+  Cycle now = spans.front().begin;
+  ledger.phase(spans.front().owner->phase, 0, now);
+  ledger.stall(Stall::Control, 0, now);
   for (const Span& span : spans) {
     ledger.phase(span.owner->phase, span.begin, span.end);
     const Step& awaited = span.product != nullptr ? *span.product : *span.owner;
     for (; interval != activity.end() && interval->begin < span.end; ++interval) {
-      ledger.stall(awaited.unit->reason(), now, interval->begin);
+      ledger.stall(awaited.reason, now, interval->begin);
       ledger.spend(*interval, awaited.phase);
       now = interval->end;
     }
     if (now >= span.end) continue;
-    ledger.stall(awaited.unit->reason(), now, span.end);
+    ledger.stall(awaited.reason, now, span.end);
     now = span.end;
   }
 

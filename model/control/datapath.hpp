@@ -1,56 +1,49 @@
-// The blocks and RAMs of DLS26's Figure 3, built for one design, each wired to what it may touch.
+// What a dataflow gives the sequencer: its blocks and RAMs, and its steps for each job.
 #pragma once
 
 #include <memory>
 #include <vector>
 
 #include "blocks/adapter.hpp"
-#include "blocks/distributor.hpp"
-#include "blocks/dma.hpp"
 #include "blocks/ram.hpp"
 #include "control/job.hpp"
+#include "control/outcome.hpp"
+#include "control/plan.hpp"
 #include "ports/multiplier.hpp"
-#include "ports/own_cores.hpp"
 
 namespace frodosim {
 
-struct Datapath {
-  // A user's own cores need a clock.
-  explicit Datapath(const Design& design, const OwnCores& own = {},
-                    const sc_core::sc_clock* clock = nullptr);
+class Datapath {
+ public:
+  explicit Datapath(const Design& design) : setting(design) {}
+  virtual ~Datapath() = default;
+  Datapath(const Datapath&) = delete;
+  Datapath& operator=(const Datapath&) = delete;
 
-  // Readies every block for a job, before its inputs are loaded.
-  void restart(const Job& job, Resolution resolution);
-  void reset();
+  // Readies every block for a job.
+  virtual void restart(const Job& job, Resolution resolution);
+  // Then takes the job's inputs, and lists its steps.
+  virtual Plan load(const Job& job) = 0;
+  // Once the outcome has its cycles: the outputs, and what else only the dataflow knows.
+  virtual void unload(Outcome& outcome) = 0;
+
+  // Drops whatever the blocks hold of an operation.
+  virtual void reset();
+  // That, and the contents of every RAM.
   void zeroize();
-  Ram& ram(Mem id);
 
-  // What lies between the blocks.
   Setting setting;
   Tracks tracks;
   Registers registers;
-  RowChannel rows;
-  FinishedWords finished_words;
   std::vector<std::unique_ptr<Ram>> rams;
-  std::vector<std::unique_ptr<Ram>> host_rams;  // stand for the host's, where the keys stay there
+  std::vector<std::unique_ptr<Ram>> host_rams;  // not built: they stand for the host's
 
-  // A block that the design does not need is null.
   std::unique_ptr<Multiplier> matrix;
-  std::unique_ptr<Sampler> sampler;
-  std::unique_ptr<Unit> mover, codec, comparator, hasher;
-  std::vector<std::unique_ptr<Sponge>> shake_cores;
-  std::unique_ptr<Core> cipher_cores;
-  std::vector<std::unique_ptr<Distributor>> distributors;
-  std::unique_ptr<Dma> dma;
-
   std::vector<Unit*> units;
   std::vector<Adapter*> adapters;  // of the cores that are the user's
 
- private:
-  void build_word_units();
-  void build_shake_cores(const OwnCores& own, const sc_core::sc_clock* clock);
-  void build_cipher_cores(const OwnCores& own, const sc_core::sc_clock* clock);
-  void wire_rams();
+ protected:
+  void build_rams();
 };
 
 }  // namespace frodosim

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "design/design.hpp"
 #include "frodo/parameter_set.hpp"
 #include "sim/recording.hpp"
 
@@ -18,5 +19,8 @@ struct Job {
   Recording recording;
   Bytes pkh{};  // encaps: the hash of `pk`, if it is known. It is then not made again.
 };
+
+// Throws InputError for a job that the design cannot take.
+void check_job(const Design& design, const Job& job);
 
 }  // namespace frodosim

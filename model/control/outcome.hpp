@@ -58,12 +58,13 @@ struct Outcome {
   Named<Bytes> registers;
   Named<WordLog> write_log, read_log;
 
-  Bytes pkh;  // the hash of the public key
+  Bytes pkh;  // the hash of the public key, where the design has a buffer to hold that in
 
   // Always kept: the words read to unload the outputs, and written to load the inputs.
   Named<std::pair<std::int64_t, std::int64_t>> io_accesses;
 
   std::vector<HostAccess> traffic;  // with memory.io = "external", in order of time
+  std::vector<StreamSpan> streams;  // with "streamed", likewise
 };
 
 }  // namespace frodosim

@@ -66,11 +66,14 @@ struct Plan::Claims {
     read(Reg::K);
     write(Reg::ChosenKey);
   }
+  // An array does one step at a time.
+  void operator()(const array::Move& /*task*/) const {}
+  void operator()(array::Product /*task*/) const {}
 };
 
 Step& Plan::add(const char* name, Unit& unit, Task task, Order order) {
   orders_.push_back(order);
-  return steps_.emplace_back(Step{name, phase_, &unit, std::move(task)});
+  return steps_.emplace_back(Step{name, phase_, &unit, std::move(task), unit.reason()});
 }
 
 void Plan::link() {

@@ -4,8 +4,6 @@
 #include <string>
 
 #include "control/account.hpp"
-#include "control/io.hpp"
-#include "control/schedule.hpp"
 #include "sim/drivers.hpp"
 
 namespace frodosim {
@@ -14,8 +12,7 @@ Sequencer::Sequencer(Datapath& datapath, Resolution resolution, const Job& job,
                      const std::function<void(Plan&)>& edit)
     : path_(datapath), resolution_(resolution), recording_(job.recording) {
   path_.restart(job, resolution);
-  load_inputs(path_, job);
-  plan_ = schedule(path_);
+  plan_ = path_.load(job);
   if (edit) edit(plan_);
   for (Step& step : plan_.steps()) step.unit->assign(step);
   std::copy_if(path_.units.begin(), path_.units.end(), std::back_inserter(units_),
@@ -83,12 +80,9 @@ void Sequencer::check_for_deadlock() const {
 }
 
 Outcome Sequencer::conclude() {
-  const Shape& shape = path_.setting.shape;
   account(plan_, path_.matrix->activity(), recording_, outcome_);
-  unload_outputs(path_, shape.operation, outcome_);
-  if (path_.dma) outcome_.traffic = path_.dma->take_traffic();
-  outcome_.lanes = shape.lanes;
-  outcome_.row_make_cycles = path_.distributors.front()->row_cycles();
+  path_.unload(outcome_);
+  outcome_.lanes = path_.setting.shape.lanes;
   outcome_.row_use_cycles = path_.matrix->row_cycles();
   collect_records();
   return std::move(outcome_);

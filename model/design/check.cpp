@@ -72,6 +72,25 @@ bool allows(const Knob& knob, const KnobValue& value) {
   return number != nullptr && *number >= knob.minimum && *number <= knob.maximum;
 }
 
+void check_array(const Design& design) {
+  const std::string cores = "shake.cores = " + std::to_string(design.shake_cores);
+  if (design.shake_cores > kMostStages) {
+    throw DesignError(
+        cores + " is more than an array can have. Use 1 to " + std::to_string(kMostStages) + ".",
+        {"shake.cores", "matrix.dataflow"});
+  }
+  const int least = kNbar * design.shake_cores;
+  for (int word = 1; word <= kWidestWord; word *= 2) {
+    if (design.lanes == least * word) return;
+  }
+  throw DesignError("matrix.lanes = " + std::to_string(design.lanes) +
+                        " does not suit an array with " + cores +
+                        ": each core has 8 lanes for each of a word's 1, 2 or 4 elements. Use " +
+                        std::to_string(least) + ", " + std::to_string(2 * least) + " or " +
+                        std::to_string(4 * least) + ".",
+                    {"matrix.lanes", "shake.cores", "matrix.dataflow"});
+}
+
 }  // namespace
 
 std::string Knob::values() const {
@@ -105,12 +124,28 @@ const Knob& find_knob(std::string_view name) {
   throw DesignError("unknown key " + std::string(name) + ".");
 }
 
+Design in_effect(const Design& design) {
+  Design built = design;
+  for (const Knob& knob : knobs()) {
+    if (knob.dataflows.count(design.dataflow) == 0) knob.store(built, knob.initial);
+  }
+  if (design.dataflow == Dataflow::Array) {
+    built.io = Io::Streamed;
+    built.bus_width_bits = std::max(design.bus_width_bits, Hardware(design).word * kElementBits);
+  }
+  return built;
+}
+
 void check(const Design& design) {
   Design copy = design;
   for (const Knob& knob : knobs()) knob.set(copy, knob.get(design));
 
-  if (design.dataflow == Dataflow::Array) {
-    throw DesignError("matrix.dataflow = \"array\" is not modelled yet.", {"matrix.dataflow"});
+  if (design.dataflow == Dataflow::Array) return check_array(design);
+  if (design.io == Io::Streamed) {
+    throw DesignError(
+        "memory.io = \"streamed\" needs matrix.dataflow = \"array\": the rows dataflow reads a "
+        "ciphertext more than once.",
+        {"memory.io", "matrix.dataflow"});
   }
   if (design.masked_decrypt && design.multiplier_bits < kElementBits) {
     throw DesignError(

@@ -20,7 +20,7 @@ enum class AesFeed { Chunked, Streaming, Blocking };
 enum class GeneratorKind { Standard, Trivium, ShakeChunked };
 enum class DistributorMode { Alternating, Continuous };
 enum class ResultRam { TwoSinglePort, DualPort, SinglePort };
-enum class Io { Buffered, Double, External };
+enum class Io { Buffered, Double, External, Streamed };
 
 // Empty stands for "auto".
 using AutoInt = std::optional<int>;

@@ -9,9 +9,7 @@
 namespace frodosim {
 namespace {
 
-constexpr int kKeccakRounds = 24;
 constexpr int kShakeBlockElements = kShake128RateBytes / 2;
-constexpr int kAesBlockElements = 8;
 
 // The most that any supported operation asks for.
 struct Demand {
@@ -185,11 +183,18 @@ int aes_block_elements(const Design& design) {
          (design.aes_feed == AesFeed::Chunked ? kShakeBlockElements : kAesBlockElements);
 }
 
-Hardware::Hardware(const Design& design)
-    : adder_levels(levels_of(design)),
-      block_cycles(design.block_cycles.value_or(block_period(design.unroll, design.shake_fold))),
-      row_fifo(design.row_buffers == 0) {
+Hardware::Hardware(const Design& design) {
+  if (design.dataflow == Dataflow::Array) {
+    build_array(design, *this);
+    return;
+  }
   const Demand most = demand_of(design);
+  adder_levels = levels_of(design);
+  block_cycles = design.block_cycles.value_or(block_period(design.unroll, design.shake_fold));
+  row_fifo = design.row_buffers == 0;
+  largest_n = most.n;
+  shake_rows = most.shake_makers > 0;
+  word = design.lanes;
   sampler_lanes = most.sampler_lanes;
   small_product_lanes = most.encrypts ? most.small_lanes : 0;
   aes_cores = most.aes ? design.aes_cores : 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,9 @@ enum class Mem {
   SecretKeyNext,
   CiphertextNext,
   Window,  // on the host's RAM, where the three stay there
+  Sums,    // these two and S0 are an array's
+  Strings,
+  Output,  // the host's end of its output stream
   RowBuffer
 };
 
@@ -51,6 +55,23 @@ struct HostAccess {
   Cycle begin, end;
 };
 
+// The byte strings that an operation takes from the host, or gives it.
+enum class HostItem { Randomness, Pk, Sk, Ct, Ss };
+inline constexpr std::array kHostItemNames = {"randomness", "pk", "sk", "ct", "ss"};
+
+// Consecutive bytes of one that cross a stream, kStreamSpanBytes at most: what a DMA moves at once.
+struct StreamSpan {
+  HostItem item;
+  bool write;
+  int offset, bytes;
+  Cycle begin, end;
+};
+constexpr int kStreamSpanBytes = 512;
+
+constexpr int kWidestWord = 4;  // of an array, in elements
+constexpr int kMostStages = 8;
+constexpr int kKeccakRounds = 24;
+constexpr int kAesBlockElements = 8;
 constexpr int kAesRounds = 10;
 constexpr int kFifoWords = 2;
 constexpr int kTriviumElements = 2;  // 32 bits a cycle from each core (HMOR21, section 3.1)
@@ -90,26 +111,34 @@ struct Memory {
 struct Hardware {
   explicit Hardware(const Design& design);
 
-  int adder_levels;
-  int block_cycles;
+  int adder_levels = 0;
+  int block_cycles = 0;
   int sampler_lanes = 0;
   int small_product_lanes = 0;
   int shake_cores = 1;  // the last hashes and samples, if it does not make A; else core 0 does
   int hash_core = 0;
   int aes_cores = 0;
   int trivium_cores = 0;
-  bool row_fifo;
+  bool row_fifo = false;
   int sampler_distributor = 0;
   std::vector<int> distributor_bits;  // each one's shift register: a block and a word
   std::vector<Memory> memories;
 
-  int hash_block_cycles;              // of the core that hashes and samples
+  int hash_block_cycles = 0;          // of the core that hashes and samples
   std::vector<Memory> host_memories;  // not built: the matrices that stay in the host's RAM
+
+  int largest_n = 0;
+  bool shake_rows = false;  // whether SHAKE makes A for any set
+  int word = 0;             // elements: the lanes, or an array's k
+  int stages = 1;           // an array's m
 
   // Those that are built, of mover, codec, comparator, adder (of dot products), masking and dma.
   std::vector<std::string> units;
   bool has(const char* unit) const { return std::count(units.begin(), units.end(), unit) > 0; }
 };
+
+// Fills in what an array builds.
+void build_array(const Design& design, Hardware& hardware);
 
 // The elements that all the AES cores offer at once.
 int aes_block_elements(const Design& design);

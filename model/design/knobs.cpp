@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "design/hardware.hpp"
 #include "frodo/parameter_set.hpp"
 
 namespace frodosim {
@@ -117,6 +118,20 @@ Built parameter(const char* name, const std::vector<int>& values) {
   return built;
 }
 
+Built deriving(decltype(Built::derived) parameters) {
+  return {"", {}, false, std::move(parameters)};
+}
+
+template <auto kField>
+int of_hardware(const Design& design) {
+  return Hardware(design).*kField;
+}
+
+int aes_cores_asked(const Design& design) {
+  return Hardware(design).aes_cores > 0 ? design.aes_cores : 0;
+}
+int has_dsp_lanes(const Design& design) { return design.multiplier == LaneKind::Dsp ? 1 : 0; }
+
 Built dividing_lanes(Built built) {
   built.divides_lanes = true;
   return built;
@@ -134,10 +149,13 @@ std::vector<Knob> make_table() {
   return {
       choice("matrix.dataflow", &D::dataflow, {kDataflowNames.begin(), kDataflowNames.end()},
              "A word of A meets one row of S in a beat, as in DLS26, or all eight.")
-          .rows(),
+          .rows()
+          .array(only("array")),
       integer("matrix.lanes", &D::lanes, 16, 1, kMostLanes,
-              "T: the products a cycle, and the elements in a memory word.")
-          .rows(parameter("LANES", multiples(8, 128))),
+              "T: the products a cycle. In an array, 8 x shake.cores x the 1, 2 or 4 elements of a "
+              "word.")
+          .rows(parameter("LANES", multiples(8, 128)))
+          .array(deriving({{"WORD", of_hardware<&Hardware::word>}})),
       automatic("matrix.keygen_lanes", &D::keygen_lanes, 1, kMostLanes,
                 "Lanes, T at most, that key generation uses. auto is T.")
           .rows(),
@@ -167,7 +185,8 @@ std::vector<Knob> make_table() {
           .rows(parameter("ADDER_STAGES")),
       choice("matrix.multiplier", &D::multiplier, {"dsp", "logic"},
              "What a lane is made of on an FPGA.")
-          .rows(),
+          .rows()
+          .array(deriving({{"DSP_LANES", has_dsp_lanes}})),
       one_of("matrix.multiplier_bits", &D::multiplier_bits, {16, 5},
              "Width of the secret operand. With 5, a key with an entry of S outside -16 to 15 is "
              "refused.")
@@ -181,16 +200,18 @@ std::vector<Knob> make_table() {
       one_of("shake.fold", &D::shake_fold, {1, 2, 4, 8, 16, 32, 64},
              "Cycles a Keccak round takes. Above 1, the core is narrow: it works on 64/fold slices "
              "of its state at a time.")
-          .rows(),
+          .rows()
+          .array(),
       automatic(
           "shake.block_cycles", &D::block_cycles, 2, 1000,
           "P, the cycles a Keccak block. auto is 24 fold/unroll + 1; a number stands for someone "
           "else's core.")
           .rows(),
       integer("shake.cores", &D::shake_cores, 1, 1, 16,
-              "Cores, each with its distributor, that make different rows of A at once, as far as "
-              "there are row buffers.")
-          .rows(),
+              "Cores that make different rows of A at once. Each needs a row buffer; an array has "
+              "8 at most.")
+          .rows()
+          .array(parameter("CORES")),
       choice("shake.absorb", &D::absorb, {"ideal", "blocking"},
              "Hashing takes a word a cycle, as published, or waits for each permutation.")
           .rows(only("blocking")),
@@ -202,8 +223,9 @@ std::vector<Knob> make_table() {
                        "makes it like the others.")
           .rows(),
 
-      integer("aes.cores", &D::aes_cores, 1, 1, 16, "Cores that share out the blocks of a row.")
-          .rows(parameter("AES_CORES")),
+      integer("aes.cores", &D::aes_cores, 1, 1, 16, "Cores that share out the blocks of A.")
+          .rows(parameter("AES_CORES"))
+          .array(deriving({{"AES_CORES", aes_cores_asked}})),
       choice("aes.feed", &D::aes_feed, {"chunked", "streaming", "blocking"},
              "A core gives 1344 bits every aes.chunk_cycles; or a block every cycle, as DLS26's "
              "text says; or has one block in flight, as its published RTL does.",
@@ -246,10 +268,12 @@ std::vector<Knob> make_table() {
              "Stored width of S and the errors. With 5, a key with an entry of S outside -16 to 15 "
              "is refused.")
           .rows(),
-      choice("memory.io", &D::io, {"buffered", "double", "external"},
-             "Keys and ciphertext are in buffers; or in two sets of them, so that the peripheral's "
-             "transfers overlap work; or stay in the host's RAM and cross the bus when needed.")
-          .rows(),
+      choice(
+          "memory.io", &D::io, {"buffered", "double", "external", "streamed"},
+          "Keys and ciphertext are in buffers; in two sets, so that transfers overlap work; in the "
+          "host's RAM, read when needed; or cross the bus once, as always and only in an array.")
+          .rows()
+          .array(outside()),
 
       one_of("schedule.s_rows_per_pass", &D::s_rows_per_pass, {8, 4, 2, 1},
              "Rows of S held at once. With fewer than 8, A is made again for each pass.")
@@ -269,23 +293,31 @@ std::vector<Knob> make_table() {
 
       names("supports.parameter_sets", Knob::Kind::Sets, &D::parameter_sets,
             "Sizes the memories and drops an unused core. Other sets are refused.")
-          .rows(),
+          .rows()
+          .array(deriving({{"SHAKE_ROWS", of_hardware<&Hardware::shake_rows>},
+                           {"MAX_N", of_hardware<&Hardware::largest_n>}})),
       names("supports.operations", Knob::Kind::Operations, &D::operations,
             "Drops the blocks and memories that only the others need. Those are refused.")
-          .rows(),
+          .rows()
+          .array(),
 
       integer("bus.width_bits", &D::bus_width_bits, 32, 32, 1024,
               "Width of the peripheral's DMA port.")
-          .rows(outside()),
+          .rows(outside())
+          .array(outside()),
       integer("bus.latency_cycles", &D::bus_latency_cycles, 4, 0, 1000,
               "Cycles before the first beat of each DMA burst.")
-          .rows(outside()),
+          .rows(outside())
+          .array(outside()),
 
       automatic("clock.mhz", &D::clock_mhz, 1, 10000,
                 "The clock that the chip is given. auto is the fastest that the design meets. A "
                 "design that cannot meet it does not fit.")
-          .rows(outside()),
-      flag("clock.gating", &D::clock_gating, false, "An idle block's clock is stopped.").rows(),
+          .rows(outside())
+          .array(outside()),
+      flag("clock.gating", &D::clock_gating, false, "An idle block's clock is stopped.")
+          .rows()
+          .array(),
   };
 }
 

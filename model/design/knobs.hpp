@@ -23,6 +23,9 @@ struct Built {
   std::string parameter{};
   std::vector<KnobValue> values{};  // empty for all that the knob may be
   bool divides_lanes = false;       // once capped at matrix.lanes, it must divide them
+
+  // Parameters that follow from it together with other knobs.
+  std::map<std::string, int (*)(const Design&)> derived{};
 };
 
 struct Knob {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "design/check.hpp"
 #include "design/hardware.hpp"
 #include "design/knobs.hpp"
 #include "design/shape.hpp"
@@ -13,20 +14,26 @@ namespace {
 
 class Reviewer {
  public:
-  Reviewer(const Design& design, const ParameterSet* only) : design_(design) {
+  Reviewer(const Design& design, const ParameterSet* only)
+      : design_(design), built_(in_effect(design)) {
     for (const ParameterSet& set : parameter_sets()) {
       if (only != nullptr ? only != &set : !supports(design, set)) continue;
       for (const Operation operation : {Operation::Keygen, Operation::Encaps, Operation::Decaps}) {
-        if (supports(design, operation)) shapes_.emplace_back(design, set, operation);
+        if (supports(design, operation)) shapes_.emplace_back(built_, set, operation);
       }
     }
   }
 
   std::vector<Note> review() && {
-    assumptions();
-    caps();
-    unused_knobs();
-    dropped_operations();
+    other_dataflows_knobs();
+    if (design_.dataflow == Dataflow::Array) {
+      array();
+    } else {
+      assumptions();
+      caps();
+      unused_knobs();
+      dropped_operations();
+    }
     return std::move(notes_);
   }
 
@@ -65,6 +72,28 @@ class Reviewer {
   // A knob left at its default is not worth a note.
   void unused(bool holds, std::initializer_list<const char*> names, const char* why) {
     for (const char* name : names) say(holds && changed(name), name, kUnused, why);
+  }
+
+  void other_dataflows_knobs() {
+    const std::string why = std::string("It does not apply to matrix.dataflow = \"") +
+                            kDataflowNames.at(static_cast<std::size_t>(design_.dataflow)) + "\".";
+    for (const Knob& knob : knobs()) {
+      unused(knob.dataflows.count(design_.dataflow) == 0, {knob.name.c_str()}, why.c_str());
+    }
+  }
+
+  void array() {
+    const Design& d = design_;
+    say(d.io != built_.io, "memory.io", kUnused,
+        "An array has no key buffers, and is always streamed.");
+    say(d.bus_width_bits != built_.bus_width_bits, "bus.width_bits", kCapped,
+        "Raised to the " + std::to_string(built_.bus_width_bits) + " bits of the array's word.");
+    const bool aes = made_by(Maker::Aes);
+    const int built = Hardware(d).aes_cores;
+    unused(!aes, {"aes.cores"}, "A does not come from AES.");
+    say(aes && built < d.aes_cores, "aes.cores", kCapped,
+        "Capped at " + std::to_string(built) + ": a core serves whole rows, of the " +
+            std::to_string(d.shake_cores) + " that shake.cores gives a group.");
   }
 
   void assumptions() {
@@ -179,6 +208,7 @@ class Reviewer {
   }
 
   const Design& design_;
+  Design built_;
   std::vector<Shape> shapes_;
   std::vector<Note> notes_;
 };

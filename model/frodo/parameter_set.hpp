@@ -17,6 +17,11 @@ constexpr int kElementBits = 16;
 constexpr int kSeedABytes = 16;
 constexpr int kShake128RateBytes = 168;
 constexpr int kShake256RateBytes = 136;
+constexpr int kLargestSample = 12;  // of any set, in magnitude
+
+// The byte before seedSE, in the hash that S and the errors are sampled from.
+constexpr std::uint8_t kKeygenDomain = 0x5F;
+constexpr std::uint8_t kEncryptDomain = 0x96;
 
 enum class Operation { Keygen, Encaps, Decaps };
 constexpr std::array<const char*, 3> kOperationNames = {"keygen", "encaps", "decaps"};

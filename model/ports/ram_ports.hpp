@@ -13,6 +13,14 @@
 
 namespace frodosim {
 
+// The elements that each beat of a run touches: `count` of one word, `step` apart. Those of the
+// next beat are `pitch` further on.
+struct Lanes {
+  int count, step, pitch;
+
+  int span(int beats) const { return (beats - 1) * pitch + (count - 1) * step + 1; }
+};
+
 // A run of `beats` accesses, the first in `cycle`, that touch `count` elements from `offset`. With
 // no beats, it takes no port: it is the rest of an access that was counted, or comes from a bypass.
 // The RAM answers with a pointer to its own cells, so that nothing is copied.
@@ -24,6 +32,7 @@ struct RamAccess {
   int beats;
   Cycles posted;  // the write comes this long after the cycle that reserves its port
   Element* cells;
+  const Lanes* lanes = nullptr;  // if it touches only these of the `count` elements
 };
 
 struct RamProtocol {
@@ -62,6 +71,16 @@ class RamPorts : tlm::tlm_bw_transport_if<RamProtocol> {
   }
   Element* write(Mem ram, int offset, int count, Beats beats) {
     return post(ram, offset, count, beats, 0);
+  }
+  const Element* read(Mem ram, int offset, const Lanes& lanes, Beats beats) {
+    touched_.read |= bit(ram);
+    return transport(ram, {false, offset, lanes.span(beats.count), beats.cycle, beats.count, 0,
+                           nullptr, &lanes});
+  }
+  Element* write(Mem ram, int offset, const Lanes& lanes, Beats beats) {
+    touched_.written |= bit(ram);
+    return transport(
+        ram, {true, offset, lanes.span(beats.count), beats.cycle, beats.count, 0, nullptr, &lanes});
   }
   // A write of sums. It reserves the port in `beats`, and leaves the pipeline `latency` later.
   [[gnu::always_inline]] Element* post(Mem ram, int offset, int count, Beats beats,

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "ports/array_tasks.hpp"
 #include "ports/cores.hpp"
 #include "ports/region.hpp"
 #include "ports/registers.hpp"
@@ -100,6 +101,6 @@ struct Compare {
 };
 
 using Task = std::variant<Hash, MakeRows, Sample, MultiplyA, MultiplySmall, Copy, Encode, Subtract,
-                          Decode, Compare>;
+                          Decode, Compare, array::Move, array::Product>;
 
 }  // namespace frodosim

@@ -23,6 +23,7 @@ struct Step {
   Phase phase;
   Unit* unit;
   Task task;
+  Stall reason;             // why the multiplier stalls, when it waits for this step
   Cycles lead = 0;          // the controller's set-up, before the task's first word
   bool background = false;  // it only trails or feeds a product, whose phase takes the cycles
 
@@ -56,7 +57,7 @@ class Unit : public sc_core::sc_module {
   // The step that it is on or waits to begin, if any.
   const Step* pending() const { return pending_; }
 
-  // Why the multiplier stalls, when it waits for one of this unit's steps.
+  // That of its steps, unless the schedule gives another.
   Stall reason() const { return reason_; }
 
   // The cycle up to which it has work booked.

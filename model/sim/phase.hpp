@@ -37,7 +37,7 @@ inline constexpr std::array<StallName, 10> kStallNames = {{
     {"copying", "waiting for a memory to be copied or cleared"},
     {"coding", "waiting for the message to be encoded or decoded"},
     {"comparing", "waiting for the ciphertexts to be compared"},
-    {"control", "raising the done signal"},
+    {"control", "starting, or raising the done signal"},
 }};
 
 }  // namespace frodosim

@@ -36,6 +36,7 @@ struct WordLog {
     std::int32_t address;
     std::int32_t first_lane;
     std::int32_t lanes;
+    std::int32_t lane_step;
   };
   int width = 1;  // lanes in a word
   std::vector<Row> rows;

@@ -6,6 +6,7 @@
 #include "control/sequencer.hpp"
 #include "jobs.hpp"
 #include "kernel.hpp"
+#include "rows/datapath.hpp"
 #include "sim/drivers.hpp"
 
 namespace frodosim {
@@ -39,7 +40,7 @@ TEST_F(Guards, TwoAccessesToASinglePortInOneCycle) {
 }
 
 TEST_F(Guards, AStepThatDoesNotWaitForItsPort) {
-  Datapath datapath{Design()};
+  RowsDatapath datapath{Design()};
   sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
   Sequencer sequencer(datapath, Resolution::Cycle, keygen(), [&](Plan& plan) {
     const Region sums{Mem::Result0, 0, 1, 16, 16};
@@ -53,7 +54,7 @@ TEST_F(Guards, AStepThatDoesNotWaitForItsPort) {
 
 // With two lanes, a row of B is four words, which AS reads with the first four beats of a row of A.
 TEST_F(Guards, EveryBeatOfANarrowProductHasItsPort) {
-  Datapath datapath{design_with(2)};
+  RowsDatapath datapath{design_with(2)};
   sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
   Sequencer undisturbed(datapath, Resolution::Burst, keygen(), {});
   undisturbed.run(kNever);
@@ -128,7 +129,7 @@ TEST_F(Guards, AReadOfARegisterNeverWritten) {
 }
 
 TEST_F(Guards, ARowBufferFreedTooEarly) {
-  Datapath datapath{Design()};
+  RowsDatapath datapath{Design()};
   sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
   Sequencer sequencer(datapath, Resolution::Cycle, keygen(), {});
   const Cycle midway = kFirstBeat + 300;
@@ -141,7 +142,7 @@ TEST_F(Guards, ARowBufferFreedTooEarly) {
 }
 
 TEST_F(Guards, AWriteToARowBufferOneCycleBeforeItIsFree) {
-  Datapath datapath{Design()};
+  RowsDatapath datapath{Design()};
   sc_core::sc_start(1, sc_core::SC_NS);  // binds the sockets
   datapath.restart(keygen(), Resolution::Burst);
   RowWriter writer(datapath.rows);

@@ -51,6 +51,9 @@ class Built:
     values: list[KnobValue]  # empty for all that the knob may be
     divides_lanes: bool  # once capped at matrix.lanes, it must divide them
 
+    def derived(self, design: Design) -> dict[str, int]:
+        """The parameters that follow from it together with other knobs."""
+
 class Knob:
     name: str
     kind: Literal["integer", "boolean", "choice", "sets", "operations"]
@@ -103,6 +106,10 @@ class Hardware:
     distributor_bits: list[int]  # the shift register of each distributor
     sampler_lanes: int
     small_product_lanes: int
+    largest_n: int
+    shake_rows: bool  # whether SHAKE makes A for any set
+    word: int  # elements: the lanes, or an array's k
+    stages: int  # an array's m
     memories: list[Memory]
 
 class Design:
@@ -110,6 +117,7 @@ class Design:
 
     def __init__(self, knobs: Mapping[str, object]) -> None: ...
     def values(self) -> dict[str, KnobValue]: ...
+    def in_effect(self) -> Design: ...
     def hardware(self) -> Hardware: ...
     def notes(self, parameter_set: str | None = None) -> list[Note]: ...
 
@@ -129,6 +137,7 @@ class WordLog(TypedDict):
     address: NDArray[np.int32]
     first_lane: NDArray[np.int32]
     lanes: NDArray[np.int32]  # how many were accessed
+    lane_step: NDArray[np.int32]  # from one of them to the next
     data: NDArray[np.uint16]  # a column for each lane of a word; 0 in those not accessed
 
 class Snapshot:
@@ -154,21 +163,25 @@ class Outcome:
     # With memory.io = "external": each burst's begin, end, memory, whether it writes, its first
     # element and how many it has.
     traffic: list[tuple[int, int, str, bool, int, int]]
+    # With "streamed": the same for each span of a stream, in bytes of randomness, pk, sk, ct or ss.
+    streams: list[tuple[int, int, str, bool, int, int]]
     # In use for this operation, and so the elements in a memory word; but an io memory has at
     # least 8, and e_double_prime exactly 8.
     lanes: int
+    # An array counts these two for a group of rows.
     row_make_cycles: int  # for one core to make a row of A, less its waits for the row store
     row_use_cycles: int  # for the multiplier to use one, with its gap
     steps: list[Step]
     phase_spans: list[tuple[int, int, str]]
     # With `tracks`: (begin, end, value) by signal. A block's own name is its busy signal; others
     # are CORE.valid, distributorN.ready, matrix.ready, and for row_bufferN or row_fifo, .valid,
-    # .fill and .read (whose value is the row).
+    # .fill and .read (whose value is the row). An array has shake0.valid, input.ready and
+    # output.valid.
     tracks: dict[str, list[tuple[int, int, int]]]
     stall_spans: list[tuple[int, int, str]]  # with `tracks`
     # With `accesses`: by memory, native int32 records of (cycle, word address, 1 for a write).
     access_log: dict[str, bytes]
-    write_log: dict[str, WordLog]  # with `words`, by memory
+    write_log: dict[str, WordLog]  # with `words`, by memory; an array's stream is "output"
     read_log: dict[str, WordLog]  # with `words` and `accesses`
     # With `golden`.
     snapshots: list[Snapshot]  # the first has the phase "start"

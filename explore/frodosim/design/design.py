@@ -81,6 +81,13 @@ class Design:
         return self._hardware
 
     @property
+    def in_effect(self) -> "Design":
+        """With the knobs that do not apply to its dataflow at their defaults, and those that its
+        dataflow overrules as they are built."""
+        values = self._core.in_effect().values()
+        return self if values == self._knobs else Design(self.label, self._description, values)
+
+    @property
     def core(self) -> _core.Design:
         return self._core
 

@@ -57,14 +57,19 @@ def built_knobs(design: Design) -> dict[str, KnobValue]:
     return {
         knob: _capped(design[knob], lanes) if built.divides_lanes else design[knob]
         for knob, built in _declared(design["matrix.dataflow"]).items()
-        if built.parameter
+        if built.parameter or built.derived(design.core)
     }
 
 
 def parameters(design: Design) -> dict[str, int]:
     """The values of the top module's parameters."""
     declared = _declared(design["matrix.dataflow"])
-    return {declared[k].parameter: _code(k, value) for k, value in built_knobs(design).items()}
+    values: dict[str, int] = {}
+    for knob, value in built_knobs(design).items():
+        if name := declared[knob].parameter:
+            values[name] = _code(knob, value)
+        values |= declared[knob].derived(design.core)
+    return values
 
 
 def buildable_values(knob: str, lanes: int = 0, dataflow: str = "rows") -> Sequence[Any]:

@@ -1,38 +1,18 @@
-#include "control/io.hpp"
+#include "rows/io.hpp"
 
 #include <cstring>
-#include <string>
 
 #include "frodo/coding.hpp"
-#include "frodo/errors.hpp"
-#include "frodo/mac.hpp"
 
 namespace frodosim {
 namespace {
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are copied as LE16");
 
-void check_length(const ParameterSet& set, const char* what, const Bytes& bytes, int length) {
-  if (bytes.size() == static_cast<std::size_t>(length)) return;
-  throw InputError(std::string(what) + " has " + std::to_string(bytes.size()) + " bytes, but " +
-                   set.name + " needs " + std::to_string(length) + ".");
-}
-
-void check_secret_width(const ParameterSet& set, const Bytes& sk, const char* knob, int bits) {
-  if (bits == kElementBits) return;
-  const std::uint8_t* bytes = &sk[set.secret_bytes + set.pk_bytes()];
-  for (int i = 0; i < kNbar * set.n; ++i, bytes += 2) {
-    const auto entry = static_cast<Element>(bytes[0] | bytes[1] << 8);
-    if (narrow(entry, bits) == entry) continue;
-    throw InputError("entry " + std::to_string(i) + " of the secret key's S is too wide for " +
-                     knob + " = " + std::to_string(bits) + ".");
-  }
-}
-
 // Deals a byte string out to registers and RAMs, from its start.
 class Dealer {
  public:
-  Dealer(Datapath& datapath, const Bytes& bytes) : path_(datapath), next_(bytes.data()) {}
+  Dealer(RowsDatapath& datapath, const Bytes& bytes) : path_(datapath), next_(bytes.data()) {}
 
   Dealer& to(Reg reg, int length) {
     path_.registers.write(reg, Bytes(next_, next_ + length), 0);
@@ -51,14 +31,14 @@ class Dealer {
   }
 
  private:
-  Datapath& path_;
+  RowsDatapath& path_;
   const std::uint8_t* next_;
 };
 
 // Joins registers and RAMs into a byte string.
 class Collector {
  public:
-  Collector(Datapath& datapath, Cycle now, Bytes& bytes)
+  Collector(RowsDatapath& datapath, Cycle now, Bytes& bytes)
       : path_(datapath), now_(now), bytes_(bytes) {}
 
   Collector& add(const Bytes& more) {
@@ -83,38 +63,14 @@ class Collector {
     return &bytes_[bytes_.size() - length];
   }
 
-  Datapath& path_;
+  RowsDatapath& path_;
   Cycle now_;
   Bytes& bytes_;
 };
 
 }  // namespace
 
-void check_job(const Design& design, const Job& job) {
-  if (job.set == nullptr) throw InputError("the job names no parameter set.");
-  const ParameterSet& set = *job.set;
-  if (!supports(design, set)) {
-    throw InputError(set.name + " is not among this design's supports.parameter_sets.");
-  }
-  if (!supports(design, job.operation)) {
-    throw InputError(std::string(kOperationNames.at(static_cast<std::size_t>(job.operation))) +
-                     " is not among this design's supports.operations.");
-  }
-  if (job.operation == Operation::Keygen) {
-    check_length(set, "the randomness for keygen", job.randomness, set.keygen_random_bytes());
-  } else if (job.operation == Operation::Encaps) {
-    check_length(set, "the public key", job.pk, set.pk_bytes());
-    check_length(set, "the randomness for encaps", job.randomness, set.encaps_random_bytes());
-    if (!job.pkh.empty()) check_length(set, "the public key's hash", job.pkh, set.secret_bytes);
-  } else {
-    check_length(set, "the secret key", job.sk, set.sk_bytes());
-    check_length(set, "the ciphertext", job.ct, set.ct_bytes());
-    check_secret_width(set, job.sk, "matrix.multiplier_bits", design.multiplier_bits);
-    check_secret_width(set, job.sk, "memory.sample_bits", design.sample_bits);
-  }
-}
-
-void load_inputs(Datapath& datapath, const Job& job) {
+void load_inputs(RowsDatapath& datapath, const Job& job) {
   const ParameterSet& set = *job.set;
   const int matrix = kNbar * set.n;
   if (job.operation == Operation::Keygen) {
@@ -141,7 +97,7 @@ void load_inputs(Datapath& datapath, const Job& job) {
   }
 }
 
-void unload_outputs(Datapath& datapath, Operation operation, Outcome& outcome) {
+void unload_outputs(RowsDatapath& datapath, Operation operation, Outcome& outcome) {
   const int matrix = kNbar * datapath.setting.set->n;
   const auto into = [&](Bytes& bytes) { return Collector(datapath, outcome.cycles, bytes); };
   into(outcome.pkh).from(Reg::Pkh);

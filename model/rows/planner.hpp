@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "control/datapath.hpp"
 #include "control/plan.hpp"
+#include "rows/datapath.hpp"
 
 namespace frodosim {
 
@@ -41,7 +41,7 @@ class Planner {
     Step* step_ = nullptr;
   };
 
-  explicit Planner(Datapath& datapath) : path_(datapath) {}
+  explicit Planner(RowsDatapath& datapath) : path_(datapath) {}
 
   void phase(Phase phase) { plan_.phase(phase); }
 
@@ -88,7 +88,7 @@ class Planner {
   void read(const Region& matrix, int word, Order order, Use use);
   Sponge* hash_core() const { return path_.shake_cores[path_.setting.hardware.hash_core].get(); }
 
-  Datapath& path_;
+  RowsDatapath& path_;
   Plan plan_;
 };
 

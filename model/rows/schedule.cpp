@@ -1,10 +1,10 @@
-#include "control/schedule.hpp"
+#include "rows/schedule.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "control/layout.hpp"
-#include "control/planner.hpp"
+#include "rows/layout.hpp"
+#include "rows/planner.hpp"
 
 namespace frodosim {
 namespace {
@@ -16,14 +16,11 @@ constexpr Cycles kSeedsSetUp = 2;
 constexpr Cycles kRowsSetUp = 2;
 constexpr Cycles kCiphertextSetUp = 4;
 
-constexpr std::uint8_t kKeygenDomain = 0x5F;
-constexpr std::uint8_t kEncryptDomain = 0x96;
-
 constexpr Order early_if(bool overlaps) { return overlaps ? Order::Early : Order::InTurn; }
 
 class Scheduler {
  public:
-  explicit Scheduler(Datapath& datapath)
+  explicit Scheduler(RowsDatapath& datapath)
       : plan_(datapath),
         design_(datapath.setting.design),
         set_(*datapath.setting.set),
@@ -220,7 +217,7 @@ class Scheduler {
 
 }  // namespace
 
-Plan schedule(Datapath& datapath) {
+Plan schedule(RowsDatapath& datapath) {
   const Operation operation = datapath.setting.shape.operation;
   if (operation == Operation::Keygen) return Scheduler(datapath).keygen();
   if (operation == Operation::Encaps) return Scheduler(datapath).encaps();

@@ -1,9 +1,9 @@
-#include "control/planner.hpp"
+#include "rows/planner.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "control/layout.hpp"
+#include "rows/layout.hpp"
 
 namespace frodosim {
 namespace {
