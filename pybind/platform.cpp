@@ -5,6 +5,7 @@
 
 #include "bindings.hpp"
 #include "board/memory_map.h"  // a Platform with no CPU has the addresses of the board `basic`
+#include "design/check.hpp"
 
 namespace frodosim::vp {
 namespace {
@@ -95,8 +96,11 @@ void bind_platform(py::module_& module) {
   module.attr("RAM_BYTES") = BOARD_RAM_BYTES;
   module.attr("LAST_CYCLE") = kLastCycle;
   module.def("registers", [] { return reg::table(); });
-  module.def("transfer_cycles", [](const Design& design, std::string_view set, unsigned operation) {
-    return transfer_cycles(design, {&find_parameter_set(set), operation, false});
+  module.def("transfer_cycles", [](const Design& design, std::string_view set, unsigned operation,
+                                   const Outcome* timing) {
+    const Command command{&find_parameter_set(set), operation, false};
+    return timing == nullptr ? transfer_cycles(in_effect(design), command)
+                             : transfer_cycles(in_effect(design), command, *timing);
   });
 
   py::class_<Platform>(module, "Platform")

@@ -12,7 +12,7 @@ INTRODUCTION = """\
 <!-- Made by tools/knob_reference.py from model/design/knobs.cpp. Edit that, not this. -->
 # Knobs
 
-Set a knob in a [design file](designs.md), with `--set KEY=VALUE`, or as an axis of a sweep. Defaults
+Set a knob in a [design file](designs.md), with `--set KEY=VALUE`, or as a sweep's axis. Defaults
 are bold, and are the preset `dls26-t16`. A combination that cannot work is refused. A knob that is
 capped or does not apply is legal, so that sweeps can cross knobs; `show` and `run` say so.
 """

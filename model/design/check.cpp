@@ -131,7 +131,8 @@ Design in_effect(const Design& design) {
   }
   if (design.dataflow == Dataflow::Array) {
     built.io = Io::Streamed;
-    built.bus_width_bits = std::max(design.bus_width_bits, Hardware(design).word * kElementBits);
+    const int word = design.lanes / kNbar / std::max(design.shake_cores, 1);
+    built.bus_width_bits = std::max(design.bus_width_bits, word * kElementBits);
   }
   return built;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "design/check.hpp"
 #include "frodo/errors.hpp"
 #include "peripheral/register_map.hpp"
 
@@ -24,7 +25,7 @@ Accelerator datapath_for(const Design& design, const Timebase& timebase) {
 Controller::Controller(const sc_core::sc_module_name& name, const Design& design,
                        const Timebase& timebase, std::function<void(Transaction)> on_end)
     : sc_module(name),
-      design_(design),
+      design_(in_effect(design)),
       period_(timebase.period),
       datapath_(datapath_for(design, timebase)),
       on_end_(std::move(on_end)) {

@@ -18,7 +18,14 @@
 namespace frodosim {
 
 // The operations that a design's peripheral can have under way.
-inline int buffer_sets(const Design& design) { return design.io == Io::Double ? 2 : 1; }
+inline int buffer_sets(const Design& design) {
+  return design.dataflow == Dataflow::Rows && design.io == Io::Double ? 2 : 1;
+}
+
+// Without them, no key can be held, and the datapath uses the bus while it works.
+inline bool has_key_buffers(const Design& design) {
+  return design.dataflow == Dataflow::Rows && design.io != Io::External;
+}
 
 // What times a peripheral: a period, at any resolution, or the user's clock and cores.
 struct Timebase {

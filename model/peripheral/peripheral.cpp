@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "design/check.hpp"
 #include "design/shape.hpp"
 #include "frodo/errors.hpp"
 
@@ -29,7 +30,7 @@ std::uint32_t capabilities(const Design& design) {
   for (const Operation operation : {Operation::Keygen, Operation::Encaps, Operation::Decaps}) {
     if (!supports(design, operation)) lack(static_cast<std::uint32_t>(operation));
   }
-  if (!supports(design, Operation::Decaps) || design.io == Io::External) {
+  if (!supports(design, Operation::Decaps) || !has_key_buffers(design)) {
     lack(reg::kConfigOperationLoadKey);
   }
   return bits;
@@ -97,7 +98,7 @@ PeripheralBase::PeripheralBase(const sc_core::sc_module_name& name, const Design
     : sc_module(name),
       controller_("controller", design, timebase,
                   [this](Transaction transaction) { end(std::move(transaction)); }),
-      capabilities_(capabilities(design)),
+      capabilities_(capabilities(controller_.design())),
       stored_(reg::table().size()) {
   SC_METHOD(drive_irq);
   sensitive << irq_changed_;
@@ -107,10 +108,10 @@ PeripheralBase::PeripheralBase(const sc_core::sc_module_name& name, const Design
 }
 
 const Design& PeripheralBase::with_bus_width(const Design& design, unsigned bits) {
-  if (design.bus_width_bits == static_cast<int>(bits)) return design;
-  throw DesignError("bus.width_bits = " + std::to_string(design.bus_width_bits) +
-                    ", but the DMA socket is " + std::to_string(bits) +
-                    " bits wide. Make them equal.");
+  const int width = in_effect(design).bus_width_bits;
+  if (width == static_cast<int>(bits)) return design;
+  throw DesignError("bus.width_bits = " + std::to_string(width) + ", but the DMA socket is " +
+                    std::to_string(bits) + " bits wide. Make them equal.");
 }
 
 void PeripheralBase::observe(std::function<void(Transaction)> observer,
@@ -222,7 +223,7 @@ std::uint32_t PeripheralBase::refusal(const Command& command) const {
   const bool lacked =
       (capabilities_ >> (reg::kCapabilitiesLacksShift + command.operation) & 1) != 0;
   const bool holds = command.held_key || command.keep_pk || command.held_pk;
-  if (lacked || (holds && controller_.design().io == Io::External)) {
+  if (lacked || (holds && !has_key_buffers(controller_.design()))) {
     return reg::kErrorCodeUnsupported;
   }
   const bool uses_sk = command.held_key && command.operation == reg::kConfigOperationDecaps;

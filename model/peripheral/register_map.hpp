@@ -25,6 +25,7 @@ constexpr std::uint32_t kCapabilitiesIoShift = 14;
 constexpr std::uint32_t kCapabilitiesIoBuffered = 0U;
 constexpr std::uint32_t kCapabilitiesIoDouble = 1U;
 constexpr std::uint32_t kCapabilitiesIoExternal = 2U;
+constexpr std::uint32_t kCapabilitiesIoStreamed = 3U;
 constexpr std::uint32_t kCapabilitiesLanes = 0x03ff0000U;
 constexpr std::uint32_t kCapabilitiesLanesShift = 16;
 constexpr std::uint32_t kCapabilitiesLacks = 0x3c000000U;
@@ -109,7 +110,7 @@ inline const std::vector<Register>& table() {
       {"SETS", 0, 12, {}},
       {"MASKED", 12, 1, {}},
       {"NONSTANDARD", 13, 1, {}},
-      {"IO", 14, 2, {"BUFFERED", "DOUBLE", "EXTERNAL"}},
+      {"IO", 14, 2, {"BUFFERED", "DOUBLE", "EXTERNAL", "STREAMED"}},
       {"LANES", 16, 10, {}},
       {"LACKS", 26, 4, {}},
     }},

@@ -21,7 +21,7 @@ struct Request {
 };
 
 // An operation that has ended. Its three stages follow one another from `begin`, with gaps only
-// where it waited for an operation ahead of it. With memory.io = external, the cycles for which the
+// where it waited for an operation ahead of it. Without key buffers, the cycles for which the
 // bus stalled the datapath count among store_cycles.
 struct Transaction {
   Command command{};

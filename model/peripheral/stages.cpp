@@ -44,7 +44,7 @@ bool Controller::carry_out(Work& work) {
   }
   if (request.command.operation == reg::kConfigOperationLoadKey) return true;
   if (!enter(work, Stage::Compute)) return false;
-  if (!(design_.io == Io::External ? stream(work) : compute(work))) return false;
+  if (!(has_key_buffers(design_) ? compute(work) : stream(work))) return false;
   span_of(work).second = now();
   return transfer(work, Stage::Store);
 }
@@ -141,7 +141,7 @@ bool Controller::compute(Work& work) {
   return true;
 }
 
-// With memory.io = external. The datapath runs ahead of the kernel, and so cannot wait for a bus.
+// Without key buffers. The datapath runs ahead of the kernel, and so cannot wait for a bus.
 // But when it makes each access does not depend on data, so a rehearsal tells. Each access then
 // crosses the real bus in its cycle, and the whole engine stalls if it is late. The outputs are
 // made from the bytes that were read, which have all come before the first write.
@@ -151,13 +151,22 @@ bool Controller::stream(Work& work) {
   Cycles& bus_wait = work.transaction.bus_wait_cycles;
   bool computed = timings_ != nullptr;
   Cycle reached = 0;  // in the datapath's own time
-  for (const HostAccess& access : timing.traffic) {
+  const std::vector<Crossing> all = crossings(design_, request.command, request.addresses, timing);
+  // A streamed engine's first and last bursts are among these.
+  const bool streamed = design_.io == Io::Streamed;
+  const auto is_struck = [&](const Burst& burst) {
+    return streamed &&
+           ((request.faults.has(InjectedFault::DmaError) && &burst == all.front().bursts.data()) ||
+            (request.faults.has(InjectedFault::DmaWriteError) &&
+             &burst == &all.back().bursts.back()));
+  };
+  for (const Crossing& access : all) {
     if (!pause(work, access.begin - reached)) return false;
     if (access.write && !std::exchange(computed, true) && !compute_at_once(work)) return false;
     const Cycle begin = now();
     const Cycles waited = bus_wait;
-    for (const Burst& burst : bursts_for(design_, request.command, request.addresses, access)) {
-      if (!move(work, burst, access.write)) return false;
+    for (const Burst& burst : access.bursts) {
+      if (!move(work, burst, access.write, is_struck(burst))) return false;
     }
     const Cycle arrived = access.begin + now() - begin;
     reached = std::min(arrived, access.end);

@@ -38,6 +38,12 @@ std::vector<Burst> cut(const Design& design, const Addresses& addresses, const P
   return bursts;
 }
 
+Cycles cycles_of(const std::vector<Burst>& bursts) {
+  Cycles total = 0;
+  for (const Burst& burst : bursts) total += burst.cycles;
+  return total;
+}
+
 int key_bytes_on_bus(const Command& command) {
   return command.held_key ? 0 : command.set->sk_bytes();
 }
@@ -71,9 +77,18 @@ Parts outputs(const Command& command) {
   }
 }
 
+// A key's first bytes are written before its last random ones are used. So those wait in the DMA,
+// and outputs may overlap inputs as in any other design.
+bool is_fetched_ahead(const Command& command) {
+  return command.operation == reg::kConfigOperationKeygen;
+}
+
 // With memory.io = external the datapath moves the matrices itself, which leaves the seeds, the
 // salt and the hash. Key generation stores B once, so its copy in the secret key is left too.
-Parts beside_matrices(const Design& design, const ParameterSet& set, Parts whole, bool written) {
+Parts beside_matrices(const Design& design, const Command& command, bool written) {
+  const ParameterSet& set = *command.set;
+  Parts whole = written ? outputs(command) : inputs(command);
+  if (design.io == Io::Streamed) return !written && is_fetched_ahead(command) ? whole : Parts{};
   if (design.io != Io::External) return whole;
   Parts parts;
   for (const Part& part : whole) {
@@ -128,23 +143,35 @@ int beats(int width_bits, std::uint64_t address, int bytes) {
 
 std::vector<Burst> input_bursts(const Design& design, const Command& command,
                                 const Addresses& addresses) {
-  return cut(design, addresses, beside_matrices(design, *command.set, inputs(command), false));
+  return cut(design, addresses, beside_matrices(design, command, false));
 }
 
 std::vector<Burst> output_bursts(const Design& design, const Command& command,
                                  const Addresses& addresses) {
-  return cut(design, addresses, beside_matrices(design, *command.set, outputs(command), true));
+  return cut(design, addresses, beside_matrices(design, command, true));
 }
 
-std::vector<Burst> bursts_for(const Design& design, const Command& command,
-                              const Addresses& addresses, const HostAccess& access) {
-  return cut(design, addresses, {part_for(command, access)});
+std::vector<Crossing> crossings(const Design& design, const Command& command,
+                                const Addresses& addresses, const Outcome& timing) {
+  std::vector<Crossing> all;
+  for (const HostAccess& access : timing.traffic) {
+    all.push_back({access.begin, access.end, access.write,
+                   cut(design, addresses, {part_for(command, access)})});
+  }
+  for (const StreamSpan& span : timing.streams) {
+    if (!span.write && is_fetched_ahead(command)) continue;
+    const Part part{static_cast<Buffer>(span.item), span.bytes, span.offset};
+    all.push_back({span.begin, span.end, span.write, cut(design, addresses, {part})});
+  }
+  return all;
 }
 
-Cycles transfer_cycles(const Design& design, const Command& command) {
-  Cycles total = 0;
-  for (const Burst& burst : input_bursts(design, command)) total += burst.cycles;
-  for (const Burst& burst : output_bursts(design, command)) total += burst.cycles;
+Cycles transfer_cycles(const Design& design, const Command& command, const Outcome& timing) {
+  Cycles total =
+      cycles_of(input_bursts(design, command)) + cycles_of(output_bursts(design, command));
+  for (const Crossing& crossing : crossings(design, command, {}, timing)) {
+    total += std::max<Cycles>(0, cycles_of(crossing.bursts) - (crossing.end - crossing.begin));
+  }
   return total;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "control/outcome.hpp"
 #include "design/design.hpp"
 #include "design/hardware.hpp"
 #include "frodo/parameter_set.hpp"
@@ -12,7 +13,7 @@
 
 namespace frodosim {
 
-// In the order of their address registers.
+// In the order of their address registers, and of HostItem.
 enum class Buffer { Random, Pk, Sk, Ct, Ss };
 constexpr int kBuffers = 5;
 using Addresses = std::array<std::uint32_t, kBuffers>;
@@ -56,11 +57,19 @@ std::vector<Burst> input_bursts(const Design& design, const Command& command,
 std::vector<Burst> output_bursts(const Design& design, const Command& command,
                                  const Addresses& addresses = {});
 
-// While the datapath works, with memory.io = external.
-std::vector<Burst> bursts_for(const Design& design, const Command& command,
-                              const Addresses& addresses, const HostAccess& access);
+// Bursts that cross the bus while the datapath works, and the cycles in which it needs them to.
+struct Crossing {
+  Cycle begin, end;
+  bool write;
+  std::vector<Burst> bursts;
+};
 
-// Of the input and output bursts, one after another, to a memory that adds no delay of its own.
-Cycles transfer_cycles(const Design& design, const Command& command);
+// In order of time. Only a design without key buffers has any.
+std::vector<Crossing> crossings(const Design& design, const Command& command,
+                                const Addresses& addresses, const Outcome& timing);
+
+// What the bus adds to the datapath's cycles, with a memory that has no delay of its own: the input
+// and output bursts, and the part of each crossing that is late.
+Cycles transfer_cycles(const Design& design, const Command& command, const Outcome& timing = {});
 
 }  // namespace frodosim

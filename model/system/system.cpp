@@ -55,8 +55,9 @@ Workload checked(const Design& design, Workload workload, const SystemOptions& o
   if (options.engines < 1 || options.engines > kMostEngines) {
     throw InputError("a system has 1 to " + std::to_string(kMostEngines) + " engines.");
   }
-  if (workload.hold_keys && design.io == Io::External) {
-    throw InputError("with memory.io = external, an engine has no buffer to hold a key in.");
+  if (workload.hold_keys && !has_key_buffers(design)) {
+    throw InputError(
+        "with memory.io = external or streamed, an engine has no buffer to hold a key in.");
   }
   for (const RequestKind& kind : workload.kinds) check_kind(design, workload, kind, options.replay);
   Cycle last = 0;

@@ -94,6 +94,33 @@ TEST_P(Wires, AreHighInTheCyclesThatBurstRecords) {
   EXPECT_THROW(clocked.wire("matrix.valid"), InputError);
 }
 
+class ArrayWires : public Clocked, public testing::WithParamInterface<const char*> {};
+
+TEST_P(ArrayWires, AreHighInTheCyclesThatBurstRecords) {
+  const Design design = array_with(/*cores=*/7);
+  Accelerator burst("burst", design, Resolution::Burst, period_);
+  Accelerator clocked("clocked", design, clock_);
+  std::map<std::string, Analyser> analysers;
+  for (const char* name : {"matrix", "mover", "sampler", "shake0", "shake6", "aes", "shake0.valid",
+                           "input.ready", "output.valid"}) {
+    analysers.try_emplace(name, sc_core::sc_gen_unique_name("analyser"), clocked.wire(name));
+  }
+  Job job = decaps(burst, GetParam());
+  job.recording.tracks = true;
+  const Outcome expected = run(burst, job);
+  const auto start = static_cast<Cycle>(sc_core::sc_time_stamp() / period_);
+  EXPECT_EQ(run(clocked, job).ss, expected.ss);
+
+  for (auto [name, intervals] : expected.tracks) {
+    if (analysers.count(name) == 0) continue;
+    for (Interval& each : intervals) each = {each.begin + start, each.end + start, 0};
+    EXPECT_TRUE(analysers.at(name).high == intervals) << name;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Clocked, ArrayWires,
+                         testing::Values("FrodoKEM-640-SHAKE", "FrodoKEM-640-AES"));
+
 INSTANTIATE_TEST_SUITE_P(
     Clocked, Wires,
     testing::Values(Wiring{"Shake",

@@ -233,6 +233,25 @@ TEST_F(Guards, ADeadlockAndThenAGoodRun) {
   }
 }
 
+TEST_F(Guards, AnArraysMistakesAreCaughtAtEveryResolution) {
+  const auto move = [](Plan& plan, const char* name) -> array::Move& {
+    return std::get<array::Move>(step_named(plan, name).task);
+  };
+  Accelerator cycle("array_cycle", array_with(2), Resolution::Cycle, {1, sc_core::SC_NS});
+  Accelerator burst("array_burst", array_with(2), Resolution::Burst, {1, sc_core::SC_NS});
+  for (Accelerator* accelerator : {&cycle, &burst}) {
+    const auto says = [&](const char* what, const std::function<void(Plan&)>& edit) {
+      EXPECT_NE(run(*accelerator, edit).find(what), std::string::npos) << what;
+    };
+    // The last slot of E has rows 4 to 7 of the last column.
+    says("never written, at element 5107",
+         [&](Plan& plan) { move(plan, "sample E").elements -= 4; });
+    says("register seed_a", [&](Plan& plan) { move(plan, "make seedA").to_seed_a = false; });
+    says("deadlock: 'make pkh'", [&](Plan& plan) { move(plan, "make pkh").squeezed_bytes = 0; });
+    says("no fault", {});
+  }
+}
+
 // A unit that learns only in cycle 3 that it could have acted in cycle 2.
 struct Latecomer {
   static const char* basename() { return "late"; }

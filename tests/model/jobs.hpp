@@ -23,6 +23,12 @@ inline Design design_with(int lanes, const Knobs& knobs = {}) {
   return design;
 }
 
+inline Design array_with(int cores) {
+  return design_with(32 * cores, {{"matrix.dataflow", word("array")},
+                                  {"shake.cores", number(cores)},
+                                  {"aes.cores", number(4)}});
+}
+
 inline Job keygen(const char* set = "FrodoKEM-640-SHAKE") {
   Job job;
   job.set = &find_parameter_set(set);

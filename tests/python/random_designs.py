@@ -26,7 +26,7 @@ def random_value(rng, knob):
     if knob.kind == "boolean":
         return not knob.default
     if knob.choices:
-        return rng.choice(knob.choices)
+        return rng.choice([each for each in knob.choices if each != "streamed"])
     if rng.random() < 0.1:
         return rng.choice([knob.minimum, knob.maximum])
     return knob.minimum + round((knob.maximum - knob.minimum + 1) ** rng.random()) - 1
@@ -53,4 +53,22 @@ def random_design(seed, fixed=None, most_cycles=None):
         if not most_cycles or all(
             each.cycles <= most_cycles for each in run_checked(design, set_name).values()
         ):
+            return design, set_name
+
+
+def random_array(seed, most_cycles=None):
+    """The same for the streaming array."""
+    rng = random.Random(seed)
+    while True:
+        set_name, cores = rng.choice(SETS), rng.randint(1, 8)
+        knobs = {
+            "shake.cores": cores,
+            "matrix.lanes": 8 * cores * rng.choice([1, 2, 4, 4]),
+            "matrix.multiplier": rng.choice(["dsp", "logic"]),
+            "shake.fold": rng.choice([1, 1, 1, 2, 4, 16]),
+            "aes.cores": rng.randint(1, 4),
+            "supports.parameter_sets": rng.choice(["all", [set_name, rng.choice(SETS)]]),
+        }
+        design = frodosim.load_design("array-t32", knobs)
+        if not most_cycles or run_checked(design, set_name)["decaps"].cycles <= most_cycles:
             return design, set_name

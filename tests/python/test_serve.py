@@ -96,10 +96,12 @@ def test_an_overload_begins_where_the_engines_are_always_busy():
         ("double", False, 4000),
         ("double", True, 4000),
         ("external", False, 1000),
+        ("streamed", False, 1000),
     ],
 )
 def test_real_data_and_a_replay_give_the_same_latencies(io, hold_keys, rate):
-    design = SLOW_BUS.replace({"memory.io": io})
+    array = {"matrix.dataflow": "array", "shake.cores": 2} if io == "streamed" else {}
+    design = SLOW_BUS.replace({"memory.io": io} | array)
     mix = {(SET, "encaps"): 3, (SET, "decaps"): 2, ("eFrodoKEM-976-AES", "keygen+decaps"): 1}
     replayed, real = (
         serve(design, rate, mix=mix, engines=3, requests=60, hold_keys=hold_keys, real_data=real)

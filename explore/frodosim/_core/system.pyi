@@ -20,7 +20,9 @@ class Register:
     fields: list[Field]
 
 def registers() -> list[Register]: ...
-def transfer_cycles(design: Design, parameter_set: str, operation: int, /) -> int: ...
+def transfer_cycles(
+    design: Design, parameter_set: str, operation: int, timing: Outcome | None, /
+) -> int: ...
 
 class RegisterAccess:
     """Consecutive reads that give the same answer are one of these."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from frodosim import _core, costs, equations
 from frodosim.design import Design
 from frodosim.errors import DesignError
-from frodosim.explain.limits import Bottleneck, limits
-from frodosim.explain.remedies import Changes, Remedies, spell
+from frodosim.explain.limits import Bottleneck, limits, remedies_for
+from frodosim.explain.remedies import Changes, spell
 from frodosim.explain.workload import own_sets
 from frodosim.rtl import is_buildable, obstacles
 from frodosim.simulation.checked import run_checked
@@ -54,7 +54,7 @@ def advise(
 ) -> Advice:
     now = Option("", {}, result.cycles, costs.estimate(design, technology))
     found = limits(design, parameter_set, result)
-    remedies = Remedies(design, parameter_set, result)
+    remedies = remedies_for(design, parameter_set, result)
 
     def helps(option: Option) -> bool:
         return option.time_ms < now.time_ms and (option.fits or not now.fits)

@@ -4,7 +4,7 @@ from frodosim.design import Design
 
 
 def masking_caveat(design: Design) -> str | None:
-    if not design["matrix.masked_decrypt"]:
+    if not design.in_effect["matrix.masked_decrypt"]:
         return None
     return (
         "Masking covers the product B′S only. Keccak, the sampler, decode and compare are not "

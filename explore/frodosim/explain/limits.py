@@ -10,6 +10,7 @@ from typing import NamedTuple
 from frodosim import _core
 from frodosim.design import Design, names
 from frodosim.design.knobs import toml_value
+from frodosim.explain.array_remedies import ArrayRemedies
 from frodosim.explain.remedies import Changes, Remedies, spell
 from frodosim.simulation.result import Result
 
@@ -49,7 +50,7 @@ def bottleneck_reason(
     design: Design, parameter_set: str | _core.ParameterSet, result: Result
 ) -> str:
     """Its reason alone, which is cheap enough for every point of a sweep."""
-    shares = _shares(Remedies(design, names.parameter_set(parameter_set), result), result)
+    shares = _shares(remedies_for(design, parameter_set, result), result)
     return max(shares, key=shares.__getitem__)
 
 
@@ -57,7 +58,7 @@ def limits(
     design: Design, parameter_set: str | _core.ParameterSet, result: Result
 ) -> list[Bottleneck]:
     """Everything that sets the pace of some of the run, the largest share first."""
-    remedies = Remedies(design, names.parameter_set(parameter_set), result)
+    remedies = remedies_for(design, parameter_set, result)
     calibrated = {note.knob for note in design.notes(parameter_set) if note.kind == "calibrated"}
     found = [
         Bottleneck(reason, cycles, *_explain(reason, cycles, remedies, result, calibrated))
@@ -67,7 +68,14 @@ def limits(
     return [_calibration_first(limit, design, calibrated) for limit in found]
 
 
-def _shares(remedies: Remedies, result: Result) -> dict[str, int]:
+def remedies_for(
+    design: Design, parameter_set: str | _core.ParameterSet, result: Result
+) -> Remedies | ArrayRemedies:
+    kind = ArrayRemedies if design["matrix.dataflow"] == "array" else Remedies
+    return kind(design, names.parameter_set(parameter_set), result)
+
+
+def _shares(remedies: Remedies | ArrayRemedies, result: Result) -> dict[str, int]:
     stalls, large = result.stalls, result.outcome.phase_mac_cycles["multiply_a"]
     own = {"multiplier": large, "row_gap": stalls["row_gap"], "result_port": stalls["result_port"]}
     side = "row_wait" if remedies.starved else max(own, key=own.__getitem__)
@@ -90,8 +98,14 @@ def _sampling_outlasts_product(design: Design, result: Result) -> bool:
 
 
 def _explain(
-    reason: str, cycles: int, remedies: Remedies, result: Result, calibrated: set[str]
+    reason: str,
+    cycles: int,
+    remedies: Remedies | ArrayRemedies,
+    result: Result,
+    calibrated: set[str],
 ) -> tuple[str, Changes]:
+    if isinstance(remedies, ArrayRemedies):
+        return remedies.explain(reason, cycles)
     busy = f"The multiplier is busy {result.utilization:.0%} of the time"
     at_once = f" ({remedies.makers} at once)" if remedies.makers > 1 else ""
     make, use = f"{remedies.make:,} cycles to make", f"{remedies.use:,} to use"

@@ -28,7 +28,7 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
         "mac_cycles": result.mac_cycles,
         "stalls": result.stalls,
         "utilization": result.utilization,
-        "transfer_cycles": transfer_cycles(design, parameter_set, result.operation),
+        "transfer_cycles": transfer_cycles(design, parameter_set, result.operation, result),
         "check": trial.check,
         "record": trial.record,
         "rejected": trial.rejected,

@@ -56,7 +56,9 @@ def _figures(
     results = run_checked(design, parameter_set, operations)
     cost = estimate(design, technology)
     cycles = fmean(result.cycles for result in results.values())
-    transfers = {name: transfer_cycles(design, parameter_set, name) for name in results}
+    transfers = {
+        name: transfer_cycles(design, parameter_set, name, r) for name, r in results.items()
+    }
     time_ms = cycles / cost.frequency_mhz / 1e3
     longest = max(results.values(), key=lambda result: result.cycles)
     return {

@@ -142,7 +142,7 @@ def _counts(design: Design, result: Result) -> list[Any]:
     return [
         bottleneck_reason(design, parameter_set, result),
         result.cycles,
-        transfer_cycles(design, parameter_set, result.operation),
+        transfer_cycles(design, parameter_set, result.operation, result),
         result.mac_cycles,
         result.outcome.row_make_cycles,
         result.outcome.row_use_cycles,

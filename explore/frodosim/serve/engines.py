@@ -67,7 +67,7 @@ class Engines:
             raise InputError(f"the bus is shared or private, not {quoted(bus)}.")
         self.design, self.kinds, self.bus, self.hold_keys = design, kinds, bus, bool(hold_keys)
         self.cycles_per_ms = 1000 * frequency_mhz
-        self.buffer_sets = 2 if design["memory.io"] == "double" else 1
+        self.buffer_sets = 2 if design.in_effect["memory.io"] == "double" else 1
 
         # With held keys each goes twice: to bring its key in, and then to use it.
         turns = 1 + self.hold_keys

@@ -20,7 +20,7 @@ OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
 
 def is_standard(design: Design) -> bool:
     """Whether the design makes A as the standard does, and so must give the known answers."""
-    return bool(design["generator.kind"] == "standard")
+    return bool(design["generator.kind"] == "standard" or design["matrix.dataflow"] == "array")
 
 
 def run_checked(

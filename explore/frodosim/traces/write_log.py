@@ -36,7 +36,8 @@ class Words(NamedTuple):
         lanes = np.arange(data.shape[1])
         state = np.broadcast_to(np.uint8(WRITTEN), data.shape)
         if (log["lanes"] < len(lanes)).any():
-            touched = (lanes >= first) & (lanes < first + log["lanes"][:, np.newaxis])
+            index, off_step = np.divmod(lanes - first, log["lane_step"][:, np.newaxis])
+            touched = (index >= 0) & (index < log["lanes"][:, np.newaxis]) & (off_step == 0)
             state = touched * np.uint8(WRITTEN)
         return cls(log["cycle"], log["address"], data, state)
 

@@ -190,3 +190,11 @@ def test_the_kit_does_not_replace_an_edited_file(cli, tmp_path):
     (tmp_path / "link.ld").write_text("mine")
     ran = cli("vp", "--copy-kit", tmp_path)
     assert (ran.status, (tmp_path / "link.ld").read_text()) == (2, "mine")
+
+
+def test_the_same_driver_runs_a_streamed_engine():
+    entropy = b"".join(b"".join(known_randomness(name)) for name in SETS)
+    streamed = vp.run("kem-all", design="array-t64", entropy=entropy)
+    assert streamed.exit_code == 0
+    for name, line in zip(SETS, streamed.output.splitlines(), strict=True):
+        assert run_checked("dls26-t64", name)["encaps"].ss.hex() in line

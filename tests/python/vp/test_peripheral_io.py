@@ -150,3 +150,72 @@ def test_what_a_design_lacks_starts_nothing(knobs, lacks, config):
     job.start(held_key=1)  # which means nothing to ENCAPS
     device.wait()
     assert job.is_right()
+
+
+@pytest.mark.parametrize("operation", RESULTS)
+@pytest.mark.parametrize(
+    ("name", "knobs"),
+    [
+        (SET, {}),
+        ("eFrodoKEM-976-SHAKE", {"bus.width_bits": 32, "bus.latency_cycles": 40}),
+        (SET, {"matrix.lanes": 16, "memory.io": "double"}),
+    ],
+)
+def test_a_streamed_engine_gives_the_right_bytes_and_its_counters_add_up(operation, name, knobs):
+    device = Peripheral(frodosim.load_design("array-t64", knobs))
+    job = Job(device, operation, name=name).start()
+    taken = device.wait()
+    assert (state(device), job.is_right()) == ((0, 1, "NONE"), True)
+    computed = run_checked(device.design, name, [operation])[operation].cycles
+    transfers = transfer_cycles(device.design, name, operation)
+    assert (device.read("COMPUTE_CYCLES"), device.read("TRANSFER_CYCLES")) == (computed, transfers)
+    assert taken == computed + transfers
+
+
+def test_a_streamed_engine_has_done_with_the_ciphertext_once_it_has_read_it():
+    device = Peripheral("array-t64")
+    job = Job(device, "decaps").start()
+    device.advance(2_000)
+    device.write_memory(job.at["CT"], bytes(9752))
+    device.wait()
+    assert job.is_right()
+
+
+def test_a_streamed_key_may_be_written_over_its_randomness():
+    device = Peripheral("array-t64")
+    job = Job(device, "keygen")
+    in_s = job.at["SK"] + 16 + 9616
+    device.write_memory(in_s, device.read_memory(job.at["RANDOM"], 64))
+    device.write("RANDOM_ADDR", in_s)
+    device.write("CONFIG", operation="keygen", set=SET)
+    device.write("PK_ADDR", job.at["PK"])
+    device.write("SK_ADDR", job.at["SK"])
+    device.write("COMMAND", start=1)
+    device.wait()
+    assert job.is_right()
+
+
+@pytest.mark.parametrize("operation", RESULTS)
+@pytest.mark.parametrize(
+    ("fault", "error"), [("dma-error", "DMA_READ"), ("dma-write-error", "DMA_WRITE")]
+)
+def test_faults_of_the_dma_strike_a_streamed_engine(operation, fault, error):
+    device = Peripheral("array-t64")
+    device.inject(fault)
+    job = Job(device, operation).start()
+    device.wait()
+    assert state(device) == (0, 0, error)
+    job.start()
+    device.wait()
+    assert job.is_right()
+
+
+def test_a_streamed_engine_holds_no_key_and_gives_no_secret_for_a_refused_one():
+    device = Peripheral("array-t64")
+    assert device.fields("CAPABILITIES")["LACKS"] == 0b1000
+    job = Job(device, "decaps").start(held_key=1)
+    assert state(device) == (0, 0, "UNSUPPORTED")
+    device.write_memory(job.at["SK"] + 16 + 9616, bytes([13, 0]))
+    job.start()
+    device.wait()
+    assert (state(device), device.read_memory(job.at["SS"], 16)) == ((0, 0, "BAD_KEY"), bytes(16))
