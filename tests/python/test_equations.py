@@ -78,7 +78,7 @@ def test_the_row_law_holds_on_both_sides_of_its_maximum(knobs):
         assert_exact(design.replace({"matrix.row_gap_cycles": gap}), SET)
 
 
-@pytest.mark.parametrize("preset", preset_names())
+@pytest.mark.parametrize("preset", [name for name in preset_names() if "array" not in name])
 @pytest.mark.parametrize(
     "set_name", [SET, pytest.param("eFrodoKEM-976-AES", marks=pytest.mark.full)]
 )

@@ -42,7 +42,10 @@ def devices(technology: StrPath | Technology) -> dict[str, Area]:
 
 def estimate(design: Design | StrPath, technology: Technology | StrPath) -> Cost:
     """The area, clock and power of a design."""
-    return _estimator(load_technology(technology)).estimate(load_design(design))
+    design = load_design(design)
+    if design["matrix.dataflow"] == "array":
+        raise InputError(f"{design.label}: no technology has prices for an array.")
+    return _estimator(load_technology(technology)).estimate(design)
 
 
 def own_rtl(design: Design | StrPath, technology: Technology | StrPath) -> Cost:

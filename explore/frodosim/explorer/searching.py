@@ -16,7 +16,8 @@ from pymoo.core.problem import Problem
 from pymoo.operators.crossover.ux import UniformCrossover
 from pymoo.operators.mutation.pm import PM
 
-from frodosim.design import load_design
+from frodosim.costs import estimate
+from frodosim.design import Design, load_design
 from frodosim.design.design_files import preset_names
 from frodosim.errors import InputError
 from frodosim.explorer.evaluation import conduct, evaluate
@@ -148,9 +149,19 @@ def _spaces(spec: Spec) -> list[tuple[Space, list[Setting]]]:
         for dataflow in values.get(DATAFLOW, [spec.base[DATAFLOW]]):
             space = Space(spec, values, dataflow, buildable)
             starts = [space.near(each.knobs) for each in known]
-            if any(map(space.mended, starts)):
+            if _is_priced(spec, known, dataflow) and any(map(space.mended, starts)):
                 spaces.append((space, starts))
     return spaces
+
+
+def _is_priced(spec: Spec, known: list[Design], dataflow: str) -> bool:
+    """The base's own dataflow is always tried, so that a refusal is heard."""
+    try:
+        if dataflow != spec.base[DATAFLOW]:
+            estimate(next(each for each in known if each[DATAFLOW] == dataflow), spec.technology)
+    except InputError:
+        return False
+    return True
 
 
 def _explore(trials: _Trials, spaces: list[tuple[Space, list[Setting]]], budget: int) -> None:
