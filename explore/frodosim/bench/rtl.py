@@ -6,7 +6,7 @@ from statistics import median
 
 from frodosim.bench.yardstick import Figure, timed
 from frodosim.errors import CheckError
-from frodosim.rtl import sources, verilator
+from frodosim.rtl import cases, sources, verilator
 from frodosim.simulation.accelerator import Accelerator
 
 _DESIGN = "ref-t16"
@@ -18,7 +18,7 @@ def speed_up() -> list[Figure]:
     """In processor time. Verilator's is without its build, and with no write log."""
     figures = []
     for name in _SETS:
-        trial = sources.known_trial(_DESIGN, name, "encaps", record=0)
+        trial = cases.known_trial(_DESIGN, name, "encaps", record=0)
         run = verilator.Run(
             verilator.build(sources.design_sources(trial.design), optimised=True), trial
         )

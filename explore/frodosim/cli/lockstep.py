@@ -6,7 +6,9 @@ from dataclasses import asdict
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_note, print_table, print_text
 from frodosim.design import DEFAULT_SET
+from frodosim.rtl.cases import CASES, KNOWN
 from frodosim.rtl.checking import check_trial
+from frodosim.rtl.comparison import Rules
 from frodosim.rtl.verdict import Difference, Verdict, Write
 from frodosim.simulation.drbg import RECORDS
 from frodosim.simulation.inputs import read_request
@@ -36,6 +38,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=0,
         help="take the inputs from known answer N (default: 0)",
     )
+    run.add_argument(
+        "--case",
+        metavar="CASE",
+        help=f"one of {', '.join(CASES)}; default: all that apply, or {KNOWN} for a log",
+    )
     for name in _FILES:
         run.add_argument(f"--{name}", metavar="FILE", help=f"your own {name}, raw or in hex")
 
@@ -61,9 +68,8 @@ def execute(args: argparse.Namespace) -> int:
         trial,
         args.log,
         rtl=args.rtl,
-        order_only=args.order_only,
-        ignore=args.ignore,
-        mod_q=args.mod_q,
+        rules=Rules(args.order_only, tuple(args.ignore), args.mod_q),
+        case=args.case,
         announce=print_note,
     )
     if args.json:
@@ -71,6 +77,8 @@ def execute(args: argparse.Namespace) -> int:
         return 0 if verdict.agrees else 1
     print_heading(trial.title)
     if verdict.first_difference:
+        if verdict.case in CASES.keys() - {KNOWN}:
+            print_text(f"The input is {CASES[verdict.case]} (--case {verdict.case}).")
         _print_difference(verdict, verdict.first_difference)
     else:
         _print_agreement(verdict)
@@ -95,6 +103,9 @@ def _print_agreement(verdict: Verdict) -> None:
         print_text(f"{writes}, to the cycle. The model takes {verdict.model_cycles:,} cycles.")
     else:
         print_text(f"{writes}, and on the total of {verdict.model_cycles:,} cycles.")
+    if further := verdict.agreeing_cases[1:]:
+        print_text(f"They also agree on {'; '.join(CASES[case] for case in further)}.")
+    print_text(f"Not checked: {'; '.join(verdict.unchecked)}.")
 
 
 def _print_difference(verdict: Verdict, found: Difference) -> None:

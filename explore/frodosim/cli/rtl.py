@@ -6,7 +6,8 @@ import shlex
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text, printable
 from frodosim.design import DEFAULT_SET
-from frodosim.rtl.sources import FILE_LIST, TESTBENCH_LIST, write_rtl
+from frodosim.rtl.cases import CASES, KNOWN
+from frodosim.rtl.export import FILE_LIST, TESTBENCH_LIST, write_rtl
 from frodosim.simulation.drbg import RECORDS
 
 
@@ -28,21 +29,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=0,
         help="which known answer (default: 0)",
     )
+    vectors.add_argument(
+        "--case", choices=CASES, default=KNOWN, help="that answer, or a directed case with its keys"
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
     design = design_from(args)
     rtl = write_rtl(
-        design, args.out, args.parameter_set, args.operation, args.record, force=args.force
+        design,
+        args.out,
+        args.parameter_set,
+        args.operation,
+        args.record,
+        force=args.force,
+        case=args.case,
     )
     if args.json:
         print_json({"design": design.label} | rtl._asdict())
         return 0
     print_heading(f"{design.label} is in {rtl.folder}")
+    inputs = f"known answer {args.record}" if args.case == KNOWN else CASES[args.case]
     contents = [
         (FILE_LIST, f"the {len(rtl.files)} files to synthesise; the top is {rtl.top}"),
         (TESTBENCH_LIST, f"those and the testbench; its top is {rtl.testbench}"),
-        ("vectors/", f"the inputs and expected outputs of known answer {args.record}"),
+        ("vectors/", f"the inputs and expected outputs of {inputs}"),
     ]
     print_table(["", ""], contents, "  ")
     print_text("\nTo run the testbench:")

@@ -5,7 +5,7 @@ from typing import Any
 
 from frodosim.rtl.buildable import is_buildable, nearest_buildable, obstacles, refusal
 from frodosim.rtl.checking import lockstep
-from frodosim.rtl.sources import write_rtl
+from frodosim.rtl.export import write_rtl
 
 __all__ = ["is_buildable", "lockstep", "nearest_buildable", "obstacles", "refusal", "write_rtl"]
 

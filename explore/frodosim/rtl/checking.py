@@ -1,17 +1,23 @@
 """Lock-step: one operation on the model and on RTL, compared write by write."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
 
 from frodosim.design import DEFAULT_SET, Design
 from frodosim.design.names import one_or_many
 from frodosim.errors import CheckError, InputError
 from frodosim.files import StrPath
+from frodosim.files.arguments import as_path
 from frodosim.rtl import verilator
-from frodosim.rtl.comparison import Comparison
+from frodosim.rtl.cases import KNOWN, TAILS, case_trial, cases_of, known_trial
+from frodosim.rtl.comparison import Comparison, Rules
 from frodosim.rtl.log_reader import read_log, read_plain
-from frodosim.rtl.sources import design_sources, folder_sources, known_trial
+from frodosim.rtl.sources import dataflow_of, design_sources
 from frodosim.rtl.verdict import Verdict
 from frodosim.simulation.trial import Trial
+
+OWN_INPUTS = "own_inputs"  # in place of a case's name
 
 
 def lockstep(
@@ -25,15 +31,18 @@ def lockstep(
     order_only: bool = False,
     ignore: Iterable[str] = (),
     mod_q: bool = False,
+    case: str | None = None,
 ) -> Verdict:
     """Holds a write log against the model's run on known answer number `record`.
 
-    With no `log`, Verilator runs the reference RTL, or the copy of it in the folder `rtl`.
+    With no `log`, Verilator runs the reference RTL, or the copy of it in the folder `rtl`, on that
+    answer and then on the directed cases. `case` picks one of them, for the RTL or for a log.
     `order_only` compares each memory's writes in order and not in time. `ignore` names memories to
     leave out, and `mod_q` compares only the bits of a lane that are below q.
     """
     trial = known_trial(design, parameter_set, operation, record)
-    return check_trial(trial, log, rtl=rtl, order_only=order_only, ignore=ignore, mod_q=mod_q)
+    rules = Rules(order_only, tuple(one_or_many(ignore)) if ignore else (), mod_q)
+    return check_trial(trial, log, rtl=rtl, rules=rules, case=case)
 
 
 def check_trial(
@@ -41,22 +50,39 @@ def check_trial(
     log: StrPath | None = None,
     *,
     rtl: StrPath | None = None,
-    order_only: bool = False,
-    ignore: Iterable[str] = (),
-    mod_q: bool = False,
+    rules: Rules | None = None,
+    case: str | None = None,
     announce: Callable[[str], object] = len,
 ) -> Verdict:
-    """As `lockstep`, on any inputs."""
+    """As `lockstep`, on any inputs. It stops at the first case that differs."""
     if log is not None and rtl is not None:
         raise InputError("give a log or a folder of RTL to run, not both.")
-    ignored = [name.strip().lower() for name in one_or_many(ignore)] if ignore else []
-    comparison = Comparison(trial, order_only=order_only, ignore=ignored, mod_q=mod_q)
-    if log is not None:
-        comparison.add(read_log(log, comparison.lanes, comparison.notes))
-        return comparison.verdict()
+    trials = _trials(trial, case, every_case=log is None)
+    if log is None:
+        sources = design_sources(trial.design) if rtl is None else as_path(rtl)
+        program = verilator.build(sources, announce, testbench=dataflow_of(trial.design).testbench)
 
-    sources = design_sources(trial.design) if rtl is None else folder_sources(rtl)
-    run = verilator.Run(verilator.build(sources, announce), trial)
+    verdicts: dict[str, Verdict] = {}
+    for name, each in trials.items():
+        if log is None:
+            verdict = check_program(program, each, rules)
+        else:
+            comparison = Comparison(each, rules or Rules())
+            comparison.add(read_log(log, comparison.lanes, comparison.notes, comparison.messages))
+            verdict = comparison.verdict()
+        if not verdict.agrees:
+            return replace(verdict, case=name, agreeing_cases=list(verdicts))
+        verdicts[name] = verdict
+    name, first = next(iter(verdicts.items()))
+    unchecked = first.unchecked + _not_reached(trials)
+    return replace(first, case=name, agreeing_cases=list(verdicts), unchecked=unchecked)
+
+
+def check_program(
+    program: Path, trial: Trial, rules: Rules | None = None, plusargs: Iterable[str] = ()
+) -> Verdict:
+    """One run of a testbench that Verilator has built."""
+    comparison, run = Comparison(trial, rules or Rules()), verilator.Run(program, trial, *plusargs)
     unread = None
     with run.log() as stream:
         try:
@@ -66,4 +92,27 @@ def check_trial(
     if unread:
         said = f" The testbench says: {run.failure}" if run.failure else ""
         raise CheckError(f"{trial.title}: {unread}{said}")
-    return comparison.verdict(run.failure)
+    return comparison.verdict(self_checking=True, failure=run.failure)
+
+
+def _trials(trial: Trial, case: str | None, *, every_case: bool) -> dict[str, Trial]:
+    if trial.given:
+        if case is not None:
+            raise InputError("give a case or your own inputs, not both.")
+        return {OWN_INPUTS: trial}
+    usual = cases_of(trial.result.operation) if every_case else [KNOWN]
+    chosen = usual if case is None else [case.strip().lower().replace("-", "_")]
+    return {name: case_trial(trial, name) for name in chosen}
+
+
+def _not_reached(trials: dict[str, Trial]) -> list[str]:
+    """What none of these inputs could have shown."""
+    decapsulations = [each for each in trials.values() if each.result.operation == "decaps"]
+    rejected = {each.rejected for each in decapsulations}
+    gaps = {
+        "the rejection of a damaged ciphertext": True not in rejected,
+        "the acceptance of a valid ciphertext": rejected == {True},
+        "the sampler's rarest values": TAILS not in trials,
+        "the other operations and parameter sets": True,
+    }
+    return [gap for gap, is_open in gaps.items() if is_open]

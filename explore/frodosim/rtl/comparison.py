@@ -1,13 +1,17 @@
 """Holds a whole write log against the model's run, and puts the first difference into words."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from frodosim.errors import InputError
+from frodosim.errors import InputError, quoted, suggest
 from frodosim.rtl.log_reader import Batch, Rows
+from frodosim.rtl.marks import Marks
 from frodosim.rtl.matching import Matcher, Mismatch
+from frodosim.rtl.messages import Messages
+from frodosim.rtl.results import RESULT_LANES, RESULTS, WrongResult, expected_results, wrong_result
 from frodosim.rtl.verdict import Difference, Verdict, Write
 from frodosim.simulation.trial import Trial
 from frodosim.traces.write_log import hex_words, model_writes
@@ -15,27 +19,40 @@ from frodosim.traces.write_log import hex_words, model_writes
 _WRITES_BEFORE = 4
 
 
+class Rules(NamedTuple):
+    """What is left out of a comparison: the cycles, some memories, or the bits above q."""
+
+    order_only: bool = False
+    ignore: tuple[str, ...] = ()
+    mod_q: bool = False
+
+
 class Comparison:
     """Read the log with words of `lanes`, `add` its batches, and ask for the `verdict`."""
 
-    def __init__(
-        self, trial: Trial, *, order_only: bool, ignore: Collection[str], mod_q: bool
-    ) -> None:
-        self._trial, self._order_only = trial, order_only
-        self._model = {m: words for m, words in model_writes(trial).items() if m not in ignore}
+    def __init__(self, trial: Trial, rules: Rules) -> None:
+        self._trial, self._order_only = trial, rules.order_only
+        self._ignored = list(dict.fromkeys(name.strip().lower() for name in rules.ignore))
+        memories = model_writes(trial)
+        self._names = [*memories, *RESULTS]
+        self._model = {m: words for m, words in memories.items() if m not in self._ignored}
         if not any(len(words.cycle) for words in self._model.values()):
             raise InputError(
                 "every memory that is written is ignored, so nothing would be checked."
             )
-        mask = (1 << (trial.parameter_set.log_q if mod_q else 16)) - 1
+        self._bits = trial.parameter_set.log_q if rules.mod_q else 16
         self._matchers = {
-            memory: Matcher(words, order_only=order_only, mask=mask)
+            memory: Matcher(words, order_only=rules.order_only, mask=(1 << self._bits) - 1)
             for memory, words in self._model.items()
         }
-        self._start: int | None = None
-        self._done: int | None = None
-        self.lanes = {m: w.data.shape[1] for m, w in self._model.items()} | dict.fromkeys(ignore, 0)
-        self.notes = [f"Not compared: {', '.join(ignore)}."] if ignore else []
+        self._results = {n: v for n, v in expected_results(trial).items() if n not in self._ignored}
+        self._wrong_result: WrongResult | None = None
+        self._marks = Marks()
+        self._logged: set[str] = set()
+        self.lanes = {memory: words.data.shape[1] for memory, words in self._model.items()}
+        self.lanes |= dict.fromkeys(RESULTS, RESULT_LANES) | dict.fromkeys(self._ignored, 0)
+        self.notes: list[str] = []
+        self.messages = Messages()
 
     def add(self, batches: Iterable[Batch]) -> None:
         """A bad line is refused, unless the rows before it already differ."""
@@ -53,37 +70,79 @@ class Comparison:
                 raise failure
             self.notes.append(f"The log was read only in part: {failure}")
 
-    def verdict(self, testbench_failure: str | None = None) -> Verdict:
+    def verdict(self, *, self_checking: bool = False, failure: str | None = None) -> Verdict:
+        """A `self_checking` testbench has checked the outputs, and `failure` is what it said."""
+        self._check_ignored()
         trial = self._trial
-        difference = self._first_write() or self._ending()
-        if testbench_failure and not difference:
-            text = f"Every write agrees, but the testbench fails: {testbench_failure}"
-            difference = self._at("testbench", text, trial.result.cycles - 1)
-        elif testbench_failure:
-            self.notes.append(f"The testbench says: {testbench_failure}")
-        if not difference and self._done is None and not self._order_only:
-            self.notes.append("The log has no `done` row, so the total was not compared.")
+        line, said = self.messages.failure or (None, failure)
+        difference = self._first_write() or self._result() or self._ending()
+        if said and not difference:
+            what = (
+                "the shared secret is wrong" if "outputs/ss.hex" in said else "the testbench fails"
+            )
+            text = f"Every write agrees, but {what}: {said}"
+            difference = replace(self._at("testbench", text, trial.result.cycles - 1), line=line)
+        elif said:
+            self.notes.append(f"The testbench says: {said}")
+        if count := self.messages.count:
+            self.notes.append(f"Lines passed over as a simulator's messages: {count:,}.")
         return Verdict(
             trial.design.label,
             trial.parameter_set.name,
             trial.result.operation,
             self._order_only,
             trial.result.cycles,
-            self._done,
+            self._marks.total,
             sum(matcher.matched for matcher in self._matchers.values()),
             difference,
             self.notes,
+            self._unchecked(self_checking),
         )
 
     def _add(self, batch: Batch) -> None:
-        if "start" in batch and self._start is None:
-            self._start = int(batch["start"].cycle[0])
-        for memory, logged in batch.items():
-            rows = logged._replace(cycle=logged.cycle - (self._start or 0))
-            if memory == "done" and self._done is None:
-                self._done = int(rows.cycle[0])
-            elif memory in self._matchers:
-                self._matchers[memory].add(rows)
+        self._logged |= batch.keys()
+        self._marks.add(batch)
+        for name, logged in batch.items():
+            if name in self._matchers:
+                rows = logged._replace(cycle=logged.cycle - (self._marks.start or 0))
+                if self._order_only:  # otherwise each cycle is held against the model's
+                    self._marks.check_order(name, rows)
+                self._matchers[name].add(rows)
+            elif name in self._results and not self._wrong_result:
+                self._wrong_result = wrong_result(name, self._results[name], logged)
+
+    def _check_ignored(self) -> None:
+        for name in self._ignored:
+            if name not in (*self._names, *self._logged):
+                neither = f"neither the design nor the log has a memory {quoted(name)} to ignore."
+                if hint := suggest(name, self._names):
+                    raise InputError(neither + hint)
+                self.notes.append(f"N{neither[1:]}")
+
+    def _unchecked(self, self_checking: bool) -> list[str]:
+        gaps = [f"{name}, which is ignored" for name in self._ignored if name in self._names]
+        if self._bits < 16:
+            gaps.append("bit 15 of each lane")
+        if self._order_only:
+            gaps.append("the cycle of each write, and the total")
+        elif self._marks.total is None:
+            gaps.append("the total, since the log has no `done` row")
+        absent = [name for name in self._results if name not in self._logged and not self_checking]
+        return gaps + [f"{RESULTS[name]}, since the log has no `{name}` row" for name in absent]
+
+    def _result(self) -> Difference | None:
+        if not (wrong := self._wrong_result):
+            return None
+        text = (
+            f"Every write agrees, but {RESULTS[wrong.name]} should be {wrong.expected}, "
+            f"and is {wrong.got}."
+        )
+        if self._trial.rejected:
+            text += " The ciphertext is invalid: does the RTL reject it?"
+        found = self._at("result", text, self._trial.result.cycles - 1)
+        return replace(
+            found, memory=wrong.name, expected=wrong.expected, got=wrong.got, line=wrong.line
+        )
 
     def _first_write(self) -> Difference | None:
         found = [(memory, m.mismatch) for memory, m in self._matchers.items() if m.mismatch]
@@ -123,7 +182,8 @@ class Comparison:
         if mismatch.kind == "address":
             return f"The RTL writes {write.memory}[{theirs.address}] in place of {word}."
         if mismatch.kind == "extra":
-            return f"The RTL writes {word}, and the model does not."
+            unknown = " Its write enable or its data are X or Z." * ("?" in theirs.data)
+            return f"The RTL writes {word}, and the model does not.{unknown}"
         if self._order_only:
             return f"The write of {word} comes after one that it should come before."
         apart = abs(theirs.cycle - write.cycle)
@@ -148,6 +208,8 @@ class Comparison:
         return ""
 
     def _why_wrong(self, expected: str, got: str, memory: str) -> str:
+        if "?" in got:
+            return " Its write enable or its data are X or Z."
         flipped = 0 if "x" in got else int(expected, 16) ^ int(got, 16)
         if flipped >> self._trial.parameter_set.log_q and flipped == 1 << 15:
             return " Only bit 15 differs, which is above q. If your RTL drops it, use --mod-q."
@@ -158,16 +220,24 @@ class Comparison:
         return ""
 
     def _ending(self) -> Difference | None:
-        total = self._trial.result.cycles
-        if self._done is None and self._start is not None:
+        total, marks = self._trial.result.cycles, self._marks
+        if marks.total is None and marks.start is not None:
             text = "Every write agrees, but the log has a `start` row and no `done` row."
             return self._at(
                 "unfinished", f"{text} Was it cut short, or did the RTL hang?", total - 1
             )
-        if self._done in (None, total) or self._order_only:
+        if marks.total is None:
             return None
-        text = f"Every write agrees, but the RTL takes {self._done:,} cycles, not {total:,}."
-        return self._at("total", text, min(total, self._done or 0))
+        if not self._order_only and marks.total != total:
+            text = f"Every write agrees, but the RTL takes {marks.total:,} cycles, not {total:,}."
+            return self._at("total", text, min(total, marks.total))
+        if marks.total <= marks.last_write:
+            text = (
+                f"Every write agrees, but the RTL is done after {marks.total:,} cycles, "
+                f"and still writes in cycle {marks.last_write:,}."
+            )
+            return self._at("total", text, total - 1)
+        return None
 
     def _at(self, kind: str, text: str, cycle: int) -> Difference:
         spans = self._trial.result.outcome.phase_spans
@@ -185,8 +255,8 @@ class Comparison:
 
 
 def _logged_write(memory: str, row: Rows) -> Write:
-    lanes = zip(row.data[0, ::-1].tolist(), row.unknown[0, ::-1].tolist(), strict=True)
-    data = "".join("xxxx" if unknown else f"{value:04x}" for value, unknown in lanes)
+    lanes = zip(*(each[0, ::-1] for each in (row.data, row.unknown, row.spoiled)), strict=True)
+    data = "".join("????" if spoiled else "xxxx" if x else f"{v:04x}" for v, x, spoiled in lanes)
     return Write(int(row.cycle[0]), memory, int(row.address[0]), data)
 
 

@@ -6,6 +6,7 @@ form goes through the general table reader.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
@@ -15,7 +16,10 @@ from numpy.typing import NDArray
 from frodosim.errors import InputError, located, quoted, suggest
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_path
-from frodosim.files.tables import open_table, parse_count
+from frodosim.files.reading import stream_lines
+from frodosim.files.table_rows import TableReader
+from frodosim.files.tables import parse_count
+from frodosim.rtl.messages import Messages, memory_name
 from frodosim.traces.write_log import COLUMNS
 
 MARKS = ("start", "done")  # in place of a memory's name: the operation's first cycle, and its end
@@ -24,8 +28,10 @@ _HEADER = ",".join(COLUMNS).encode() + b"\n"
 _BATCH_BYTES = 1 << 20
 _BATCH_ROWS = 8192
 _LAST_NUMBER = 10**18
-_PLAIN_ROWS = re.compile(rb"(?:\d{1,18}+,(?:\w++,\d{1,18}+,(?!0x)[\da-fx]++|(?:start|done),,)\n)*+")
-_HEX = re.compile(r"(?:0x|\d*'h|')?([\da-fxz]+)")
+_PLAIN_ROWS = re.compile(
+    rb"(?:\d{1,18}+,(?:\w++,\d{1,18}+,(?!0x)[\da-fx?]++|(?:start|done),,)\n)*+"
+)
+_HEX = re.compile(r"(?:0x|\d*'h|')?([\da-fxz?]+)")
 
 
 class Rows(NamedTuple):
@@ -35,7 +41,8 @@ class Rows(NamedTuple):
     cycle: NDArray[np.int64]
     address: NDArray[np.int64]
     data: NDArray[np.uint16]  # rows × lanes
-    unknown: NDArray[np.bool_]  # rows × lanes: the lane has an x or a z
+    unknown: NDArray[np.bool_]  # rows × lanes: the lane has an x, a z or a ?
+    spoiled: NDArray[np.bool_]  # rows × lanes: a ?, for a lane that may not have kept its value
 
     def take(self, rows: slice | NDArray[np.int64]) -> "Rows":
         columns: list[Any] = list(self)
@@ -51,7 +58,7 @@ Batch = dict[str, Rows]  # by memory or mark
 Lanes = Mapping[str, int]  # of each memory's word; 0 for a memory that is passed over
 
 
-def read_log(path: StrPath, lanes: Lanes, notes: list[str]) -> Iterator[Batch]:
+def read_log(path: StrPath, lanes: Lanes, notes: list[str], messages: Messages) -> Iterator[Batch]:
     """The log's rows. Those before a bad line are given before it is refused."""
     read = 0
     if as_path(path).is_file():  # a pipe cannot be read twice
@@ -63,7 +70,7 @@ def read_log(path: StrPath, lanes: Lanes, notes: list[str]) -> Iterator[Batch]:
             return
         except (InputError, OSError):
             pass  # the general reader takes over, or names the cause
-    yield from _read_any(path, lanes, notes, after=read)
+    yield from _read_any(path, lanes, notes, messages, after=read)
 
 
 def read_plain(file: BinaryIO, lanes: Lanes) -> Iterator[Batch]:
@@ -83,16 +90,15 @@ def read_plain(file: BinaryIO, lanes: Lanes) -> Iterator[Batch]:
             raise InputError(f"line {line} of the write log is not a whole row.")
 
 
-def _read_any(path: StrPath, lanes: Lanes, notes: list[str], after: int) -> Iterator[Batch]:
+def _read_any(
+    path: StrPath, lanes: Lanes, notes: list[str], messages: Messages, after: int
+) -> Iterator[Batch]:
     rows: list[tuple[int, int, str, int, str]] = []
-    messages = 0
     try:
-        with open_table(path, COLUMNS) as table:
+        with closing(stream_lines(path)) as lines:
+            table = TableReader(messages.blanked(lines, {*lanes, *MARKS}), COLUMNS, path)
             for line, cells in table.rows:
                 if line <= after:
-                    continue
-                if _is_message(cells, lanes):
-                    messages += 1
                     continue
                 with located(f"{path}, line {line}"):
                     rows.append((line, *_row(cells, lanes)))
@@ -104,22 +110,10 @@ def _read_any(path: StrPath, lanes: Lanes, notes: list[str], after: int) -> Iter
         yield _batch_of(rows, lanes)
         raise
     yield _batch_of(rows, lanes)
-    if messages:
-        notes.append(f"Lines passed over as a simulator's messages: {messages:,}.")
-
-
-def _is_message(cells: Mapping[str, str], lanes: Lanes) -> bool:
-    """Whether a line has neither a cycle nor a memory, like `VCD info: dumpfile opened`."""
-    return not cells["cycle"][:1].isdigit() and _name(cells["memory"]) not in (*lanes, *MARKS)
-
-
-def _name(cell: str) -> str:
-    """Without any hierarchy before it, or the zeros with which Verilog pads a string."""
-    return cell.lower().rpartition(".")[2].strip("\0 ")
 
 
 def _row(cells: Mapping[str, str], lanes: Lanes) -> tuple[int, str, int, str]:
-    memory = _name(cells["memory"])
+    memory = memory_name(cells["memory"])
     if memory in MARKS or lanes.get(memory) == 0:
         return _number(cells["cycle"]), memory, 0, ""
     if empty := [column for column in COLUMNS if not cells[column]]:
@@ -195,11 +189,15 @@ def _batch(
 
 def _words(
     cells: Iterable[str], count: int, lanes: int, memory: str
-) -> tuple[NDArray[np.uint16], NDArray[np.bool_]]:
+) -> tuple[NDArray[np.uint16], NDArray[np.bool_], NDArray[np.bool_]]:
     words = list(cells) if lanes else []
     if set(map(len, words)) != {4 * lanes}:
         words = [_fitted(word, lanes, memory) for word in words]
     text = "".join(words)
-    data = np.frombuffer(bytes.fromhex(text.replace("x", "0")), ">u2").astype(np.uint16)
-    unknown = (np.frombuffer(text.encode(), np.uint8) == ord("x")).view(np.uint32) != 0
-    return data.reshape(count, lanes)[:, ::-1], unknown.reshape(count, lanes)[:, ::-1]
+    known = bytes.fromhex(text.replace("x", "0").replace("?", "0"))
+    data = np.frombuffer(known, ">u2").astype(np.uint16).reshape(count, lanes)[:, ::-1]
+    digits = np.frombuffer(text.encode(), np.uint8)
+    left_alone, spoiled = (
+        ((digits == ord(mark)).view(np.uint32) != 0).reshape(count, lanes)[:, ::-1] for mark in "x?"
+    )
+    return data, left_alone | spoiled, spoiled

@@ -79,7 +79,9 @@ class Matcher:
         state = self._model.lane_state[expected]
         differs = (rows.data ^ self._model.data[expected]) & self._mask != 0
         wrong: NDArray[np.bool_] = np.where(
-            rows.unknown, state == WRITTEN, differs & (state >= KEPT)
+            rows.unknown & ~rows.spoiled,
+            state == WRITTEN,
+            (differs | rows.spoiled) & (state >= KEPT),
         )
         return wrong
 

@@ -15,8 +15,8 @@ class Write(NamedTuple):
 class Difference:
     """The first place where the RTL leaves the model.
 
-    `kind` is data, address, late, early, missing or extra for a write. Otherwise it is total (the
-    cycle count), unfinished (the log has no end) or testbench (its own check failed).
+    `kind` is data, address, late, early, missing or extra for a write. Otherwise it is result (in a
+    register), total (the cycle count), unfinished (the log has no end) or testbench (it failed).
     `expected` and `got` are what each side writes in `cycle`, in hex: the lane if there is one,
     else the word, and None for no write.
     """
@@ -47,6 +47,9 @@ class Verdict:
     writes: int  # that agree, before each memory's first difference
     first_difference: Difference | None
     notes: list[str]
+    unchecked: list[str] = field(default_factory=list)  # what an agreement does not cover
+    case: str = ""  # of the figures above: the one that differs, or else the first
+    agreeing_cases: list[str] = field(default_factory=list)
 
     @property
     def agrees(self) -> bool:

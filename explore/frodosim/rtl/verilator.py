@@ -7,15 +7,16 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import BinaryIO
 
 from frodosim.errors import InputError
-from frodosim.rtl.sources import TESTBENCH, Texts, plusargs, vectors, write_texts
+from frodosim.rtl.export import TESTBENCH_LIST
+from frodosim.rtl.sources import DATAFLOWS, Texts, plusargs, vectors, write_texts
 from frodosim.rtl.tools import cache_path, find_program, first_errors, version_of
 from frodosim.simulation.trial import Trial
 
-_OPTIONS = ("--binary", "--top-module", TESTBENCH, "-Wno-fatal", "-o", "testbench")
+_OPTIONS = ("--binary", "-Wno-fatal", "-o", "testbench")
 # Loops stay rolled up. The DFG pass would turn a lane-by-lane assignment into a long concatenation.
 _QUICK_BUILD = (
     *("--unroll-count", "15", "-fno-dfg"),
@@ -28,29 +29,39 @@ _RANDOM_START = ("+verilator+rand+reset+2", "+verilator+seed+1")
 
 
 def version() -> str:
-    return version_of(find_program("verilator", "verilator"), "--version")
+    found = version_of(find_program("verilator", "verilator"), "--version")
+    if re.match(r"Verilator [0-4]\.", found):
+        raise InputError(f"this needs Verilator 5 or later, and finds {found}.")
+    return found
 
 
 def build(
-    sources: Texts, announce: Callable[[str], object] = len, *, optimised: bool = False
+    sources: Texts | Path,
+    announce: Callable[[str], object] = len,
+    *,
+    testbench: str = DATAFLOWS["rows"].testbench,
+    optimised: bool = False,
 ) -> Path:
-    """The testbench as a program. `announce` is told when that is not already in the cache."""
-    options = *_OPTIONS, *(_QUICK_RUN if optimised else _QUICK_BUILD)
-    program = cache_path("verilator", version(), options, list(sources.items()))
+    """The module `testbench` as a program, from these texts or from a folder of `write_rtl`.
+
+    `announce` is told when that is not already in the cache.
+    """
+    options = *_OPTIONS, "--top-module", testbench, *(_QUICK_RUN if optimised else _QUICK_BUILD)
+    tool, text = version(), _preprocessed(sources)
+    program = cache_path("verilator", tool, options, text)
     if program.exists():
         return program
+    find_program("make", "make")
     announce("Building the RTL with Verilator. The build is kept for next time.")
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or "0"  # 0 is one for each core
-    with TemporaryDirectory(prefix="frodosim-") as folder:  # make takes no path with a space
-        write_texts(Path(folder), sources)
-        command = ["verilator", *options, "-j", jobs, *sources]
+    with TemporaryDirectory(prefix="frodosim-", dir=_place_for_make(program.parent)) as folder:
+        write_texts(Path(folder), {"sources.sv": text})
+        command = ["verilator", *options, "-j", jobs, "sources.sv"]
         if jobs == "1":  # as one file, which reads Verilator's headers once
             command += ["-MAKEFLAGS", "VM_PARALLEL_BUILDS=0"]
         if shutil.which("ccache"):  # Verilator's own library is the same in every build
             command += ["-MAKEFLAGS", "OBJCACHE=ccache"]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise InputError(f"Verilator cannot build the RTL:\n{first_errors(done.stderr)}")
+        _verilate(command, Path(folder), TMPDIR=folder)
         with TemporaryDirectory(dir=program.parent) as beside:
             draft = Path(beside, "testbench")
             draft.write_bytes(Path(folder, "obj_dir", "testbench").read_bytes())
@@ -59,11 +70,45 @@ def build(
     return program
 
 
+def _preprocessed(sources: Texts | Path) -> str:
+    """One text, with all that is included. It is all that a build reads, so none can be stale."""
+    command = ["verilator", "-E", "--relative-includes"]
+    if isinstance(sources, Path):
+        if not (sources / TESTBENCH_LIST).is_file():
+            raise InputError(
+                f"{sources} has no {TESTBENCH_LIST}. Make the folder with `frodosim rtl`."
+            )
+        return _verilate([*command, "-f", TESTBENCH_LIST], sources)
+    with TemporaryDirectory(prefix="frodosim-") as folder:
+        write_texts(Path(folder), sources)
+        return _verilate([*command, *sources], Path(folder))
+
+
+def _verilate(command: list[str], folder: Path, **environment: str) -> str:
+    env = os.environ | environment
+    done = subprocess.run(
+        command, cwd=folder, env=env, capture_output=True, errors="replace", check=False
+    )
+    if done.returncode:
+        # After a failed make, Verilator adds its own whole command line.
+        errors = re.sub(r"(?m)^%Error: (Command Failed|make -C) .*", "", done.stderr)
+        raise InputError(f"Verilator cannot build the RTL:\n{first_errors(errors)}")
+    return done.stdout
+
+
+def _place_for_make(cache: Path) -> Path:
+    """Verilator's makefiles take no path with a space."""
+    for place in (Path(gettempdir()).resolve(), cache.resolve()):
+        if not re.search(r"\s", str(place)):
+            return place
+    raise InputError("Verilator cannot build in a path with a space: set TMPDIR to one without.")
+
+
 class Run:
     """One run of the testbench. Once it is over, `failure` is what its own check said, or None."""
 
-    def __init__(self, program: Path, trial: Trial) -> None:
-        self._command = [str(program), *plusargs(trial, "."), *_RANDOM_START]
+    def __init__(self, program: Path, trial: Trial, *more_plusargs: str) -> None:
+        self._command = [str(program), *plusargs(trial, "."), *more_plusargs, *_RANDOM_START]
         self._vectors = vectors(trial)
         self.failure: str | None = None
 

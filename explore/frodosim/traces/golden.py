@@ -126,18 +126,14 @@ def _contents(trial: Trial, outcome: _core.Outcome) -> Iterator[tuple[Entry, Wor
     for number, snapshot in enumerate(outcome.snapshots):
         contents = snapshot.memories
         for memory in memories:
-            words = _in_words(np.array(contents[memory.name], np.int32), _elements(memory, lanes))
+            words = _in_words(
+                np.array(contents[memory.name], np.int32), memory.word_elements(lanes)
+            )
             if len(words):
                 path = f"{number:02}_{snapshot.phase}/{memory.name}.hex"
                 entry = {"path": path, "kind": "memory", "name": memory.name}
                 when = {"phase": snapshot.phase, "cycle": snapshot.cycle, "depth": memory.depth}
                 yield entry | when, words, _ELEMENT_BITS
-
-
-def _elements(memory: _core.Memory, lanes: int) -> int:
-    """In a word. Those of the keys, the ciphertext and E'' do not follow the lanes in use."""
-    fixed = memory.role == "io" or memory.name == "e_double_prime"
-    return memory.width_bits // memory.element_bits if fixed else lanes
 
 
 def _in_words(elements: NDArray[np.int32], word: int) -> Words:

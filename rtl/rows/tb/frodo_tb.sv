@@ -5,6 +5,9 @@
 // DIR/inputs and DIR/outputs hold the standard's byte strings, a byte a line in hex, as
 // `frodosim run --dump DIR` writes them. It prints `PASS cycles=N`, or `FAIL` and the reason.
 // Each line `SET OPERATION DIR` of +then is a further operation, run with no reset and no log.
+//
+//   +reset_at=N   Resets the first operation in its cycle N, and starts it again in the next.
+//   +short_items  The host moves only the bytes that it needs, and breaks off a read of B.
 module frodo_tb #(
     parameter int LANES               = 16,
     parameter int UNROLL              = 1,
@@ -27,6 +30,7 @@ module frodo_tb #(
   logic [3:0] host_item = '0;
   logic host_write = 0, host_read = 0;
   logic [127:0] host_write_data = '0, host_read_data;
+  logic logged = 0;  // From the start of the first whole operation until its results are read.
   int n, stride;
 
   initial forever #1 clk = !clk;
@@ -41,10 +45,11 @@ module frodo_tb #(
 
   // ---- The write log ----
 
-  logic [31:0] file;
+  logic [31:0] log_file, file;
   logic [63:0] cycle;
 
-  write_log log (.clk, .running(busy && !reset), .file, .cycle);
+  write_log log (.clk, .running(busy && logged), .file(log_file), .cycle);
+  assign file = logged ? log_file : '0;
 
   // GRAIN lanes share a strobe. OFFSET is where the word lies in the model's layout.
   `define MONITOR(ID, MEMORY, WIDTH, GRAIN, OFFSET) \
@@ -84,10 +89,21 @@ module frodo_tb #(
     );
   end
 
+  // The results that lie in registers.
+  `define RESULT(ID, WIDTH, IS_RESULT) \
+    write_monitor #(.NAME(`"ID`"), .LANES(WIDTH)) ID``_monitor ( \
+        .clk, .file, .cycle, .write({WIDTH{done && IS_RESULT}}), .address(1'b0), \
+        .data(dut.registers.ID))
+
+  `RESULT(seed_a, 8, operation == frodo_pkg::KEYGEN);
+  `RESULT(pkh, 16, operation == frodo_pkg::KEYGEN);
+  `RESULT(ss, 16, operation != frodo_pkg::KEYGEN);
+
   // ---- The host ----
 
   string vectors, path;
   logic [7:0] bytes[$];  // What is left of the byte string that is being written or checked.
+  bit short_items;
   int cycles, position, secret_bytes, salt_bytes, packed_bytes;
 
   function automatic void fail(input string reason);
@@ -125,7 +141,7 @@ module frodo_tb #(
   // Writes the next `length` bytes to an item, or reads the item and checks it against them.
   task automatic transfer(input logic write, input logic [3:0] item, input int length);
     int each = item < frodo_pkg::ITEM_B || item == frodo_pkg::ITEM_S_TRANSPOSED ? 16 : packed_bytes;
-    int transfers = item < frodo_pkg::ITEM_B ? 4 : length / each;
+    int transfers = item < frodo_pkg::ITEM_B && !short_items ? 4 : (length + each - 1) / each;
     logic [127:0] data;
 
     for (int t = 0; t < transfers; t++) begin
@@ -195,6 +211,10 @@ module frodo_tb #(
   endfunction
 
   task automatic write_inputs();
+    if (short_items) begin
+      {host_item, host_read} = {frodo_pkg::ITEM_B, 1'b1};
+      repeat (3) @(negedge clk);
+    end
     if (operation == frodo_pkg::KEYGEN) begin
       open("inputs/randomness");
       transfer(WRITE, frodo_pkg::ITEM_S, secret_bytes);
@@ -232,6 +252,15 @@ module frodo_tb #(
     close();
   endtask
 
+  task automatic interrupt(input int at);
+    start = 1;
+    @(negedge clk) start = 0;
+    repeat (at) @(negedge clk);
+    if (busy !== 1'b1) fail($sformatf("the operation is over before cycle %0d", at));
+    reset = 1;
+    @(negedge clk) reset = 0;
+  endtask
+
   task automatic run();
     start = 1;
     @(negedge clk) start = 0;
@@ -244,7 +273,8 @@ module frodo_tb #(
 
   initial begin
     string set, name, list;
-    int further, fields;
+    int further, fields, reset_at;
+    bit first;
 
     if (!$value$plusargs("parameter_set=%s", set)) fail("give +parameter_set=NAME");
     if (!$value$plusargs("operation=%s", name)) fail("give +operation=NAME");
@@ -255,14 +285,20 @@ module frodo_tb #(
       if (further == 0) fail($sformatf("cannot read %s", list));
     end
 
-    repeat (2) @(negedge clk);
-    reset = 0;
+    short_items = $test$plusargs("short_items") != 0;
+    first = 1;
+
+    @(posedge clk);
+    @(negedge clk) reset = 0;
     do begin
       choose(set, name);
       @(negedge clk);
       write_inputs();
+      if (first && $value$plusargs("reset_at=%d", reset_at)) interrupt(reset_at);
+      logged = first;
       run();
       check_outputs();
+      {first, logged} = '0;
       $display("PASS cycles=%0d", cycles);
       fields = 0;
       if (further != 0) fields = $fscanf(further, "%s %s %s", set, name, vectors);

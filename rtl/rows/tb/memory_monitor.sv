@@ -19,7 +19,7 @@ module memory_monitor #(
 
   always_comb begin
     {lanes, words} = '0;
-    if (file != 0 && strobes != '0) begin
+    if (file != 0 && strobes !== '0) begin
       for (int i = 0; i < LANES; i++) lanes[i] = strobes[i/(LANES/STROBES)];
       lanes = lanes << (offset % LANES);
       words = (32 * LANES)'(data) << (16 * (offset % LANES));

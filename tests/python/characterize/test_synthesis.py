@@ -19,7 +19,8 @@ from frodosim.characterize.whole import measure_whole
 from frodosim.errors import InputError
 from frodosim.rtl import verilator
 from frodosim.rtl.buildable import parameters
-from frodosim.rtl.sources import TOP, bundled, design_sources, known_trial
+from frodosim.rtl.cases import known_trial
+from frodosim.rtl.sources import TOP, bundled, design_sources
 
 OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # Debian's qflow-tech-osu018
 IO = ("public_key", "secret_key", "ciphertext")

@@ -1,15 +1,16 @@
-"""The reference RTL takes its operation and its set at run time, with no reset in between."""
+"""The reference RTL takes its operation and its set at run time, and a reset at any time."""
 
 import re
 import subprocess
 
 import pytest
 
-from frodosim import _core, load_design
+from frodosim import load_design
 from frodosim.rtl import verilator
-from frodosim.rtl.sources import design_sources, known_trial, plusargs, vectors, write_texts
-from frodosim.simulation.checked import known_rows
-from frodosim.simulation.trial import run_trial
+from frodosim.rtl.cases import case_trial, known_trial
+from frodosim.rtl.checking import check_program
+from frodosim.rtl.sources import design_sources, plusargs, vectors, write_texts
+from frodosim.simulation.accelerator import Recording
 
 EVERY_KNOB = {
     "matrix.lanes": 64,
@@ -25,20 +26,13 @@ EVERY_KNOB = {
 }
 
 
-def rejected(design, name):
-    case = known_rows("rejection", name)[0]
-    ct = bytearray(known_trial(design, name, "decaps", 0).inputs["ct"])
-    ct[int(case["byte_offset"])] ^= int(case["xor_mask"])
-    return run_trial(design, _core.find_parameter_set(name), "decaps", {"ct": bytes(ct)})
-
-
 @pytest.mark.parametrize(
     "knobs", [{}, pytest.param(EVERY_KNOB, marks=pytest.mark.full)], ids=["ref-t32", "every knob"]
 )
 def test_an_operation_leaves_nothing_behind_for_the_next(knobs, tmp_path):
     design = load_design("ref-t32", knobs)
     trials = [
-        rejected(design, "FrodoKEM-640-AES"),
+        case_trial(known_trial(design, "FrodoKEM-640-AES", "decaps", 0), "damaged_c"),
         known_trial(design, "FrodoKEM-640-AES", "decaps", 1),
         known_trial(design, "eFrodoKEM-976-AES", "keygen", 2),
         known_trial(design, "eFrodoKEM-640-SHAKE", "encaps", 3),
@@ -50,7 +44,45 @@ def test_an_operation_leaves_nothing_behind_for_the_next(knobs, tmp_path):
     (tmp_path / "jobs").write_text("".join(jobs[1:]))
 
     command = [verilator.build(design_sources(design)), *plusargs(trials[0], "0"), "+then=jobs"]
+    command.append("+short_items")  # a 16-byte secret is read in one transfer
     said = subprocess.check_output(command, cwd=tmp_path, text=True)
     cycles = [int(count) for count in re.findall(r"PASS cycles=(\d+)", said)]
     assert cycles == [trial.result.cycles for trial in trials]
     assert cycles[0] == cycles[1], "rejection takes as long as acceptance"
+
+
+def assert_survives_resets(design, name, operation, cycles_of):
+    """One cycle of reset, and a start in the next, with the inputs as they were."""
+    program, trial = (
+        verilator.build(design_sources(design)),
+        known_trial(design, name, operation, 0),
+    )
+    steps = trial.replay("cycle", Recording()).outcome.steps
+    cycles = sorted({cycle for step in steps for cycle in cycles_of(step)})
+    assert cycles
+    for cycle in cycles:
+        verdict = check_program(program, trial, plusargs=[f"+reset_at={cycle}"])
+        assert verdict.first_difference is None, f"after a reset in cycle {cycle}"
+
+
+def test_a_reset_in_a_comparison_does_not_reject_the_next_ciphertext():
+    def cycles_of(step):
+        return [step.begin + 4] if step.unit == "comparator" else []
+
+    assert_survives_resets(load_design("ref-t32"), "FrodoKEM-640-AES", "decaps", cycles_of)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("knobs", "name", "operation"),
+    [
+        ({}, "FrodoKEM-640-SHAKE", "decaps"),
+        (EVERY_KNOB, "FrodoKEM-640-AES", "keygen"),
+        (EVERY_KNOB, "FrodoKEM-640-AES", "encaps"),
+    ],
+)
+def test_a_reset_in_any_step_leaves_nothing_behind(knobs, name, operation):
+    def cycles_of(step):
+        return (step.begin + step.end) // 2, step.end - 2
+
+    assert_survives_resets(load_design("ref-t32", knobs), name, operation, cycles_of)

@@ -2,16 +2,18 @@
 
 import os
 import random
-import shutil
 import subprocess
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from frodosim import load_design
 from frodosim.cli import main
 from frodosim.rtl import lockstep, log_reader
+from frodosim.rtl.cases import known_trial
 
 # Words of the secret key straddle two of the memory's, so some cycles have two writes to it.
 RUN = ("ref-t16", "--set=matrix.lanes=48", "--operation=keygen")
@@ -162,6 +164,10 @@ def test_x_may_stand_only_in_a_lane_that_is_not_written(check, rows):
     data = rows[at][3]
     rows[at] = (*rows[at][:3], "x" * 4 * 32 + data[-4 * 16 :])
     assert check(rows).status == 0
+    kept = next(i for i, row in enumerate(rows) if i > at and row[1:3] == rows[at][1:3])
+    for mark, status in (("x", 0), ("?", 1)):  # those 16 lanes must keep their values
+        rows[kept] = (*rows[kept][:3], rows[kept][3][: -4 * 16] + mark * 4 * 16)
+        assert check(rows).status == status
     rows[at] = (*rows[at][:3], "x" * 4 * 33 + data[-4 * 15 :])
     assert difference(check(rows, "--json"), "lane", "got") == (15, "xxxx")
 
@@ -225,26 +231,174 @@ def test_a_log_of_millions_of_rows_needs_little_memory(tmp_path):
     assert peak < log.stat().st_size / 2
 
 
+def whole_log(check, rows):
+    """As the reference testbench writes it, but from cycle 50."""
+    total = check(rows, "--json").json["model_cycles"]
+    keys = known_trial(load_design("ref-t16"), "FrodoKEM-640-SHAKE", "keygen", 0).result
+    results = {"seed_a": keys.pk[:16], "pkh": keys.sk[-16:]}
+    return [
+        (50, "start", "", ""),
+        *((cycle + 50, *rest) for cycle, *rest in rows),
+        *((total + 49, name, 0, value[::-1].hex()) for name, value in results.items()),
+        (total + 50, "done", "", ""),
+    ]
+
+
+def test_a_result_in_a_register_is_compared_or_else_named_as_unchecked(check, rows):
+    log = whole_log(check, rows)
+    assert "hash" not in check(log).out
+    assert "the public key's hash, since the log has no `pkh` row" in check(rows).out
+    log[-2] = flipped(log[-2], 127)
+    assert difference(check(log, "--json"), "kind", "memory", "line") == ("result", "pkh", len(log))
+    assert "pkh, which is ignored" in check(log, "--ignore=pkh").out
+
+
+def test_an_agreement_says_what_it_does_not_cover(check, rows):
+    said = " ".join(check(rows, "--order-only", "--mod-q", "--ignore=e").out.split())
+    for gap in ("e, which is ignored", "bit 15", "the cycle of each write", "rejection", "rarest"):
+        assert gap in said.partition("Not checked:")[2]
+    assert "the total, since" in check(rows, "--json").json["unchecked"][0]
+
+
+def changes(log, at, bits):
+    """Logs with one change each, at row `at`. `bits` is a whole number to draw on."""
+    row = cycle, memory, address, data = log[at]
+    done = log[-1][0]
+    before, after = log[:at], log[at + 1 :]
+    same = [i for i, other in enumerate(log) if other[1] == memory and other[0] < cycle]
+    return {
+        "a bit flips": [*before, flipped(row, bits % 16), *after],
+        "a lane is unknown": [*before, (*row[:3], data[:-4] + "x?z"[bits % 3] * 4), *after],
+        "a write moves": [*before, (cycle, memory, address + 1 + bits % 9, data), *after],
+        "a write is lost": [*before, *after],
+        "a write is commented out": [*before, (f"# {cycle}", *row[1:]), *after],
+        "a write runs into a message": [*before, (f"Info: {cycle}", *row[1:]), *after],
+        "a write repeats": [*before, row, row, *after],
+        "a write has an unknown enable": [*before, row, (*row[:3], "?" * len(data)), *after],
+        "a write follows done": [*log, (done + bits % 9, *row[1:])],
+        "a write precedes start": [log[0], (49 - bits % 49, *row[1:]), *log[1:]],
+        "a row has a negative cycle": [*before, row, (-1, ("s", "?")[bits % 2], 0, data), *after],
+        "time runs backwards": [*before, (log[same[-1]][0] - 1 if same else 49, *row[1:]), *after],
+        "a result is wrong": [*log[:-2], flipped(log[-2], bits % 128), log[-1]],
+        "done comes too soon": [*log[:-1], (cycle, "done", "", "")],
+        "done repeats": [*log[:at], log[-1], *log[at:]],
+        "start repeats": [*log[:at], log[0], *log[at:]],
+        "start follows done": [*log[1:], log[0]],
+        "the log is cut short": log[: at + 1],
+        "the testbench fails": [*before, (FAILURES[bits % len(FAILURES)], "", "", ""), row, *after],
+    }
+
+
+FAILURES = [
+    "UVM_FATAL tb.sv(12) @ 100: reporter [TIMEOUT] no response",
+    "# UVM_ERROR @ 7: scoreboard [MISMATCH] got 1, not 2",
+    "[4] %Error: tb.sv:3: Assertion failed in TOP.tb",
+    "# ** Fatal: (vsim-3421) Value 5 is out of range.",
+    "xmsim: *E,ASRTST (./tb.sv,9): Assertion tb.a has failed",
+    "FATAL: tb.v:9: stop",
+    "FAIL byte 0 of outputs/pk.hex is 00, but the RTL gave 01",
+]
+
+
+@pytest.mark.parametrize("mode", [[], ["--order-only"]])
+@settings(max_examples=2, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(draw=st.randoms(use_true_random=False))
+def test_a_changed_log_never_passes(check, logged, mode, draw):
+    log = whole_log(check, logged)
+    assert check(log, *mode).status == 0
+    # Each write to these memories sets lane 0.
+    at = draw.choice([i for i, row in enumerate(log) if row[1] in ("s", "result0", "row_buffer1")])
+    changed = changes(log, at, draw.getrandbits(16))
+    assert [change for change, rows in changed.items() if check(rows, *mode).status == 0] == []
+
+
+@pytest.mark.parametrize("message", FAILURES)
+def test_a_simulators_failure_fails_a_log_whose_writes_agree(check, rows, message):
+    ran = check(f"{text(rows)}{message}\n", "--json")
+    assert difference(ran, "kind", "line") == ("testbench", len(rows) + 2)
+
+
+@pytest.mark.parametrize("mode", [[], ["--order-only"]])
+def test_other_messages_are_passed_over(check, rows, mode):
+    messages = [
+        "100 ns: reset released",
+        "sizes: 1, 2, 3, 4, 5, 6",
+        'sampling the error matrix, in "fast mode',
+        "UVM_FATAL :    0",
+        "# Errors: 0, Warnings: 2",
+    ]
+    lines = text(whole_log(check, rows)).splitlines()
+    assert check("\n".join([*lines[:AT], *messages, *lines[AT:]]), *mode).status == 0
+
+
+def test_a_misspelt_memory_is_not_ignored(check, rows):
+    ran = check(rows, "--ignore=reslt0")
+    assert ran.status == 2
+    assert "Did you mean result0?" in ran.err
+    assert "Neither the design nor the log" in check(rows, "--ignore=scratch").out
+
+
+def icarus(root, folder, testbench):
+    (folder / "tb.v").write_text(testbench)
+    monitor = sorted((root / "rtl/common/monitor").iterdir())
+    subprocess.run(["iverilog", "-g2001", "tb.v", *monitor], cwd=folder, check=True)
+    subprocess.run(["vvp", "a.out", "+write_log=log.csv"], cwd=folder, check=True, timeout=60)
+    return folder / "log.csv"
+
+
 def test_the_monitor_writes_a_log_that_agrees_under_icarus(cli, rows, root, tmp_path):
-    if not shutil.which("iverilog"):
-        pytest.skip("needs Icarus Verilog")
     own = [row for row in rows if row[1] == "s"]
     steps = "".join(
         f"wait (cycle == {cycle}) {{write, address, data}} = {{1'b1, 8'd{address}, 768'h{data}}};\n"
         "@(negedge clk) @(cycle) write = 0;\n"
         for cycle, _, address, data in own
     )
-    (tmp_path / "tb.v").write_text(
+    log = icarus(
+        root,
+        tmp_path,
         "module tb; reg clk = 0, running = 0, write = 0; reg [7:0] address; reg [767:0] data;\n"
         "wire [31:0] file; wire [63:0] cycle; always #1 clk = !clk;\n"
         "write_log log (clk, running, file, cycle);\n"
         'write_monitor #("s", 48, 8) monitor (clk, file, cycle, {48{write}}, address, data);\n'
-        f"initial begin #10 running = 1;\n{steps} running = 0; #4 $finish; end endmodule\n"
+        f"initial begin #10 running = 1;\n{steps} running = 0; #4 $finish; end endmodule\n",
     )
-    monitor = sorted((root / "rtl/common/monitor").iterdir())
-    subprocess.run(["iverilog", "-g2001", "tb.v", *monitor], cwd=tmp_path, check=True)
-    subprocess.run(["vvp", "a.out", "+write_log=log.csv"], cwd=tmp_path, check=True, timeout=60)
     others = {f"--ignore={row[1]}" for row in rows} - {"--ignore=s"}
-    report = cli("lockstep", *RUN, tmp_path / "log.csv", *others, "--json").json
+    report = cli("lockstep", *RUN, log, *others, "--json").json
     assert (report["writes"], report["rtl_cycles"]) == (len(own), own[-1][0] + 1)
     assert report["first_difference"]["kind"] == "total"
+
+
+def test_the_monitor_logs_an_unknown_enable_and_a_write_after_the_end(cli, root, tmp_path):
+    log = icarus(
+        root,
+        tmp_path,
+        """module tb;
+          reg clk = 0, running = 0; reg [1:0] write = 2'bxx; reg [31:0] data = 32'hdead_beef;
+          wire [31:0] file; wire [63:0] cycle;
+          always #1 clk = !clk;
+          write_log log (clk, running, file, cycle);
+          write_monitor #("s", 2, 2) monitor (clk, file, cycle, write, 2'd1, data);
+          initial begin
+            @(negedge clk) {running, write} = 3'b1_00;
+            @(negedge clk) write = 2'b0x;
+            @(negedge clk) write = 2'bz1;
+            @(negedge clk) {write, data} = {2'b11, 32'hdead_beex};
+            @(negedge clk) {running, write} = 3'b0_00;
+            @(negedge clk) write = 2'b10;
+            @(negedge clk) running = 1;  // The next operation is not logged.
+            @(negedge clk) running = 0;
+            @(negedge clk) $finish;
+          end
+        endmodule""",
+    )
+    assert log.read_text().split()[1:] == [
+        "0,start,,",
+        "1,s,1,xxxx????",
+        "2,s,1,????beef",
+        "3,s,1,dead????",
+        "4,done,,",
+        "5,s,1,deadxxxx",
+    ]
+    ran = cli("lockstep", *RUN, log)
+    assert ran.status == 1
+    assert "X or Z" in " ".join(ran.out.split())

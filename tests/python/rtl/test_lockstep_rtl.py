@@ -1,15 +1,17 @@
 """The reference RTL under Verilator: its bytes, each of its writes and its total."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
 
 from frodosim import _core, load_design
 from frodosim.rtl import lockstep, verilator, write_rtl
+from frodosim.rtl.cases import case_trial, known_trial
 from frodosim.rtl.checking import check_trial
 from frodosim.rtl.drawing import draw_design
-from frodosim.rtl.sources import design_sources, known_trial
+from frodosim.rtl.sources import design_sources
 from frodosim.simulation.checked import known_rows
 from frodosim.simulation.trial import run_trial
 from frodosim.traces.write_log import model_writes
@@ -17,6 +19,7 @@ from frodosim.traces.write_log import model_writes
 PRESETS = ("ref-t16", "ref-t32", "ref-t64")
 SETS = [each.name for each in _core.parameter_sets()]
 RANDOM_DESIGNS = 20
+ONE = ["--case=known_answer"]
 
 
 def assert_in_step(verdict):
@@ -42,14 +45,87 @@ def rejection(design, name, case):
     ("name", "operation"), [("eFrodoKEM-640-AES", "keygen"), ("FrodoKEM-640-SHAKE", "encaps")]
 )
 def test_a_small_design_is_in_step(cli, name, operation):
-    ran = cli("lockstep", "ref-t32", "--parameter-set", name, "--operation", operation, "--json")
+    ran = cli(
+        "lockstep", "ref-t32", "--parameter-set", name, "--operation", operation, *ONE, "--json"
+    )
     assert (ran.status, ran.json["agrees"], ran.json["first_difference"]) == (0, True, None)
     assert ran.json["rtl_cycles"] == ran.json["model_cycles"]
 
 
-def test_a_small_design_rejects_in_step():
-    name = "FrodoKEM-640-AES"
-    assert_in_step(check_trial(rejection("ref-t32", name, known_rows("rejection", name)[0])))
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    """A design that is no preset, with two faults that show only in eFrodoKEM, to save a build."""
+    knobs = {
+        "matrix.lanes": 40,
+        "sampler.lanes": 10,
+        "matrix.adder_stages": 1,
+        "matrix.multiplier_bits": 5,
+        "distributor.mode": "continuous",
+        "memory.result_ram": "dual-port",
+        "schedule.overlap_hashing": True,
+    }
+    design = load_design("ref-t32", knobs)
+    folder = write_rtl(design, tmp_path_factory.mktemp("faulty")).folder
+    plant(folder / "registers.sv", "rejected ? s : k", "rejected && salted ? s : k")
+    never_12 = "uniform[16*i+:16] - (!frodo_tb.set_salted && &uniform[16*i+1+:15] ? 16'd2 : 16'd0)"
+    plant(folder / "sampler.sv", "uniform[16*i+:16]", never_12)
+    return design, folder
+
+
+def plant(path, right, wrong):
+    assert path.read_text().count(right) == 1
+    path.write_text(path.read_text().replace(right, wrong))
+
+
+def test_a_design_that_is_no_preset_accepts_and_rejects_in_step(faulty):
+    design, folder = faulty
+    verdict = lockstep(design, None, "FrodoKEM-640-SHAKE", "decaps", rtl=folder)
+    assert_in_step(verdict)
+    assert len(verdict.agreeing_cases) == 4
+    assert verdict.unchecked == ["the other operations and parameter sets"]
+
+
+def test_rtl_that_never_rejects_fails_and_so_does_its_log(cli, faulty, tmp_path):
+    design, folder = faulty
+    run = "eFrodoKEM-640-SHAKE", "decaps"
+    written = write_rtl(design, tmp_path, *run, case="damaged_c")
+    command = [verilator.build(folder), *written.plusargs, "+write_log=log.csv"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode != 0
+    words = [f"--parameter-set={run[0]}", "--operation=decaps", "--case=damaged_c"]
+    ran = cli("lockstep", tmp_path / "design.toml", tmp_path / "log.csv", *words)
+    assert ran.status == 1
+    assert "the shared secret should be" in " ".join(ran.out.split())
+
+
+def test_a_sampler_that_never_gives_12_passes_a_known_answer_and_still_fails(faulty):
+    design, folder = faulty
+    verdict = lockstep(design, None, "eFrodoKEM-640-SHAKE", "keygen", rtl=folder)
+    assert (verdict.agreeing_cases, verdict.case) == (["known_answer"], "sampler_tails")
+    found = verdict.first_difference
+    assert (found.expected, found.got) in (("000c", "000b"), ("fff4", "fff5"))
+
+
+@pytest.mark.parametrize("operation", _core.OPERATIONS)
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [("eFrodoKEM-640-AES", 12), ("FrodoKEM-976-AES", 10), ("FrodoKEM-1344-AES", 6)],
+)
+def test_the_directed_seed_draws_every_value(name, most, operation):
+    trial = case_trial(known_trial("ref-t64", name, operation, 1), "sampler_tails")
+    writes = model_writes(trial)
+    drawn = {value for memory in "se" for value in writes[memory].data.view("i2").ravel().tolist()}
+    assert drawn == set(range(-most, most + 1))
+    assert not trial.rejected
+
+
+@pytest.mark.parametrize("case", ["damaged_b_prime", "damaged_c"])
+@pytest.mark.parametrize("name", ["FrodoKEM-640-AES", "eFrodoKEM-976-AES"])
+def test_a_damaged_ciphertext_is_rejected_for_its_one_entry_alone(name, case):
+    known = known_trial("ref-t64", name, "decaps", 0)
+    damaged = case_trial(known, case)
+    assert damaged.rejected
+    made, made_again = (model_writes(each)["b_prime"].data for each in (known, damaged))
+    assert (made == made_again).all()
 
 
 def test_the_testbench_fails_on_a_wrong_byte(tmp_path):
@@ -61,59 +137,16 @@ def test_the_testbench_fails_on_a_wrong_byte(tmp_path):
     assert "FAIL byte 0 of" in ran.stdout
 
 
-@pytest.mark.parametrize(
-    "design",
-    [
-        "ref-t16",
-        *(pytest.param(name, marks=pytest.mark.full) for name in PRESETS[1:]),
-        *(
-            pytest.param(draw_design(seed), marks=pytest.mark.full, id=f"seed{seed}")
-            for seed in range(6)
-        ),
-    ],
-)
-def test_the_written_rtl_is_free_of_lint(design, tmp_path):
-    written = write_rtl(design, tmp_path)
-    command = ["verilator", "--lint-only", "-Wall", "--top-module", written.top, "-f", "files.f"]
-    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert (ran.returncode, ran.stderr) == (0, "")
-
-
-def test_an_edited_file_is_replaced_only_by_force(cli, tmp_path):
-    assert cli("rtl", "ref-t16", "--out", tmp_path).status == 0
-    assert cli("rtl", "ref-t32", "--out", tmp_path, "--operation=keygen").status == 0
-    assert re.search(r"LANES += 32,", (tmp_path / "frodo_accelerator.sv").read_text())
-    (tmp_path / "sampler.sv").write_text("// mine")
-    refused = cli("rtl", "ref-t16", "--out", tmp_path)
-    assert (refused.status, (tmp_path / "sampler.sv").read_text()) == (2, "// mine")
-    assert "sampler.sv is not as frodosim wrote it" in refused.err
-    assert cli("rtl", "ref-t16", "--out", tmp_path, "--force").status == 0
-
-
-def test_rtl_that_does_not_build_is_refused_with_verilators_message(cli, tmp_path):
-    write_rtl("ref-t16", tmp_path)
-    (tmp_path / "sampler.sv").write_text("module sampler(;")
-    ran = cli("lockstep", "ref-t16", "--rtl", tmp_path, "--operation=keygen")
-    assert ran.status == 2
-    assert "sampler.sv:1" in ran.err
-
-
-def test_a_missing_verilator_is_named(cli, monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    ran = cli("lockstep", "ref-t16", "--operation=keygen")
-    assert ran.status == 2
-    assert "apt install verilator" in ran.err
-
-
 @pytest.mark.full
-def test_the_leaf_modules_give_known_vectors_under_icarus(root, tmp_path):
-    sources = [
-        root / "tests/verilog/leaf_tb.sv",
-        *root.glob("rtl/common/*.sv"),
-        *root.glob("rtl/common/monitor/*"),
-    ]
-    subprocess.run(["iverilog", "-g2012", *sources], cwd=tmp_path, check=True)
-    assert "PASS" in subprocess.check_output(["vvp", "a.out"], cwd=tmp_path, text=True)
+def test_a_folder_from_an_earlier_release_is_held_to_rejection_too(root, tmp_path):
+    shutil.unpack_archive(root / "tests/stored/0.1.0-second/rtl.tar.xz", tmp_path)
+    verdict = lockstep("ref-t16", operation="decaps", rtl=tmp_path / "rtl")
+    assert_in_step(verdict)
+    assert "damaged_c" in verdict.agreeing_cases
+    plant(tmp_path / "rtl/comparator.sv", "!forget && (rejected || differing != '0)", "1'b0")
+    verdict = lockstep("ref-t16", operation="decaps", rtl=tmp_path / "rtl")
+    assert verdict.case == "damaged_b_prime"
+    assert "the shared secret is wrong" in verdict.first_difference.text
 
 
 @pytest.mark.full
@@ -121,7 +154,7 @@ def test_the_leaf_modules_give_known_vectors_under_icarus(root, tmp_path):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_gives_the_known_answers_in_step(preset, name):
     for operation in _core.OPERATIONS:
-        assert_in_step(lockstep(preset, None, name, operation))
+        assert_in_step(lockstep(preset, None, name, operation, case="sampler_tails"))
     # Between them, the presets damage each part of the ciphertext.
     cases = known_rows("rejection", name)
     case = cases[(SETS.index(name) + len(cases) // 3 * PRESETS.index(preset)) % len(cases)]
@@ -136,7 +169,7 @@ def test_a_random_design_is_in_step(seed):
         # One operation takes any set, and the others a small one, which is far quicker to simulate.
         names = SETS if turn == seed // 2 % 3 else [name for name in SETS if "640" in name]
         name = names[(seed + 5 * turn) % len(names)]
-        assert_in_step(lockstep(design, None, name, operation, record=seed))
+        assert_in_step(lockstep(design, None, name, operation, record=seed, case="known_answer"))
 
 
 @pytest.mark.full
@@ -174,7 +207,8 @@ def test_faults_planted_in_the_rtl_are_named_at_their_own_cycles(tmp_path):
     )
 
     def found(operation, **options):
-        first = lockstep("ref-t32", operation=operation, rtl=tmp_path, **options).first_difference
+        options |= {"operation": operation, "rtl": tmp_path, "case": "known_answer"}
+        first = lockstep("ref-t32", **options).first_difference
         return first and (first.kind, first.cycle, first.memory, first.lane)
 
     assert found("keygen") == ("late", cycles["keygen"], "result0", None)
