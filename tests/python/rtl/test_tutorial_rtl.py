@@ -29,9 +29,9 @@ def test_the_tutorial_leads_from_a_design_file_to_the_bug(cli, root, tmp_path, m
                     said = ran.out + ran.err
                 else:
                     subprocess.run(line, shell=True, check=True)
-    assert statuses == [2, 0, 0, 1, 0, 0, 0, 1, 0]
+    assert statuses == [0, 0, 1, 0, 0, 0, 1, 0]
 
 
 def test_the_python_on_the_reference_page_runs(root):
-    [example] = (block for kind, block in blocks(root / "docs/lockstep.md") if kind == "python")
+    [example] = (block for kind, block in blocks(root / "docs/rtl.md") if kind == "python")
     exec(example, {})
