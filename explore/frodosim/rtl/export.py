@@ -49,7 +49,7 @@ def write_rtl(
     """
     design, root = load_design(design), as_path(folder)
     sources = design_sources(design)
-    top, testbench = dataflow_of(design)
+    top, testbench, _ = dataflow_of(design)
     trial = case_trial(known_trial(design, parameter_set, operation, record), case)
     files = list(bundled(design["matrix.dataflow"], testbench=False))
     simulated = [path for path in sources if path not in files]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from frodosim.rtl.log_reader import Rows
+from frodosim.rtl.sources import dataflow_of
 from frodosim.simulation.trial import Trial
 
 # By the name that a log gives each. A row has it as a word, with byte 0 in the lowest bits.
@@ -19,6 +20,8 @@ class WrongResult(NamedTuple):
 
 def expected_results(trial: Trial) -> dict[str, bytes]:
     result = trial.result
+    if not dataflow_of(trial.design).result_registers:
+        return {}
     if result.operation != "keygen":
         return {"ss": result.ss}
     return {"seed_a": result.pk[:16], "pkh": result.sk[-trial.parameter_set.secret_bytes :]}

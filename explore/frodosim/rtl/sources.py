@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from frodosim.design import Design
@@ -22,9 +22,13 @@ class Dataflow(NamedTuple):
 
     top: str
     testbench: str
+    result_registers: bool  # or else every result is among the writes in its log
 
 
-DATAFLOWS = {"rows": Dataflow("frodo_accelerator", "frodo_tb")}
+DATAFLOWS = {
+    "rows": Dataflow("frodo_accelerator", "frodo_tb", result_registers=True),
+    "array": Dataflow("frodo_array", "frodo_array_tb", result_registers=False),
+}
 TOP = DATAFLOWS["rows"].top
 
 _ROOT = CONFIGS.with_name(CONFIGS.name.replace("configs", "rtl"))  # beside it, installed or not
@@ -52,7 +56,8 @@ def bundled(dataflow: str = "rows", *, testbench: bool) -> Texts:
 def design_sources(design: Design) -> Texts:
     """The sources with the testbench, with the design's values as the parameters' defaults."""
     values, texts = parameters(design), bundled(design["matrix.dataflow"], testbench=True)
-    for path in [path for path in texts if PurePosixPath(path).stem in dataflow_of(design)]:
+    dataflow = dataflow_of(design)
+    for path in (f"{dataflow.top}.sv", f"tb/{dataflow.testbench}.sv"):
         for name, value in values.items():
             default = rf"(parameter\s+(?:\w+\s+){{0,2}}{name}\s*=\s*)\w+"
             texts[path], count = re.subn(default, rf"\g<1>{value}", texts[path])

@@ -9,7 +9,6 @@ from pyslang.driver import Driver
 from frodosim import _core
 from frodosim.rtl import write_rtl
 from frodosim.rtl.drawing import draw_design
-from frodosim.rtl.sources import DATAFLOWS
 
 DRAWN = [pytest.param(draw_design(seed), id=f"seed{seed}") for seed in range(6)]
 
@@ -24,14 +23,9 @@ def slang(capfd, *words):
 
 
 def test_every_source_is_legal_systemverilog(capfd, root):
-    """A folder is read with rtl/common. A module that nothing instantiates is a top of its own."""
+    """A module that nothing instantiates is a top of its own."""
     sources = sorted(path for path in (root / "rtl").rglob("*") if path.suffix in (".sv", ".v"))
-    folders = {path: path.relative_to(root / "rtl").parts[0] for path in sources}
-    assert {*folders.values()} == {"common", *DATAFLOWS}
-    for name in DATAFLOWS:
-        assert (
-            slang(capfd, *(path for path in sources if folders[path] in (name, "common"))) is None
-        )
+    assert slang(capfd, *sources) is None
 
 
 def test_slang_refuses_two_always_ff_on_one_variable(capfd, tmp_path):
