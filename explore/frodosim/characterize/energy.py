@@ -10,7 +10,8 @@ from frodosim.characterize.synthesis import reference
 from frodosim.characterize.targets import Liberty, LibertyPaths
 from frodosim.design import DEFAULT_SET, Design, load_design
 from frodosim.files import StrPath
-from frodosim.rtl.sources import design_sources, known_trial
+from frodosim.rtl.cases import known_trial
+from frodosim.rtl.sources import design_sources
 
 
 class Switched(NamedTuple):
