@@ -15,7 +15,7 @@ constexpr int kGive = 6;
 
 // After a beat.
 constexpr Cycles kReadOperand = 1;
-constexpr Cycles kWriteSums = 3;  // and one more for each stage
+constexpr Cycles kWriteSums = 4;  // and one more for each stage
 
 constexpr Cycles kFirstAesBeat = 12;  // after its step's first cycle
 

@@ -67,21 +67,21 @@ def test_a_key_is_refused_for_an_entry_that_no_sample_can_be(entry, taken):
 @pytest.mark.parametrize(
     ("design", "name", "step", "cycles"),
     [
-        # Seven blocks 24 apart, and one 25 after its seed. Then 13 beats, and m + 3 to the write.
-        (array(1), SHAKE, "S'A", 26 + 639 * 193 + 7 * 24 + 13 + 4),
-        (array(3), SHAKE, "S'A", 26 + 213 * 193 + 7 * 24 + 13 + 6),
-        (array(1, shake_fold=4), SHAKE, "S'A", 98 + 639 * (8 * 96 + 1) + 7 * 96 + 13 + 4),
+        # Seven blocks 24 apart, and one 25 after its seed. Then 13 beats, and m + 4 to the write.
+        (array(1), SHAKE, "S'A", 26 + 639 * 193 + 7 * 24 + 13 + 5),
+        (array(3), SHAKE, "S'A", 26 + 213 * 193 + 7 * 24 + 13 + 7),
+        (array(1, shake_fold=4), SHAKE, "S'A", 98 + 639 * (8 * 96 + 1) + 7 * 96 + 13 + 5),
         # 42 words outlast the permutation, so each block costs its words and its load.
-        (array(1, 2), SHAKE, "S'A", 26 + 640 * (320 + 8) - 1 + 4),
+        (array(1, 2), SHAKE, "S'A", 26 + 640 * (320 + 8) - 1 + 5),
         # 181 cycles from a group's first beat to its last are 91 laps. Row 1 is written last.
-        (array(2), SHAKE, "AS", 26 + 319 * 193 + 182 + 3 + 2 + 1 + 1),
-        (array(2), AES, "S'A", 12 + 320 * 160 + 5),
-        (array(2), AES, "AS", 12 + 319 * 161 + 160 + 3 + 2 + 1 + 1),
+        (array(2), SHAKE, "AS", 26 + 319 * 193 + 182 + 4 + 2 + 1 + 1),
+        (array(2), AES, "S'A", 12 + 320 * 160 + 6),
+        (array(2), AES, "AS", 12 + 319 * 161 + 160 + 4 + 2 + 1 + 1),
         # One core gives four rows two words each in four cycles.
-        (array(4), AES, "S'A", 12 + 160 * 320 - 2 + 7),
-        (array(4, aes_cores=2), AES, "S'A", 12 + 160 * 160 + 7),
+        (array(4), AES, "S'A", 12 + 160 * 320 - 2 + 8),
+        (array(4, aes_cores=2), AES, "S'A", 12 + 160 * 160 + 8),
         # Eight groups, m - 1 apart. The last has 160 beats, which are 54 laps.
-        (array(3), SHAKE, "S'B", 2 + 7 * 162 + 54 * 3 + 3 + 2 + 1),
+        (array(3), SHAKE, "S'B", 2 + 7 * 162 + 54 * 3 + 4 + 2 + 1),
         (array(), SHAKE, "store B", 1280 + 6),
         (array(1, 1), SHAKE, "store B", 5120 + 6),
         (array(), SHAKE, "encode", 16 + 4),
