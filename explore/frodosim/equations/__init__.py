@@ -1,11 +1,12 @@
 """Closed forms for an operation's cycles: exact, or else refused with the reason.
 
 They read a design's knobs as set and share nothing else with the model, which never calls them.
-docs/timing.md derives them.
+docs/timing.md and docs/array.md derive them.
 """
 
 from frodosim import _core
 from frodosim.design import Design, load_design, names
+from frodosim.equations.array import write_array
 from frodosim.equations.paper import PaperEquations, paper_equations
 from frodosim.equations.schedule import write_schedule
 from frodosim.equations.sheet import NoClosedFormError, Sheet, Term
@@ -23,7 +24,7 @@ def terms(design: Design | StrPath, parameter_set: _Set, operation: str) -> list
     if loaded["matrix.dataflow"] == "array":
         raise NoClosedFormError('matrix.dataflow = "array"')
     sheet = _sheet(loaded, parameter_set, loaded.choose_operations(operation)[0])
-    write_schedule(sheet)
+    (write_array if loaded["matrix.dataflow"] == "array" else write_schedule)(sheet)
     return sheet.terms
 
 
