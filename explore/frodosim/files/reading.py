@@ -5,6 +5,8 @@ import math
 import os
 from collections.abc import Generator
 
+from charset_normalizer import from_bytes
+
 from frodosim.errors import InputError, cause
 from frodosim.files.arguments import StrPath, as_path
 
@@ -58,15 +60,13 @@ def decode(data: bytes, path: StrPath) -> str:
 
 
 def _encoding(data: bytes, path: StrPath) -> str:
-    from charset_normalizer import from_bytes
-
     for magic, kind in _OTHER_FORMATS.items():
         if data.startswith(magic):
             raise InputError(f"{path} is {kind}. Save it as plain text.")
     # With a threshold, a short file that has a few accents would be refused as noise.
     fits = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
-    # They come best first, but a few arrows can rank good UTF-8 below Windows-1252.
-    found = min(fits, key=lambda fit: fit.encoding != "utf_8" or "\0" in str(fit), default=None)
-    if found is None or "\0" in str(found):
-        raise InputError(f"{path} is not text. Save it as UTF-8.")
-    return found.encoding
+    if (best := fits.best()) is None:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    # It takes a comment such as "16→32→64" for Windows-1252, which would garble a clean file.
+    is_garbled = best.encoding == "cp1252" and any(fit.encoding == "utf_8" for fit in fits)
+    return "utf_8" if is_garbled else best.encoding
