@@ -65,7 +65,7 @@ def test_a_table_aligns_numbers_and_disarms_control_characters():
 def test_a_run_imports_nothing_heavy():
     script = (
         "import sys, frodosim.cli; frodosim.cli.main(['run', 'dls26-t16']);"
-        "sys.exit(' '.join({'bokeh', 'pandas', 'matplotlib'} & set(sys.modules)) or 0)"
+        "sys.exit(' '.join({'pydantic', 'pandas', 'matplotlib'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -108,7 +108,7 @@ def test_a_tilde_that_names_no_user_is_part_of_the_name(cli, tmp_path):
         (lambda: kat.check_file("dls26-t16", None), "None is not the name of a file"),
         (lambda: frodosim.sweep("adders", out=3), "3 is not the name of a file"),
         (lambda: frodosim.sweep("adders", scheduler=""), "address is empty"),
-        (lambda: frodosim.sweep("adders", max_points=None), "max_points"),
+        (lambda: frodosim.sweep("adders", max_points=0), "max_points"),
         (lambda: load_spec({"axes": {"matrix.lanes": range(10**30)}}), "1 to 512"),
         (lambda: load_spec({"axes": {"matrix.adder": {"from": 0, "to": 1}}}), "cannot be a range"),
         (lambda: vp.run(max_cycles="5"), "max_cycles"),
