@@ -84,6 +84,13 @@ def test_a_dump_is_replaced_where_it_was_moved_to_but_not_once_it_is_edited(cli)
     assert files() == before
 
 
+def test_a_dump_does_not_remove_the_key_that_it_was_given(cli):
+    dump = "run", "dls26-t64", SET, "--dump=d"
+    assert cli(*dump, "--operation=keygen").status == 0
+    assert "also uses it" in cli(*dump, "--operation=encaps", "--sk=d/outputs/sk.hex").err
+    assert Path("d/outputs/sk.hex").exists()
+
+
 def test_a_sweep_keeps_a_recommended_design_that_was_edited(cli):
     Path("spec.toml").write_text(SPEC)
     assert cli("sweep", "spec.toml", "--out=s", "--jobs=1").status == 0

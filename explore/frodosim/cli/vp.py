@@ -92,7 +92,7 @@ def execute(args: argparse.Namespace) -> int:
     trace, *more = args.trace or [None]
     if more:  # `run` takes several, so the last must not quietly win
         raise InputError("vp writes one trace, so give --trace once.")
-    inputs = filter(None, (args.entropy, args.design, args.board))
+    inputs = filter(None, (args.firmware, args.entropy, args.design, args.board))
     check_names(args.log_registers, trace, args.profile, *inputs)
     result = run(
         args.firmware,

@@ -45,13 +45,13 @@ def explain_run(
     request = read_request(design, inputs, parameter_set, operation)
     trial = run_trial(design, *request, known_answer, resolution)
     summary = summarise(trial, priced_in)
-    summary["files"] = _write(trial, wanted)
+    summary["files"] = _write(trial, wanted, *inputs.values())
     needs_every_cycle = wanted.dump or formats & {"vcd", "csv"}
     summary["resolution"] = "cycle" if needs_every_cycle and resolution == "burst" else resolution
     return trial, summary
 
 
-def _write(trial: Trial, wanted: Wanted) -> list[Path]:
+def _write(trial: Trial, wanted: Wanted, *inputs: StrPath) -> list[Path]:
     written: list[Path] = []
     window = parse_window(wanted.window, trial.result)
     if wanted.traces:
@@ -61,5 +61,5 @@ def _write(trial: Trial, wanted: Wanted) -> list[Path]:
     if wanted.dump:
         from frodosim.traces.golden import write_golden
 
-        written.append(write_golden(trial, wanted.dump))
+        written.append(write_golden(trial, wanted.dump, *inputs))
     return written + (trial.save(wanted.out) if wanted.out else [])

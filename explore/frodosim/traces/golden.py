@@ -24,8 +24,8 @@ Entry = dict[str, Any]  # of the manifest
 Words = NDArray[np.int32]  # a row of elements for each word; -1 where none was written
 
 
-def write_golden(trial: Trial, folder: StrPath) -> Path:
-    """Replaces any earlier dump in `folder`, and returns the manifest's path."""
+def write_golden(trial: Trial, folder: StrPath, *inputs: StrPath) -> Path:
+    """Replaces any earlier dump in `folder`, unless one of `inputs` would be lost with it."""
     root = as_path(folder)
     stale = _earlier_files(root)
     adopt(root / "manifest.json", [root / path for path in (*stale, "parameters.vh")])
@@ -38,7 +38,8 @@ def write_golden(trial: Trial, folder: StrPath) -> Path:
     texts["parameters.vh"] = _parameters(manifest, trial.parameter_set).encode()
 
     for path in sorted(stale | texts.keys()):
-        check_output(root / path, content=texts.get(path))
+        if not (root / path).is_file() or (root / path).read_bytes() != texts.get(path):
+            check_output(root / path, *inputs)
     # A dump that is cut short says so, and still owns its files, so that the next can replace it.
     unfinished = {"format": FORMAT, "complete": False}
     claimed = [{"path": path} for path in sorted(stale | texts.keys())]
