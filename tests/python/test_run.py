@@ -186,7 +186,7 @@ def test_a_clock_that_the_design_cannot_meet_is_said_not_to_fit(cli):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/run.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/exploring.md"])
 def test_the_report_that_a_page_shows_is_the_one_printed(cli, root, page):
     shown = (root / page).read_text().split("$ ./run run ")[1].partition("```")[0].splitlines()
     printed = cli("run", *shown[0].split()[:3]).out.splitlines()

@@ -18,6 +18,7 @@ from frodosim.simulation.checked import run_checked
 
 SET = "FrodoKEM-640-SHAKE"
 SMALL = {"base": "fast-t64", "parameter_sets": [SET], "operations": ["encaps"]}
+SMALL["technology"] = "xcvu13p"  # which holds them all
 GRID = {"matrix.lanes": [32, 64, 128], "shake.unroll": [2, 4, 6], "matrix.adder_stages": [0, 5]}
 
 
@@ -44,7 +45,7 @@ def drawn(found):
     """Time × area at the sweep's draws, worked out apart from it: a column for each design."""
     designs = [found.design(index) for index in range(len(found.designs))]
     plausible = Plausible(
-        [estimate(design, "zynq-ultrascale") for design in designs],
+        [estimate(design, "xcvu13p") for design in designs],
         [activity(run_checked(design, SET, "encaps")["encaps"]) for design in designs],
     )
     assert found.designs["fits"].all()
@@ -92,7 +93,7 @@ def test_an_objective_is_ranked_in_the_direction_that_is_printed(
 
 
 def test_a_formula_has_the_chances_of_the_column_that_it_spells(explored, found):
-    spelled = explored(objectives=["time_ms * lut", "bram"]).designs
+    spelled = explored(objectives=["time_ms * equivalent_lut", "bram"]).designs
     assert spelled["chance_best"].tolist() == pytest.approx(found.designs["chance_best"], abs=0.002)
 
 
@@ -166,13 +167,61 @@ def test_with_no_answer_the_nearest_miss_is_named(explored):
     assert f"ops_per_s is {fastest['ops_per_s']:.6g}." in verdicts.why_none(found)
 
 
-def test_a_nearest_miss_that_does_not_fit_comes_with_the_nearest_that_does(explored):
-    found = explored(constraints=["ops_per_s >= 1e6", "fits"], technology="xczu3eg")
-    rates = found.designs.set_index("design")["ops_per_s"]
-    overall, fitting = rates.idxmax(), rates[found.designs["fits"].tolist()].idxmax()
-    said = verdicts.why_none(found).split("Of the designs that fit")
+def test_a_nearest_miss_that_does_not_fit_comes_with_the_nearest_that_does(
+    explored, found, tmp_path
+):
+    brams = (found.designs["bram"] + found.designs["io_bram"])[found.designs["matrix.lanes"] == 128]
+    (tmp_path / "part.toml").write_text(
+        f'extends = "zynq-ultrascale"\ndevice.bram = {brams.min() - 1}'
+    )
+    goal = 1.1 * found.designs["ops_per_s"].max()
+    part = load_technology(tmp_path / "part.toml")
+    missed = explored(constraints=[f"ops_per_s >= {goal}", "fits"], technology=part)
+    rates = missed.designs.set_index("design")["ops_per_s"]
+    overall, fitting = rates.idxmax(), rates[missed.designs["fits"].tolist()].idxmax()
+    said = verdicts.why_none(missed).split("Of the designs that fit")
     assert f"design {overall} " in said[0] and "the device has" in said[0]
     assert f"design {fitting} " in said[1]
+
+
+@pytest.mark.parametrize(
+    ("device", "axes", "nearest"),
+    [
+        ("bram = 30", {"matrix.lanes": 61, "rows.buffers": [2, 0]}, 1),  # a FIFO needs no BRAM
+        ("lut = 900_000", {"matrix.lanes": 16, "clock.mhz": [900, 500, 700]}, 1),
+    ],
+)
+def test_of_designs_that_do_not_fit_the_nearest_lacks_the_least(
+    explored, tmp_path, device, axes, nearest
+):
+    (tmp_path / "part.toml").write_text(f'extends = "zynq-ultrascale"\ndevice.{device}')
+    missed = explored(
+        axes=axes, technology=load_technology(tmp_path / "part.toml"), objectives="lut"
+    )
+    assert (missed.best, verdicts.nearest_miss(missed)) == (None, nearest)
+
+
+def test_an_fpgas_area_counts_its_dsps_and_brams(explored):
+    found = explored(constraints=["device_share <= 0.6"], technology="xczu7ev")
+    designs = found.designs
+    brams = designs["bram"] + designs["io_bram"]
+    equivalent = designs["lut"] + 400 * designs["dsp"] + 800 * brams
+    assert found.spec.objectives == ["time_ms", "equivalent_lut"]
+    assert designs["time_area"].tolist() == pytest.approx(designs["time_ms"] * equivalent, rel=1e-4)
+    share = np.maximum(brams / 312, designs["lut"] / 230_400)  # of the xczu7ev
+    assert 0 < (share <= 0.6).mean() < 1
+    assert (designs["status"] == "ok").tolist() == (share <= 0.6).tolist()
+
+
+def test_a_technology_with_no_power_gives_no_energy(explored, cli):
+    found = explored(technology="ultrascale-yosys", axes={"matrix.lanes": [32, 64]})
+    assert found.best and found.designs["energy_uj"].isna().all()
+    with pytest.raises(frodosim.InputError, match=r"names energy_uj\. No power was measured"):
+        explored(technology="ultrascale-yosys", objectives="energy_uj")
+    options = ["ref-t16", "--technology=ultrascale-yosys", "--operation=keygen"]
+    for words in (["compare"], ["sensitivity", "--parameter-set=FrodoKEM-640-AES"]):
+        ran = cli(*words, *options)
+        assert ran.status == 0 and "µJ" not in ran.out and "nan" not in ran.out
 
 
 def test_a_better_design_that_just_fails_is_named_and_so_is_a_winner_that_just_passes(
@@ -184,6 +233,8 @@ def test_a_better_design_that_just_fails_is_named_and_so_is_a_winner_that_just_p
         f"A near miss: design {fastest['design']} " in verdicts.case_for(under, under.contest)[-1]
     )
     at_the_limit = explored(constraints=[f"lut <= {fastest['lut']}"])
+    assert at_the_limit.designs["chance_best"].sum() == pytest.approx(1)  # the next takes over
+    assert at_the_limit.designs["chance_best"][fastest["design"] - 1] < 0.56
     assert at_the_limit.contest.odds.chance_allowed == pytest.approx(0.5, abs=0.06)
     assert (
         "meets the constraints at only" in verdicts.case_for(at_the_limit, at_the_limit.contest)[1]

@@ -42,7 +42,7 @@ def test_the_tutorial_leads_from_its_question_to_a_design_file(cli, root, tmp_pa
 
 
 def test_the_reference_has_a_spec_that_loads_and_names_every_column(root):
-    page = root / "docs/sweeps.md"
+    page = root / "docs/exploring.md"
     example = tomllib.loads(next(block for kind, block in blocks(page) if kind == "toml"))
     assert load_spec(example).design_count == 8 * 3
     text = page.read_text() + (root / "docs/costs.md").read_text()

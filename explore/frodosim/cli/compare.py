@@ -82,18 +82,24 @@ def _print_costs(rows: list[Row], technology: Technology) -> None:
     print_heading(
         f"\nEstimates for {technology.name}: an operation's mean, and ratios to the first"
     )
-    areas = ["lut", "dsp", "bram"] if technology.kind == "fpga" else ["logic_mm2", "area_mm2"]
+    shown = {"frequency_mhz": "MHz", "time_ms": "ms"}
+    if technology.kind == "fpga":
+        shown |= {"lut": "lut", "dsp": "dsp", "bram": "bram", "equivalent_lut": "equivalent"}
+    else:
+        shown |= {"logic_mm2": "logic_mm2", "area_mm2": "area_mm2"}
+    shown |= {"energy_uj": "µJ"} if technology.has_energy else {}
+    ratios = ["speed", "area", *["energy"] * technology.has_energy]
     lines = [
         [
             _name(row),
-            *(row[key] for key in ("frequency_mhz", "time_ms", *areas, "energy_uj")),
-            *(f"{row[f'{key}_ratio']:.2f}×" for key in ("speed", "area", "energy")),
+            *map(row.get, shown),
+            *(f"{row[f'{k}_ratio']:.2f}×" for k in ratios),
             _basis(row),
         ]
         for row in rows
     ]
-    header = ["design", "MHz", "ms", *areas, "µJ", "speed", "area", "energy", "basis ±area/clock"]
-    print_table(header, lines)
+    print_table(["design", *shown.values(), *ratios, "basis ±area/clock"], lines)
+    print_text(f"They are of {' or '.join(dict.fromkeys(row['circuit'] for row in rows))}.")
 
 
 def _basis(row: Row) -> str:

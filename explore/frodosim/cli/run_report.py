@@ -121,7 +121,12 @@ def _costs(summary: Summary) -> None:
         [name, cost[f"{name}_basis"] + _error(cost[f"{name}_error"]), text]
         for name, text in figures.items()
     ]
-    _table([summary["technology"], "Basis", "Estimate"], rows)
+    _table([summary["technology"], "Basis", f"Estimate, of {summary['circuit']}"], rows)
+    if "equivalent_lut" in cost:
+        print_text(
+            f"With its DSPs and BRAMs, that is {cost['equivalent_lut']:,} equivalent LUTs, "
+            f"and {cost['device_share']:.0%} of the device."
+        )
     if not cost["fits"]:
         print_text(f"Does not fit: the design {'; it '.join(summary['overflows'])}.")
 
@@ -169,7 +174,9 @@ def _notes(summary: Summary) -> None:
     if reason := summary["not_buildable"]:
         print_text(f"{reason[0].upper()}{reason[1:]}")
     else:
-        print_text("The reference RTL builds this design: `frodosim rtl` writes it.")
+        print_text(
+            f"The reference RTL builds this design, {summary['own_rtl']}: `frodosim rtl` writes it."
+        )
     if summary["masking"]:
         print_text(summary["masking"])
     for note in summary["notes"]:

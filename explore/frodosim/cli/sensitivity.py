@@ -8,12 +8,14 @@ from frodosim.cli.options import add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.design.knobs import toml_value
 from frodosim.errors import InputError, quoted
-from frodosim.explorer.sensitivity import FIGURES, KnobSteps, Sensitivity, Step, sensitivity
+from frodosim.explorer.columns import amount
+from frodosim.explorer.sensitivity import KnobSteps, Sensitivity, Step, sensitivity
 from frodosim.explorer.tornado import tornado
 from frodosim.files.plotting import save
 from frodosim.files.writing import check_output
 
 _NOTICED = 0.0005  # a change that prints as 0.1%
+_WORDS = {"time_ms": "time", "area": "area", "energy_uj": "energy", "time_area": "time × area"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,16 +52,16 @@ def execute(args: argparse.Namespace) -> int:
 
 def _print_report(found: Sensitivity) -> None:
     base = found.base.figures
-    area = f"{base['area']:,.0f} LUTs" if found.area_column == "lut" else f"{base['area']:.3g} mm²"
+    energy = f", {base['energy_uj']:,.4g} µJ" if "energy_uj" in base else ""
     print_heading(f"{found.design} · {found.technology}")
     print_text(
         f"The mean of {found.workload}: {found.base.cycles:,.0f} cycles, "
-        f"{base['time_ms']:.3g} ms, {area}, {base['energy_uj']:,.4g} µJ."
+        f"{base['time_ms']:.3g} ms, {amount(found.area_column, base['area'])}{energy}."
     )
     steps = [(knob, step) for knob in found.knobs for step in knob.steps if _moves(step)]
     priced = [(knob, step) for knob, step in steps if step.is_priced]
-    for name, words in (("time_area", "time × area"), ("energy_uj", "energy")):
-        print_text(_best_step(priced, name, words))
+    for name in filter(base.__contains__, ("time_area", "energy_uj")):
+        print_text(_best_step(priced, name, _WORDS[name]))
     _print_steps("Steps, with the knob that matters most first", priced)
     _print_steps(
         "Steps that change an assumption, and so are not like for like",
@@ -95,12 +97,12 @@ def _print_steps(heading: str, steps: list[tuple[KnobSteps, Step]]) -> None:
         [
             knob.knob,
             f"{_value(knob.value)} → {_value(step.value)}",
-            *(_percent(step.ratios[name]) for name in FIGURES),
+            *map(_percent, step.ratios.values()),
             _range(step, "time_area") if step.fits else "does not fit",
         ]
         for knob, step in steps
     ]
-    print_table(["knob", "step", "time", "area", "energy", "time × area", "its range"], rows)
+    print_table(["knob", "step", *(_WORDS[name] for name in steps[0][1].ratios), "its range"], rows)
 
 
 def _value(value: object) -> str:

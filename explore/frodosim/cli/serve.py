@@ -192,7 +192,7 @@ def _print_cost(service: Service) -> None:
     else:
         area = f"{columns['area_mm2']:.3g} mm²"
     print()
-    print_heading(f"The whole system in {cost.technology.name}, estimated")
+    print_heading(f"The whole system in {cost.technology.name}, estimated for {cost.circuit}")
     print_text(
         f"{area} with the buffers (±{columns['area_error']:.0%}), at {cost.frequency_mhz:.4g} MHz "
         f"(±{columns['frequency_error']:.0%}, which every time above shares)."
@@ -200,7 +200,7 @@ def _print_cost(service: Service) -> None:
     if cost.overflows:
         print_text(f"It does not fit: it {'; it '.join(cost.overflows)}.")
     elif cost.technology.capacity:
-        print_text("It fits the device.")
+        print_text(f"It fits, in {cost.device_share:.0%} of the device.")
     if cost.devices:
         print_text(f"The smallest part of the family that holds it is {cost.devices[0]}.")
 

@@ -96,6 +96,12 @@ def _document(found: Exploration) -> dict[str, Any]:
                 for pick in contest.picks
             ],
             "shortlist": [row(index) for index in (contest.odds.shortlist if contest.odds else [])],
+            "chance_allowed": contest.odds and contest.odds.chance_allowed,
+            "risks": [
+                risk._replace(design=None if risk.design is None else risk.design + 1)
+                for risk in (contest.odds.risks if contest.odds else [])
+            ],
+            "slowest_clock_mhz": _slowest_clock(found, contest),
             "upsets": [
                 upset._replace(design=upset.design + 1)
                 for upset in (contest.odds.upsets if contest.odds else [])
@@ -114,6 +120,15 @@ def _document(found: Exploration) -> dict[str, Any]:
         "contests": contests,
         "sensitivity": found.sensitivity.to_dict(),
     }
+
+
+def _slowest_clock(found: Exploration, contest: Contest) -> float | None:
+    """At which the winner's engines still meet the [service]."""
+    if not (found.spec.service and contest.picks):
+        return None
+    winner, bills = contest.picks[0].winner, found.bills
+    share = bills.slowest_clocks[winner][bills.engines[winner] - 1]
+    return round(float(share * found.row(winner)["frequency_mhz"]), 1)
 
 
 def _print(found: Exploration, paths: list[str]) -> None:
@@ -170,7 +185,8 @@ def _print_contest(found: Exploration, contest: Contest, heading: str) -> None:
         for pick in contest.picks
     ]
     print_table(["best by", *columns, "lead"], rows, "  ")
-    basis = found.row(first.winner)["cost_basis"]
+    cost = found.bills.cost(first.winner)
+    basis = f"{cost.basis}, and of {cost.circuit}"
     print_text(f"\nThe winner's costs are {basis}. All assume {contest.assumptions}.", "  ")
     for caveat in contest.caveats:
         print_text(caveat, "  ")

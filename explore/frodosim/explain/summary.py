@@ -4,7 +4,7 @@ from typing import Any
 
 from frodosim import costs
 from frodosim.explain.advice import Option, advise
-from frodosim.explain.caveats import masking_caveat
+from frodosim.explain.caveats import in_own_rtl, masking_caveat
 from frodosim.rtl import refusal
 from frodosim.simulation.transfer import transfer_cycles
 from frodosim.simulation.trial import Trial
@@ -41,6 +41,8 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
         "what_if": [_what_if(option, technology.area_column) for option in advice.options],
         "buildable": refusal(design) is None,
         "not_buildable": refusal(design),
+        "own_rtl": None if refusal(design) else in_own_rtl(design, technology),
+        "circuit": cost.circuit,
         "notes": [
             {"knob": note.knob, "kind": note.kind, "text": note.text}
             for note in design.notes(parameter_set)
@@ -57,9 +59,7 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
         "energy_uj": energy and energy.uj,
         "energy_error": energy and energy.error,
         "energy_source": technology.energy_source,
-        "energy": {name: block._asdict() for name, block in energy.blocks.items()}
-        if energy
-        else {},
+        "energy": {k: v._asdict() for k, v in (energy.blocks if energy else {}).items()},
         "cost": cost.columns(),
         "overflows": list(cost.overflows),
         "knobs": dict(design.knobs),

@@ -1,6 +1,7 @@
 """Each valid design's cost, activity and blocks, for whatever follows the tables."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,10 @@ class Bills:
         self._activities: dict[int, tuple[_Names, np.ndarray]] = {}
         self._names: dict[_Names, _Names] = {}  # so that designs share them
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle's costs may be another release's, so its designs are priced again."""
+        self.__dict__ = {"slowest_clocks": {}} | state | {"_costs": {}}
+
     def add(
         self, index: int, cost: Cost, counted: Sequence[str], counts: np.ndarray
     ) -> Energy | None:
@@ -44,11 +49,11 @@ class Bills:
     def cost(self, index: int) -> Cost:
         return self._costs.get(index) or estimate(self.design(index), self._spec.technology)
 
-    def system(self, index: int) -> Cost:
-        """All its engines and their bus; or the one engine, if there is no [service]."""
+    def system(self, index: int, more: int = 0) -> Cost:
+        """All its engines, and `more`, with their bus; or the one engine, with no [service]."""
         if not (service := self._spec.service):
             return self.cost(index)
-        engines = self.engines[index]
+        engines = self.engines[index] + more
         return system_cost(self.design(index), self._spec.technology, engines, service.bus)
 
     def activity(self, index: int) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """The figures of designs.csv: what each is called, which way is better, and whose error it has."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,7 +33,6 @@ class Figure(NamedTuple):
 
 _TIME, _RATE = ("frequency_error", "time_ms"), ("frequency_error", "frequency_mhz", True)
 _ENERGY, _POWER = ("energy_error", "energy_uj"), ("power_error", "power_w")
-_AREA = ("area_error", "area")
 
 _OF_WORKLOAD = {
     "time_ms": Figure("time", "ms", *_TIME),
@@ -48,35 +48,47 @@ _OF_WORKLOAD = {
 }
 OF_SERVICE = {
     "engines": Figure("engines"),
-    "p99_ms": Figure("99th percentile of latency", "ms"),
-    "system_lut": Figure("system LUTs", "", "system_error", "area"),
-    "system_mm2": Figure("system area", "mm²", "system_error", "area"),
+    "p99_ms": Figure("99th percentile of latency", "ms", follows="time_ms"),
+    "system_equivalent_lut": Figure(
+        "system equivalent LUTs", "", "system_equivalent_error", "equivalent_lut"
+    ),
+    "system_lut": Figure("system LUTs", "", "system_error", "lut"),
+    "system_mm2": Figure("system area", "mm²", "system_error", "area_mm2"),
+}
+_ESTIMATED_AREAS = {
+    "lut": "LUTs",
+    "ff": "flip-flops",
+    "core_lut": "core LUTs",
+    "core_ff": "core flip-flops",
+    "area_mm2": "area",
+    "logic_mm2": "logic area",
+    "memory_mm2": "memory area",
+    "core_logic_mm2": "core logic area",
+    "io_mm2": "I/O area",
 }
 FIGURES = (
     _OF_WORKLOAD
     | OF_SERVICE
     | {
         "frequency_mhz": Figure("clock", "MHz", *_RATE),
-        "max_frequency_mhz": Figure("fastest clock", "MHz", *_RATE),
+        "max_frequency_mhz": Figure(
+            "fastest clock", "MHz", "frequency_error", "max_frequency_mhz", True
+        ),
         "power_w": Figure("power", "W", *_POWER),
         "core_power_w": Figure("core power", "W", *_POWER),
-        "lut": Figure("LUTs", "", *_AREA),
-        "equivalent_lut": Figure("equivalent LUTs", "", *_AREA),
-        "ff": Figure("flip-flops", "", *_AREA),
+        "equivalent_lut": Figure("equivalent LUTs", "", "equivalent_error", "equivalent_lut"),
+        "device_share": Figure("share of the device", "", "area_error", "device_share"),
         "dsp": Figure("DSPs"),
-        "bram": Figure("BRAMs", "", "area_error"),  # whole blocks, which no price of logic moves
-        "core_lut": Figure("core LUTs", "", *_AREA),
-        "core_ff": Figure("core flip-flops", "", *_AREA),
-        "io_bram": Figure("I/O BRAMs", "", "area_error"),
-        "area_mm2": Figure("area", "mm²", *_AREA),
-        "logic_mm2": Figure("logic area", "mm²", *_AREA),
-        "memory_mm2": Figure("memory area", "mm²", *_AREA),
-        "core_logic_mm2": Figure("core logic area", "mm²", *_AREA),
-        "io_mm2": Figure("I/O area", "mm²", *_AREA),
+        "bram": Figure("BRAMs"),
+        "io_bram": Figure("I/O BRAMs"),
+        **{
+            name: Figure(label, "mm²" * name.endswith("mm2"), "area_error", name)
+            for name, label in _ESTIMATED_AREAS.items()
+        },
         "memory_kib": Figure("working memory", "KiB"),
     }
 )
-_UNITLESS = ("time_area", "utilization")
+_UNITLESS = ("time_area", "utilization", "device_share")
 
 
 def figure(column: str) -> Figure:
@@ -94,22 +106,29 @@ def cost_columns(technology: Technology) -> list[str]:
 def design_columns(technology: Technology) -> list[str]:
     """What a constraint may name, beside the knobs."""
     costs = cost_columns(technology)
-    errors = ["energy_error", "time_area_error"]
+    errors = [
+        "energy_error",
+        "time_area_error",
+        *["equivalent_error"] * (technology.kind == "fpga"),
+    ]
     return [*_OF_WORKLOAD, "bottleneck", "assumptions", *costs, *errors, "memory_kib", "buildable"]
 
 
 def system_column(technology: Technology) -> str:
-    return "system_lut" if technology.kind == "fpga" else "system_mm2"
-
-
-def system_areas(technology: Technology) -> dict[str, str]:
-    """A system's columns, each with that of one engine."""
-    return {system_column(technology): technology.area_column}
+    """The one that stands for a system's area."""
+    return "system_equivalent_lut" if technology.kind == "fpga" else "system_mm2"
 
 
 def service_columns(technology: Technology) -> list[str]:
     """Those that [service] adds."""
-    return ["engines", "p99_ms", *system_areas(technology), "system_error"]
+    on_fpga = ["system_equivalent_error", "system_lut"] * (technology.kind == "fpga")
+    return ["engines", "p99_ms", system_column(technology), *on_fpga, "system_error"]
+
+
+def equivalent_error(columns: Mapping[str, Any]) -> float:
+    """Of `equivalent_lut`, in which only the LUTs have a range. Of an ASIC, the area's own."""
+    estimated = columns["lut"] / columns["equivalent_lut"] if "lut" in columns else 1
+    return round(float(columns["area_error"] * estimated), 4)
 
 
 def number(value: float) -> str:

@@ -39,7 +39,7 @@ def compare(
             "differs": {k: v for k, v in design.knobs.items() if v != loaded[0][k]},
             "speed_ratio": first["time_ms"] / row["time_ms"],
             "area_ratio": row[area] / first[area],
-            "energy_ratio": row["energy_uj"] / first["energy_uj"],
+            "energy_ratio": row["energy_uj"] and row["energy_uj"] / first["energy_uj"],
             "same_assumptions": row["assumptions"] == first["assumptions"],
             "time_overlaps": slower["time_ms"] * (1 - slower["frequency_error"])
             <= faster["time_ms"] * (1 + faster["frequency_error"]),
@@ -60,6 +60,7 @@ def _figures(
         name: transfer_cycles(design, parameter_set, name, r) for name, r in results.items()
     }
     time_ms = cycles / cost.frequency_mhz / 1e3
+    energies = [cost.energy_uj(result) for result in results.values()]
     longest = max(results.values(), key=lambda result: result.cycles)
     return {
         "design": design.name,
@@ -69,7 +70,8 @@ def _figures(
         "time_ms": time_ms,
         "ops_per_s": 1e3 / time_ms,
         "sustained_ops_per_s": 1e6 * cost.frequency_mhz / (cycles + fmean(transfers.values())),
-        "energy_uj": fmean(cost.energy_uj(result) or float("nan") for result in results.values()),
+        "energy_uj": None if None in energies else fmean(filter(None, energies)),
+        "circuit": cost.circuit,
         "bottleneck": bottleneck(design, parameter_set, longest).reason,
         **cost.columns(),
         "assumptions": assumptions(design),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from frodosim import _core
+from frodosim.costs import Technology
 from frodosim.costs.trust import BASES
 from frodosim.design.knobs import KNOBS
 from frodosim.errors import InputError, quoted, suggest
@@ -13,7 +14,7 @@ from frodosim.explorer.directions import natural_direction, stated_direction
 from frodosim.files.formula import Formula
 
 MAX_FORMULAS = 100
-_AREAS = ("area_error", "system_error")
+_AREAS = ("lut", "mm2", "ff", "dsp", "bram")
 _FLAGS = ("fits", "buildable")
 _FREE_TEXT = ("assumptions", "supports.parameter_sets", "supports.operations")
 
@@ -23,13 +24,15 @@ class Objective(NamedTuple):
     maximise: bool
 
 
-def read_constraints(texts: Sequence[str], columns: list[str], technology: str) -> list[Formula]:
+def read_constraints(
+    texts: Sequence[str], columns: list[str], technology: Technology
+) -> list[Formula]:
     """`columns` are those of designs.csv in this technology."""
     return _read("constraint", texts, columns, technology)
 
 
 def read_objectives(
-    texts: Sequence[str], columns: list[str], technology: str
+    texts: Sequence[str], columns: list[str], technology: Technology
 ) -> dict[str, Objective]:
     """By the name of its column."""
     if len(texts) > MAX_FORMULAS:
@@ -45,9 +48,10 @@ def read_objectives(
     return found
 
 
-def _objective(text: str, columns: list[str], technology: str) -> tuple[str, Formula | None]:
+def _objective(text: str, columns: list[str], technology: Technology) -> tuple[str, Formula | None]:
     known = [name for name in columns if name in FIGURES]
     if (word := text.lower()) in known:
+        _read("objective", [word], columns, technology)
         return word, None
     if word in KNOBS or word in columns:  # its column must not take the place of that one
         return f"({word})", _read("objective", [word], columns, technology)[0]
@@ -55,13 +59,15 @@ def _objective(text: str, columns: list[str], technology: str) -> tuple[str, For
         raise InputError(f"the objective {word} needs [service].")
     if word.isidentifier():
         raise InputError(
-            f"unknown objective {quoted(word)}.{suggest(word, known)} In {technology} they "
+            f"unknown objective {quoted(word)}.{suggest(word, known)} In {technology.name} they "
             f"are {', '.join(known)}, or a formula such as time_ms * energy_uj."
         )
     return text, _read("objective", [text], columns, technology)[0]
 
 
-def _read(kind: str, texts: Sequence[str], columns: list[str], technology: str) -> list[Formula]:
+def _read(
+    kind: str, texts: Sequence[str], columns: list[str], technology: Technology
+) -> list[Formula]:
     if len(texts) > MAX_FORMULAS:
         raise InputError(f"there are more than the limit of {MAX_FORMULAS} {kind}s.")
     formulas = [Formula(text, [*columns, *FIGURES, *KNOBS]) for text in texts]
@@ -72,14 +78,17 @@ def _read(kind: str, texts: Sequence[str], columns: list[str], technology: str) 
     return formulas
 
 
-def _foreign(formula: Formula, columns: list[str], technology: str) -> str:
+def _foreign(formula: Formula, columns: list[str], technology: Technology) -> str:
+    unbacked = sorted(name for name in formula.names if "energy" in name or "power" in name)
+    if unbacked and not technology.has_energy:
+        return f"names {unbacked[0]}. {technology.energy_source}"
     lacking = sorted(formula.names - {*columns, *KNOBS})
     if not lacking:
         return ""
     if lacking[0] in OF_SERVICE and "engines" not in columns:
         return f"names {lacking[0]}, which only a sweep with [service] has."
-    areas = [name for name in columns if name in FIGURES and FIGURES[name].error in _AREAS]
-    return f"names {lacking[0]}, which {technology} does not have. It has {', '.join(areas)}."
+    areas = [name for name in columns if name in FIGURES and name.endswith(_AREAS)]
+    return f"names {lacking[0]}, which {technology.name} does not have. It has {', '.join(areas)}."
 
 
 def _words(name: str) -> list[str]:

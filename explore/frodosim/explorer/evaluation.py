@@ -42,7 +42,9 @@ def evaluate(spec: Spec, workers: Workers, by_formula: bool = False) -> Tables:
 
 def conduct(spec: Spec, workers: Workers) -> Exploration:
     published = [each.design for each in spec.technology.accelerators]
-    ours, theirs = evaluate(spec, workers), _published(spec, published, workers)
+    ours = evaluate(spec, workers)
+    none = ours._replace(designs=ours.designs[:0].assign(**dict.fromkeys([*KNOBS, "name"], "")))
+    theirs = _published(spec, published, workers) if published else none
     asked = len(spec.workload) * len(workers.asked)
     return Exploration(
         spec,
@@ -64,7 +66,7 @@ def _published(spec: Spec, designs: Sequence[Design], workers: Workers) -> Table
     tables = _tabulate(spec, lambda: (({}, each) for each in designs), bills, workers)
     knobs = {name: [cell(design[name]) for design in designs] for name in KNOBS}
     marks = tables.designs.assign(**knobs, name=[design.name for design in designs])
-    if spec.service and designs:
+    if spec.service:
         service.size_rows(spec, marks, bills, workers, marks.index[marks["status"] == "ok"])
     judging.judge(spec, marks)
     return tables._replace(designs=marks)

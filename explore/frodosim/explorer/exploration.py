@@ -94,7 +94,8 @@ class Exploration:
         return ", ".join(words).replace('"', "")
 
     def headline_columns(self) -> list[str]:
-        usual = ["time_ms", self.spec.technology.area_column, "frequency_mhz", "energy_uj"]
+        usual = ["time_ms", self.spec.technology.area_column, "frequency_mhz"]
+        usual += ["energy_uj"] * self.spec.technology.has_energy
         if self.spec.service:
             usual = [system_column(self.spec.technology), "engines", "p99_ms", *usual[:2]]
         return list(dict.fromkeys([*self.spec.objectives, *usual]))

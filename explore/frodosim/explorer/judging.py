@@ -61,17 +61,18 @@ def reject(designs: pd.DataFrame, reasons: dict[int, str]) -> None:
 
 
 def shortfalls(spec: Spec, designs: pd.DataFrame) -> "pd.Series[float]":
-    """How far each design is from the constraints: the sum of its relative gaps.
+    """How far each design is from the constraints and the device: the sum of its relative gaps.
 
-    A condition with no gap to measure counts as 1. Whether it fits the device is left out.
+    A condition with no gap to measure counts as 1.
     """
-    total = pd.Series(0.0, designs.index)
+    total = (1 - designs["max_frequency_mhz"] / designs["frequency_mhz"]).clip(lower=0)
+    if "device_share" in designs:
+        total += 1 - 1 / designs["device_share"].clip(lower=1)
     if spec.service:  # of those that have no number of engines, the quickest is the nearest
         slowness = designs["worst_time_ms"] / (designs["worst_time_ms"] + spec.service.p99_ms)
         total += (1 + slowness).where(designs["engines"].isna(), 0)
-    for constraint in spec.constraints:
-        if constraint.text != "fits":
-            total += constraint.gap(arrays(spec, designs, constraint.names))
+    for constraint in spec.constraints:  # whether it fits is counted above
+        total += constraint.gap(arrays(spec, designs, constraint.names) | {"fits": as_array(1)})
     return total
 
 

@@ -25,7 +25,7 @@ _LARGEST_COUNT = 64  # a knob that starts at 0 or ends by here steps by 1, and a
 
 @dataclass(frozen=True)
 class Step:
-    """The design with one knob changed. Its figures are by the names in `FIGURES`."""
+    """The design with one knob changed. Its figures are by those of `FIGURES` that it has."""
 
     value: KnobValue | None
     cycles: float  # a mean over the workload, as time and energy are
@@ -52,7 +52,8 @@ class KnobSteps:
     @property
     def swing(self) -> float:
         """How far its steps move time × area or energy, whichever is further, as a share."""
-        spans = ([1, *(step.ratios[name] for step in self.steps)] for name in FIGURES[2:])
+        ranked = self.steps[0].ratios.keys() & FIGURES[2:]
+        spans = ([1, *(step.ratios[name] for step in self.steps)] for name in ranked)
         return max(max(ratios) - min(ratios) for ratios in spans)
 
 
@@ -174,7 +175,8 @@ def _priced(designs: list[Design], costs: list[Cost], counts: list[Activity]) ->
     draws = np.vstack([np.zeros(len(plausible.prices)), plausible.draw(_DRAWS)])
     drawn = plausible.figures(draws)
     drawn["area"] = drawn[costs[0].technology.area_column]
-    ratios = {name: drawn[name] / drawn[name][:, :1] for name in FIGURES}
+    known = [name for name in FIGURES if name != "energy_uj" or costs[0].technology.has_energy]
+    ratios = {name: drawn[name] / drawn[name][:, :1] for name in known}
     ends = {name: np.percentile(each[1:], [2.5, 97.5], axis=0) for name, each in ratios.items()}
 
     def plain(value: float) -> float:
@@ -184,9 +186,9 @@ def _priced(designs: list[Design], costs: list[Cost], counts: list[Activity]) ->
         Step(
             None,
             counts[i]["cycles"],
-            {name: plain(drawn[name][0, i]) for name in FIGURES},
-            {name: plain(ratios[name][0, i]) for name in FIGURES},
-            {name: (plain(ends[name][0, i]), plain(ends[name][1, i])) for name in FIGURES},
+            {name: plain(drawn[name][0, i]) for name in known},
+            {name: plain(ratios[name][0, i]) for name in known},
+            {name: (plain(ends[name][0, i]), plain(ends[name][1, i])) for name in known},
             fits=not costs[i].overflows,
             is_priced=assumptions(design) == assumptions(designs[0]),
         )

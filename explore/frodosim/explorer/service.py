@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from frodosim.explorer.bills import Bills
-from frodosim.explorer.columns import service_columns, system_areas
+from frodosim.explorer.columns import OF_SERVICE, equivalent_error, service_columns
 from frodosim.explorer.judging import apply_constraints, reject, shortfalls
 from frodosim.explorer.measure import sizing_name
 from frodosim.explorer.simulation import Workers
@@ -63,13 +63,15 @@ def size_rows(
             systems[index] = {
                 "engines": bills.engines[index],
                 "p99_ms": p99_ms,
-                **{name: whole[of] for name, of in system_areas(spec.technology).items()},
+                **{k: whole[v.follows] for k, v in OF_SERVICE.items() if v.follows in whole},
+                "system_equivalent_error": equivalent_error(whole),
                 "system_error": whole["area_error"],
                 "overflows": "; ".join(system.overflows),
                 **{name: whole[name] for name in ("fits", "device_share") if name in whole},
             }
     for column, values in pd.DataFrame.from_dict(systems, "index").items():
-        designs.loc[values.index, str(column)] = values
+        if column in designs:
+            designs.loc[values.index, str(column)] = values
     reject(
         designs,
         {i: f"fails [service]: {why}" for i, why in sizings.items() if isinstance(why, str)},

@@ -168,10 +168,10 @@ def _read(
     columns, usual = design_columns(technology), ["time_ms", technology.area_column]
     if file.service:
         columns += service_columns(technology)
-        usual = [system_column(technology), "energy_uj"]
+        usual = [system_column(technology), "energy_uj" if technology.has_energy else "time_ms"]
     constraints = _words(file, "constraints", [], str.strip)
     goals = _words(file, "objectives", usual, str.strip)
-    objectives = read_objectives(goals, columns, technology.name)
+    objectives = read_objectives(goals, columns, technology)
     spec = Spec(
         name=name,
         description=base.description if file.description is None else file.description,
@@ -182,7 +182,7 @@ def _read(
         parameter_sets=sets,
         operations=operations,
         weights=_weights(file.weights, sets + operations),
-        constraints=read_constraints(constraints, columns, technology.name),
+        constraints=read_constraints(constraints, columns, technology),
         objectives=list(objectives),
         formulas={name: each.formula for name, each in objectives.items() if each.formula},
         turned=frozenset(

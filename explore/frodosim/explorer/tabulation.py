@@ -12,7 +12,7 @@ from frodosim.design import Design
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.axes import cell
 from frodosim.explorer.bills import Bills
-from frodosim.explorer.columns import cost_columns, design_columns, rounded
+from frodosim.explorer.columns import cost_columns, design_columns, equivalent_error, rounded
 from frodosim.explorer.measure import FIELDS, STALL_COLUMNS, Points, activities, point_name
 from frodosim.explorer.spec import Spec
 from frodosim.rtl import is_buildable
@@ -41,6 +41,7 @@ class Tables(NamedTuple):
 def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
     """Every design is `ok` or `invalid`: none is yet judged or ranked. Fills in `bills`."""
     wanted, shares = [point_name(*point) for point in spec.workload], np.array(spec.shares())
+    unpriced = 0.0 if spec.technology.has_energy else np.nan
     rows, counts, words, energies = [], [], [], []
     for index, (setting, design, points) in enumerate(entries):
         row = {name: cell(value) for name, value in setting.items()}
@@ -56,9 +57,7 @@ def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
         energy = {}
         if ran:
             counted, activity = activities(points, ran)
-            rates = [
-                cost.uj_a_count.get(name, 0.0 if cost.uj_a_count else np.nan) for name in counted
-            ]
+            rates = [cost.uj_a_count.get(name, unpriced) for name in counted]
             matrix = np.array(activity, float)
             energy = dict(zip(ran, (matrix @ rates).tolist(), strict=True))
         if ran == wanted:
@@ -72,7 +71,9 @@ def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
 
     axes = [name for name in rows[0] if name in spec.axes]
     priced = ["assumptions", *cost_columns(spec.technology), "memory_kib"]
-    costs = pd.DataFrame(rows, columns=[*axes, *priced, "energy_error", "buildable"])
+    costs = pd.DataFrame(
+        rows, columns=[*axes, *priced, "energy_error", "equivalent_error", "buildable"]
+    )
     for name in ("fits", "buildable"):
         costs[name] = costs[name].eq(True)
     for name in [*priced, "overflows"]:
@@ -92,11 +93,12 @@ def tabulate(spec: Spec, entries: Iterable[Entry], bills: Bills) -> Tables:
 
 
 def _priced(design: Design, cost: Cost) -> dict[str, Any]:
-    memories = built_memories(design)
+    memories, columns = built_memories(design), cost.columns()
     bits = sum(each.width_bits * each.depth for each in memories if each.role != "io")
     return {
         "assumptions": assumptions(design),
-        **cost.columns(),
+        **{name: np.nan if value is None else value for name, value in columns.items()},
+        "equivalent_error": equivalent_error(columns),
         "overflows": "; ".join(cost.overflows),
         "memory_kib": bits / 8192,
         "buildable": is_buildable(design),
@@ -141,7 +143,9 @@ def _designs(spec: Spec, costs: pd.DataFrame, points: pd.DataFrame) -> pd.DataFr
         "ops_per_s": hertz / cycles,
         "sustained_ops_per_s": hertz / (cycles + mean("transfer_cycles")),
         "utilization": mean("mac_cycles") / cycles,
-        "time_area_error": (costs["area_error"] + costs["frequency_error"]).to_numpy().clip(max=1),
+        "time_area_error": (costs["equivalent_error"] + costs["frequency_error"])
+        .to_numpy()
+        .clip(max=1),
         **{name: mean(name) for name in STALL_COLUMNS},
     }
     table = costs.assign(**{name: rounded(values) for name, values in figures.items()})

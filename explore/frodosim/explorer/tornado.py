@@ -21,9 +21,10 @@ def tornado(found: Sensitivity) -> Figure:
     moving = len(knobs)
     # A saving is what the reader looks for, so a knob that has one is drawn whatever its rank.
     knobs = [each for rank, each in enumerate(knobs) if rank < _MOST_KNOBS or _saves(each)]
+    titles = {name: _PANELS[name] for name in found.base.figures}
     with styled_figure(12.5, 2.1 + 0.42 * len(knobs)) as figure:
-        panels = figure.subplots(1, len(_PANELS), sharey=True)
-        for axes, (name, title) in zip(panels, _PANELS.items(), strict=True):
+        panels = figure.subplots(1, len(titles), sharey=True)
+        for axes, (name, title) in zip(panels, titles.items(), strict=True):
             for row, each in enumerate(knobs):
                 _bar(axes, row - _BAR / 2, each.down, name, COLORS[0])
                 _bar(axes, row + _BAR / 2, each.up, name, COLORS[1])
@@ -48,7 +49,7 @@ def tornado(found: Sensitivity) -> Figure:
 
 def _saves(knob: KnobSteps) -> bool:
     priced = (step for step in knob.steps if step.is_priced)
-    return any(step.ratios[name] < _WORTH_DRAWING for step in priced for name in _PANELS)
+    return any(min(step.ratios.values()) < _WORTH_DRAWING for step in priced)
 
 
 def _scale(axes: Axes) -> None:

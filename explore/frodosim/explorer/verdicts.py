@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from frodosim.design.knobs import toml_value
+from frodosim.explain.caveats import in_own_rtl
 from frodosim.explorer.axes import cell
 from frodosim.explorer.chances import CONFIDENCE, NEAR, Odds
 from frodosim.explorer.columns import amount, figure, has_unit, percent, system_column
@@ -20,11 +21,12 @@ def case_for(found: Exploration, contest: Contest) -> list[str]:
     """How far a group's winner is ahead, and what could unseat it."""
     first, odds = contest.picks[0], contest.odds
     said = [verdict(found, first)]
+    if found.spec.service:
+        said.append(clock_margin(found, first.winner))
     if odds and odds.chance_allowed < CONFIDENCE:
-        said.append(
-            f"It meets the constraints at only {percent(odds.chance_allowed)} of plausible prices."
-        )
-    if odds and first.runner_up is not None:
+        share = percent(odds.chance_allowed)
+        said.append(f"It fits and meets the constraints at only {share} of plausible prices.")
+    if odds and (first.runner_up is not None or odds.risks):
         said.append(upset(found, first, odds))
     if (miss := nearest_miss(found, contest)) is not None:
         row = found.row(miss)
@@ -37,18 +39,38 @@ def case_for(found: Exploration, contest: Contest) -> list[str]:
     return said
 
 
+def clock_margin(found: Exploration, index: int) -> str:
+    """The clocks at which a system takes an engine more, or one fewer."""
+    row, engines = found.row(index), found.bills.engines[index]
+    slowest, mhz = found.bills.slowest_clocks[index], row["frequency_mhz"]
+    below = "no number of engines meets the target"
+    if engines < len(slowest):
+        below = f"it takes {engines + 1}"
+        below += ", which do not fit" * bool(found.bills.system(index, more=1).overflows)
+    text = (
+        f"It takes {engines} engine{'s' * (engines > 1)} at {with_range(row, 'frequency_mhz')}. "
+        f"Below about {mhz * slowest[engines - 1]:,.0f} MHz, which is "
+        f"{percent(1 - slowest[engines - 1])} slower, {below}."
+    )
+    if engines > 1 and slowest[engines - 2] <= 1 + row["frequency_error"]:
+        text += f" From about {mhz * slowest[engines - 2]:,.0f} MHz it takes {engines - 1}."
+    return text
+
+
 def beyond_rtl(found: Exploration, contest: Contest) -> str:
     """Whether the RTL builds a search's winner, and the best design that it does not build."""
     column, winner = contest.picks[0].column, contest.picks[0].winner
     if not found.row(winner)["buildable"]:
         return "The reference RTL builds no design that was found to meet the spec."
+    own = in_own_rtl(found.design(winner), found.spec.technology)
+    builds = f"The reference RTL builds it, {own}."
     unbuilt = found.designs[found.designs["reason"] == "fails buildable: buildable is False"]
     rivals = [winner, *unbuilt.index[unbuilt["fits"]]]
     best = int(in_order(found.spec, found.designs.loc[rivals], [column]).index[0])
     if (share := found.lead(best, winner, column).share) <= 0:
-        return "The reference RTL builds it."
+        return builds
     return (
-        f"The reference RTL builds it. Design {best + 1}, which it does not build, is better by "
+        f"{builds} Design {best + 1}, which it does not build, is better by "
         f"{percent(share)}: it {_has(found.row(best), column)}, with "
         f"{differences(found, best, winner)}."
     )
@@ -102,6 +124,13 @@ def upset(found: Exploration, first: Pick, odds: Odds) -> str:
     if chances[likeliest] > chance:
         best += f", and design {likeliest + 1} at {percent(chances[likeliest])}"
     best = "" if first.ties else f"{best}. "
+    if odds.risks:
+        price, end, heir = odds.risks[0]
+        then = "no design is left" if heir is None else f"design {heir + 1} wins"
+        return (
+            f"{best}With the {price} at the {end} end of its range, it no longer qualifies, "
+            f"and {then}. Synthesise design {first.winner + 1} next, to settle it."
+        )
     if not odds.upsets:
         return f"{best}No one price, anywhere in its range, changes the winner."
     price, end, design, lead = odds.upsets[0]
@@ -116,7 +145,9 @@ def upset(found: Exploration, first: Pick, odds: Odds) -> str:
 
 def coverage(odds: Odds, winner: int) -> str:
     who = "this design is" if len(odds.shortlist) == 1 else f"one of these {len(odds.shortlist)} is"
-    text = f"At {percent(odds.covered)} of plausible prices, {who} within {NEAR:.0%} of the best."
+    some = " that leave a design" * (sum(odds.chance_best.values()) < 1 - 1e-9)
+    text = f"At {percent(odds.covered)} of plausible prices{some}, {who} within "
+    text += f"{NEAR:.0%} of the best."
     if winner not in odds.shortlist:
         text += f" Design {winner + 1} is left off, since a list with it would be longer."
     return text
@@ -135,7 +166,7 @@ def nearest_miss(found: Exploration, contest: Contest | None = None) -> int | No
     if contest:
         column, winner = found.spec.objectives[:1], found.designs.iloc[[contest.picks[0].winner]]
         better = as_costs(found.spec, misses, column) < as_costs(found.spec, winner, column)
-        close = misses["fits"] & (misses["gap"] <= _NARROWLY)
+        close = misses["gap"] <= _NARROWLY
         close &= misses["buildable"] | (not found.spec.listed)
         misses = misses[better[:, 0] & close & (misses["assumptions"] == contest.assumptions)]
         misses = in_order(found.spec, misses, found.spec.objectives)
@@ -162,7 +193,7 @@ def why_none(found: Exploration) -> str:
     if (misses := _misses(found)).empty:
         return f"No design is valid. {first_invalid(found)}"
     text = "No design meets the constraints."
-    if misses["gap"].iloc[0] == 0 and not misses["fits"].iloc[0]:
+    if not misses["fits"].all():
         text = f"No design both meets the constraints and fits {found.spec.technology.name}."
     text += f" The nearest miss is {named(misses.index[0])}"
     fitting = misses.index[misses["fits"]]
