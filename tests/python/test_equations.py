@@ -7,7 +7,7 @@ import pytest
 from frodosim import DesignError, InputError, equations, load_design
 from frodosim.design.design_files import preset_names
 from frodosim.simulation.checked import run_checked
-from random_designs import random_design, seeds
+from random_designs import random_array, random_design, seeds
 
 SET = "FrodoKEM-640-SHAKE"
 PING_PONG = {
@@ -37,6 +37,17 @@ def test_two_buffers_one_core_and_no_overlap_always_have_a_closed_form(seed):
 @pytest.mark.parametrize("seed", seeds(40, 600))
 def test_so_does_any_other_design_that_has_its_keys_in_buffers(seed):
     assert_exact(*random_design(10**6 + seed, {"memory.io": "buffered"}))
+
+
+@pytest.mark.parametrize("seed", seeds(30, 400))
+def test_every_array_has_one(seed):
+    assert_exact(*random_array(seed))
+
+
+def test_an_array_is_worked_out_as_in_the_manual_and_without_the_papers_equations(cli):
+    assert values("array-t64", operation="encaps")["product"] == 25 + 319 * 193 + 7 * 24 + 13 + 7
+    ran = cli("equations", "array-t64")
+    assert (ran.status, "DLS26" in ran.out) == (0, False)
 
 
 @pytest.mark.parametrize("seed", seeds(16, 200))
@@ -78,7 +89,7 @@ def test_the_row_law_holds_on_both_sides_of_its_maximum(knobs):
         assert_exact(design.replace({"matrix.row_gap_cycles": gap}), SET)
 
 
-@pytest.mark.parametrize("preset", [name for name in preset_names() if "array" not in name])
+@pytest.mark.parametrize("preset", preset_names())
 @pytest.mark.parametrize(
     "set_name", [SET, pytest.param("eFrodoKEM-976-AES", marks=pytest.mark.full)]
 )

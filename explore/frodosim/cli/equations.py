@@ -26,7 +26,7 @@ def execute(args: argparse.Namespace) -> int:
             declined[operation] = error
     if not sheets:
         raise declined[operations[0]]
-    paper = equations.paper(design, set_name)
+    paper = equations.paper(design, set_name) if design["matrix.dataflow"] == "rows" else None
     if args.json:
         solved = {
             operation: {
@@ -43,7 +43,8 @@ def execute(args: argparse.Namespace) -> int:
     _print_ours(design, set_name, sheets)
     for operation, reason in declined.items():
         print_text(f"\n{operation}: {reason}")
-    _print_paper(paper, next(iter(sheets.values())))
+    if paper:
+        _print_paper(paper, next(iter(sheets.values())))
     return 0
 
 

@@ -21,8 +21,6 @@ _Set = str | _core.ParameterSet
 def terms(design: Design | StrPath, parameter_set: _Set, operation: str) -> list[Term]:
     """The derivation, in order: the symbols, the operation's phases, and lastly `cycles`."""
     loaded = load_design(design)
-    if loaded["matrix.dataflow"] == "array":
-        raise NoClosedFormError('matrix.dataflow = "array"')
     sheet = _sheet(loaded, parameter_set, loaded.choose_operations(operation)[0])
     (write_array if loaded["matrix.dataflow"] == "array" else write_schedule)(sheet)
     return sheet.terms

@@ -16,7 +16,7 @@ from frodosim.rtl.sources import DATAFLOWS, Texts, plusargs, vectors, write_text
 from frodosim.rtl.tools import cache_path, find_program, first_errors, version_of
 from frodosim.simulation.trial import Trial
 
-_OPTIONS = ("--binary", "-Wno-fatal", "-o", "testbench")
+_OPTIONS = ("--binary", "--assert", "-Wno-fatal", "-o", "testbench")
 # Loops stay rolled up. The DFG pass would turn a lane-by-lane assignment into a long concatenation.
 _QUICK_BUILD = (
     *("--unroll-count", "15", "-fno-dfg"),
