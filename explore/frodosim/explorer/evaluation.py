@@ -43,8 +43,11 @@ def evaluate(spec: Spec, workers: Workers, by_formula: bool = False) -> Tables:
 def conduct(spec: Spec, workers: Workers) -> Exploration:
     published = [each.design for each in spec.technology.accelerators]
     ours = evaluate(spec, workers)
-    none = ours._replace(designs=ours.designs[:0].assign(**dict.fromkeys([*KNOBS, "name"], "")))
-    theirs = _published(spec, published, workers) if published else none
+    if published:
+        theirs = _published(spec, published, workers)
+    else:
+        none = ours.designs[:0].assign(**dict.fromkeys([*KNOBS, "name"], ""))
+        theirs = Tables(ours.points[:0], none, Bills(spec, published.__getitem__))
     asked = len(spec.workload) * len(workers.asked)
     return Exploration(
         spec,
