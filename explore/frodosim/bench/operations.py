@@ -17,16 +17,18 @@ _RUNS_AN_ACCELERATOR = 30
 
 def speed() -> list[Figure]:
     cases = (
-        ("burst", "FrodoKEM-640-SHAKE", 1.0, 200),
-        ("burst", "FrodoKEM-640-AES", 0.5, 200),
-        ("cycle", "FrodoKEM-640-SHAKE", 15.0, 25),
-        ("clocked", "FrodoKEM-640-SHAKE", 60.0, 7),
+        (DESIGN, "burst", "FrodoKEM-640-SHAKE", 1.0, 200),
+        (DESIGN, "burst", "FrodoKEM-640-AES", 0.5, 200),
+        ("array-t64", "burst", "FrodoKEM-640-SHAKE", 1.0, 200),
+        (DESIGN, "cycle", "FrodoKEM-640-SHAKE", 15.0, 25),
+        (DESIGN, "clocked", "FrodoKEM-640-SHAKE", 60.0, 7),
     )
     figures = []
-    for resolution, name, at_most, repeats in cases:
-        measured, other_party = Accelerator(DESIGN, name, resolution), Accelerator(DESIGN, name)
+    for design, resolution, name, at_most, repeats in cases:
+        measured, other_party = Accelerator(design, name, resolution), Accelerator(design, name)
         subject = partial(_encapsulation_seconds, measured, other_party)
-        figures.append(ratio(f"{name} encapsulation, {resolution}", at_most, subject, repeats))
+        what = f"{name} encapsulation, {resolution}" + f", {design}" * (design != DESIGN)
+        figures.append(ratio(what, at_most, subject, repeats))
     return figures
 
 

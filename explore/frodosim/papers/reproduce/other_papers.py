@@ -24,6 +24,7 @@ from frodosim.simulation.result import Result
 
 HOKG18_PERCENT, HMOR21_PERCENT, UMVM25_PERCENT = 1.0, 2.0, 5.0
 HMOR21_MULTIPLIERS = (1, 4, 8, 16)
+_DGA25_ARRAYS = {"keygen": (24, 3), "encaps": (32, 2), "decaps": (32, 2)}  # lanes and cores
 
 Cell = dict[str, str]
 Runs = dict[tuple[str, str], dict[str, Result]]  # by preset and set, then by operation
@@ -91,16 +92,46 @@ def _umvm25() -> tuple[list[Finding], list[Table]]:
 
 
 def _dga25() -> tuple[list[Finding], list[Table]]:
+    cells = _cells("dga25")
     table = _table(
         "dga25",
         "24 lanes for key generation and 32 otherwise",
         "Known only from DLS26's account, which gives its lanes and its cycles in thousands, but "
         "neither its hash core nor its schedule. The preset has a plain Keccak and DLS26's "
         "schedule, and nothing is fitted to the counts.",
-        _cells("dga25"),
+        cells,
     )
-    errors = ", ".join(signed(row["error_percent"], digits=1) for row in table.rows)
-    return [Finding(f"{len(table.rows)} counts, known only from DLS26", errors)], [table]
+    rows = [_as_array(cell, *_DGA25_ARRAYS[cell["operation"]]) for cell in cells]
+    arrays = Table(
+        "dga25_array",
+        "The same counts, as streaming arrays",
+        "Its lanes serve all eight rows of S at once, as an array's do. Encapsulation and "
+        "decapsulation take two elements from each of two rows of A, as DLS26 says. Key "
+        "generation takes three of one row, which no array does, so one from each of three rows "
+        "stands in. A plain Keccak core for each row is a guess, and no number is fitted.",
+        rows,
+        ["", "lanes", "cores", "paper", "ours", "error"],
+        [[*list(row.values())[:-1], signed(row["error_percent"])] for row in rows],
+    )
+    findings = [
+        Finding(what, ", ".join(signed(row["error_percent"], digits=1) for row in each.rows))
+        for what, each in (("3 counts, known only from DLS26", table), ("as arrays", arrays))
+    ]
+    return findings, [table, arrays]
+
+
+def _as_array(cell: Cell, lanes: int, cores: int) -> Row:
+    design = load_design("array-t32", {"matrix.lanes": lanes, "shake.cores": cores})
+    operation, paper = cell["operation"], int(cell["cycles"])
+    cycles = run_checked(design, cell["parameter_set"], [operation])[operation].cycles
+    return {
+        "operation": operation,
+        "lanes": lanes,
+        "cores": cores,
+        "published_cycles": paper,
+        "cycles": cycles,
+        "error_percent": error_percent(cycles, paper),
+    }
 
 
 def _cells(design: str) -> list[Cell]:
