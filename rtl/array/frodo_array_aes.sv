@@ -67,7 +67,7 @@ module frodo_array_aes #(
       always_ff @(posedge clk_i) begin
         if (start_i) row <= '0;
         else if (next) row <= last_block_q ? group_q + 11'(CORES) : group_q;
-        else if (clock_q < 4'(SHARE) - 4'd1 && active_q) row <= row + 11'd1;
+        else if (5'(clock_q) + 5'd1 < 5'(SHARE) && active_q) row <= row + 11'd1;
       end
     end else begin : g_later
       always_ff @(posedge clk_i) begin
