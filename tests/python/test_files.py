@@ -61,11 +61,27 @@ def test_raw_bytes_that_happen_to_hold_some_hex_stay_raw(path):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_text_reads_the_same_in_each_encoding_of_the_manual(path, encoding):
-    for comment in ["plain", "é", "für T × 2 – “x” µs", "→", "16→32→64", "設計メモ", "B′S ≤ 5", "────"]:
+    for comment in [
+        "plain",
+        "é",
+        "für T × 2 – “x” µs",
+        "→",
+        "16→32→64",
+        "設計メモ",
+        "B′S ≤ 5",
+        "────",
+    ]:
         for body in [TABLE, 'extends = "dls26-t64"\naes.cores = 2\n']:
             text = f"# {comment}\n{body}".encode(encoding, "ignore").decode(encoding)
             path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
             assert read_text(path) == text
+
+
+def test_a_log_with_colour_codes_is_no_other_encoding(path):
+    text = "design,parameter_set,operation,cycles\n\x1b[32mdls26-t16\x1b[0m,x,keygen,209085\n"
+    for padded in (text, text + "\n"):
+        path.write_text(padded)
+        assert read_text(path) == padded
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(path):

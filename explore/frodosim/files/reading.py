@@ -65,8 +65,7 @@ def _encoding(data: bytes, path: StrPath) -> str:
             raise InputError(f"{path} is {kind}. Save it as plain text.")
     # With a threshold, a short file that has a few accents would be refused as noise.
     fits = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
-    if (best := fits.best()) is None:
+    if not fits:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    # It takes a comment such as "16→32→64" for Windows-1252, which would garble a clean file.
-    is_garbled = best.encoding == "cp1252" and any(fit.encoding == "utf_8" for fit in fits)
-    return "utf_8" if is_garbled else best.encoding
+    # Its first choice would garble clean UTF-8 that has "16→32→64" or a terminal's colour codes.
+    return min(fits, key=lambda fit: fit.encoding != "utf_8" or "\0" in str(fit)).encoding
