@@ -1,11 +1,15 @@
-"""Makes the C header, SVD file, model's table and docs page from the SystemRDL register map."""
+"""Makes the C header, SVD file, model's table, RTL and docs page from the SystemRDL map."""
 
+import tempfile
 import xml.etree.ElementTree as ET
 from collections.abc import Iterator
 from pathlib import Path
 
+from peakrdl_regblock.cpuif.axi4lite import AXI4Lite_Cpuif_flattened
+from peakrdl_regblock.exporter import RegblockExporter
+from peakrdl_regblock.udps import ALL_UDPS
 from systemrdl.compiler import RDLCompiler
-from systemrdl.node import FieldNode, RegNode
+from systemrdl.node import AddrmapNode, FieldNode, RegNode
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = "model/peripheral/registers.rdl"
@@ -158,17 +162,54 @@ def page(registers: list[RegNode]) -> Iterator[str]:
                 yield f"  - {number} `{choice}`{text and ': '}{text}"
 
 
+def hardware(top: AddrmapNode) -> dict[Path, str]:
+    """PeakRDL's AXI4-Lite block, and its package."""
+    name = "frodo_axi_registers"
+    with tempfile.TemporaryDirectory() as folder:
+        RegblockExporter().export(
+            top,
+            folder,
+            cpuif_cls=AXI4Lite_Cpuif_flattened,
+            module_name=name,
+            reuse_hwif_typedefs=False,
+            address_width=12,
+            err_if_bad_addr=True,
+        )
+        texts = {path.name: path.read_text() for path in Path(folder).iterdir()}
+    # PeakRDL's own check of access would also refuse to read COMMAND, which reads as zero.
+    bits = "".join(str(int(register.has_sw_writable)) for register in reversed(top.registers()))
+    added = f"\n    localparam WRITABLE = {len(bits)}'b{bits};  // A bit for each register.\n"
+    for register in top.registers():
+        added += f"    localparam {register.inst_name}_OFFSET = 12'h{register.address_offset:x};\n"
+    lint = ("UNUSEDPARAM", "UNUSEDSIGNAL")
+    made = {}
+    for file, text in texts.items():
+        # Yosys reads neither unpacked structs nor automatic variables.
+        text = text.replace("struct {", "struct packed {").replace("automatic ", "")
+        made[ROOT / "rtl/bus" / file] = (
+            f"// {NOTICE}\n"
+            + "".join(f"/* verilator lint_off {rule} */\n" for rule in lint)
+            + text.replace("endpackage", f"{added}endpackage")
+            + "".join(f"/* verilator lint_on {rule} */\n" for rule in lint)
+        )
+    return made
+
+
 def generate() -> dict[Path, str]:
     compiler = RDLCompiler()
+    for definition in ALL_UDPS:
+        compiler.register_udp(definition)
     compiler.compile_file(str(ROOT / SOURCE))
-    registers = compiler.elaborate().top.registers()
+    top = compiler.elaborate().top
+    registers = top.registers()
     writers = {
         "firmware/driver/frodo_registers.h": c_header,
         "firmware/driver/frodo.svd": svd,
         "model/peripheral/register_map.hpp": model_header,
         "docs/registers.md": page,
     }
-    return {ROOT / path: "\n".join(write(registers)) + "\n" for path, write in writers.items()}
+    texts = {ROOT / path: "\n".join(write(registers)) + "\n" for path, write in writers.items()}
+    return texts | hardware(top)
 
 
 if __name__ == "__main__":

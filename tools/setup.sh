@@ -76,6 +76,7 @@ print(*{
     "synth": extras["synth"],
     "route": extras["route"],
     "dev": toml["dependency-groups"]["dev"] + extras["dask"],
+    "full": toml["dependency-groups"]["full"],
 }.get(sys.argv[2], []), sep="\n")
 PYTHON
   )

@@ -10,7 +10,7 @@ namespace frodosim::reg {
 constexpr std::uint32_t kId = 0x00U;
 constexpr std::uint32_t kIdReset = 0x46524f44U;
 constexpr std::uint32_t kVersion = 0x04U;
-constexpr std::uint32_t kVersionReset = 0x00010001U;
+constexpr std::uint32_t kVersionReset = 0x00010002U;
 constexpr std::uint32_t kVersionMinor = 0x0000ffffU;
 constexpr std::uint32_t kVersionMinorShift = 0;
 constexpr std::uint32_t kVersionMajor = 0xffff0000U;
@@ -68,6 +68,7 @@ constexpr std::uint32_t kStatusKeySet = 0x000000f0U;
 constexpr std::uint32_t kStatusKeySetShift = 4;
 constexpr std::uint32_t kStatusPkHeld = 0x00000100U;
 constexpr std::uint32_t kStatusQueued = 0x00000200U;
+constexpr std::uint32_t kStatusWiping = 0x00000400U;
 constexpr std::uint32_t kStatusPkSet = 0x0000f000U;
 constexpr std::uint32_t kStatusPkSetShift = 12;
 constexpr std::uint32_t kError = 0x18U;
@@ -135,6 +136,7 @@ inline const std::vector<Register>& table() {
       {"KEY_SET", 4, 4, {}},
       {"PK_HELD", 8, 1, {}},
       {"QUEUED", 9, 1, {}},
+      {"WIPING", 10, 1, {}},
       {"PK_SET", 12, 4, {}},
     }},
     {"ERROR", 0x18, Access::RO, {

@@ -11,9 +11,10 @@ from frodosim.errors import InputError
 from frodosim.files import StrPath, overwriting, read_bytes, write_files
 from frodosim.files.arguments import as_path
 from frodosim.files.ownership import is_overwriting, may_replace
+from frodosim.rtl import bus as block
 from frodosim.rtl.buildable import parameters
 from frodosim.rtl.cases import KNOWN, case_trial, known_trial
-from frodosim.rtl.sources import Texts, bundled, dataflow_of, design_sources, plusargs, vectors
+from frodosim.rtl.sources import Texts, dataflow_of, design_sources, plusargs, vectors
 
 FILE_LIST, TESTBENCH_LIST = "files.f", "testbench.f"
 
@@ -42,18 +43,29 @@ def write_rtl(
     *,
     force: bool = False,
     case: str = KNOWN,
+    bus: str | None = None,
 ) -> WrittenRtl:
     """Writes the design's RTL, its testbench, file lists, and vectors for one of lock-step's cases.
 
     The RTL itself runs every set and operation. A file that was edited is replaced only by `force`.
+    `bus="axi"` puts an array behind registers and a DMA, and adds a core file and a constraint.
     """
     design, root = load_design(design), as_path(folder)
-    sources = design_sources(design)
-    top, testbench, _ = dataflow_of(design)
+    if bus is None:
+        top, testbench, _ = dataflow_of(design)
+        values, sources_of = parameters(design), design_sources
+    else:
+        block.check_bus(bus)
+        top, testbench = block.TOP, block.TESTBENCH
+        values, sources_of = block.bus_parameters(design), block.bus_sources
+    sources, files = sources_of(design, testbench=True), list(sources_of(design, testbench=False))
     trial = case_trial(known_trial(design, parameter_set, operation, record), case)
-    files = list(bundled(design["matrix.dataflow"], testbench=False))
     simulated = [path for path in sources if path not in files]
-    texts = sources | {f"vectors/{path}": text for path, text in vectors(trial).items()}
+    known = {f"vectors/{path}": text for path, text in vectors(trial).items()}
+    texts, arguments = sources | known, plusargs(trial, "vectors")
+    if bus is not None:
+        texts[block.CORE_FILE] = block.core_file(files, list(known), arguments)
+        texts[block.CONSTRAINT] = block.clock_constraint(design)
     texts[FILE_LIST] = "".join(f"{path}\n" for path in files)
     texts[TESTBENCH_LIST] = "".join(f"{path}\n" for path in files + simulated)
     texts["design.toml"] = design.to_toml()
@@ -69,8 +81,7 @@ def write_rtl(
     }
     with overwriting(force):
         _replace(root, texts | {_MANIFEST: json.dumps(manifest, indent=1) + "\n"})
-    arguments = plusargs(trial, "vectors")
-    return WrittenRtl(root, top, files, testbench, simulated, parameters(design), arguments)
+    return WrittenRtl(root, top, files, testbench, simulated, values, arguments)
 
 
 def _replace(root: Path, texts: Texts) -> None:

@@ -45,6 +45,11 @@ def bundled(dataflow: str = "rows", *, testbench: bool) -> Texts:
     places = {dataflow: "", "common": "common/"}
     if testbench:
         places |= {f"{dataflow}/tb": "tb/", "common/monitor": "monitor/"}
+    return read_folders(places)
+
+
+def read_folders(places: Mapping[str, str]) -> Texts:
+    """The sources in folders of rtl/, packages first. `places` gives each folder's prefix."""
     texts = {
         place + path.name: path.read_text()
         for folder, place in places.items()
@@ -53,16 +58,21 @@ def bundled(dataflow: str = "rows", *, testbench: bool) -> Texts:
     return dict(sorted(texts.items(), key=lambda item: not item[0].endswith("_pkg.sv")))
 
 
-def design_sources(design: Design) -> Texts:
-    """The sources with the testbench, with the design's values as the parameters' defaults."""
-    values, texts = parameters(design), bundled(design["matrix.dataflow"], testbench=True)
+def design_sources(design: Design, *, testbench: bool = True) -> Texts:
+    """The sources, with the design's values as the parameters' defaults."""
+    values, texts = parameters(design), bundled(design["matrix.dataflow"], testbench=testbench)
     dataflow = dataflow_of(design)
-    for path in (f"{dataflow.top}.sv", f"tb/{dataflow.testbench}.sv"):
-        for name, value in values.items():
-            default = rf"(parameter\s+(?:\w+\s+){{0,2}}{name}\s*=\s*)\w+"
-            texts[path], count = re.subn(default, rf"\g<1>{value}", texts[path])
-            assert count == 1, f"{path} must declare {name} once"
+    for path in texts.keys() & {f"{dataflow.top}.sv", f"tb/{dataflow.testbench}.sv"}:
+        texts[path] = with_defaults(texts[path], values)
     return texts
+
+
+def with_defaults(text: str, values: Mapping[str, int]) -> str:
+    for name, value in values.items():
+        default = rf"(parameter\s+(?:\w+\s+){{0,2}}{name}\s*=\s*)\w+"
+        text, count = re.subn(default, rf"\g<1>{value}", text)
+        assert count == 1, f"the module must declare {name} once"
+    return text
 
 
 def vectors(trial: Trial) -> Texts:
