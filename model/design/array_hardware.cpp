@@ -38,7 +38,7 @@ void build_array(const Design& design, Hardware& hardware) {
   const int matrix = kNbar * hardware.largest_n;
   hardware.memories = {
       array_memory(Mem::Sums, "sums", "result", tile, matrix + kNbar * kNbar, tile),
-      array_memory(Mem::S0, "s", "secret", tile, matrix, tile, kStoredSampleBits),
+      array_memory(Mem::S0, "s", "secret", tile, matrix, kNbar, kStoredSampleBits),
       array_memory(Mem::Strings, "strings", "working", k, kStringElements, 1)};
   hardware.host_memories = {array_memory(Mem::Output, "output", "io", k, most_output_bytes / 2, 1)};
 }

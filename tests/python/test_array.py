@@ -1,6 +1,8 @@
 """The streaming array, against the known answers and against docs/array.md worked by hand."""
 
+import hashlib
 import random
+import re
 
 import numpy as np
 import pytest
@@ -9,7 +11,10 @@ import frodosim
 from frodosim import Accelerator, DesignError, InputError, Recording, load_design
 from frodosim.design.knobs import KNOBS
 from frodosim.explain.limits import bottleneck, limits
+from frodosim.rtl.cases import known_trial
 from frodosim.simulation.checked import OUTPUTS, run_checked
+from frodosim.traces.golden import write_golden
+from frodosim.traces.operation import write_traces
 from frodosim.traces.write_log import WRITTEN, Words
 from random_designs import SETS, random_array, seeds
 
@@ -141,6 +146,28 @@ def test_the_write_log_has_a_columns_lanes_and_the_output():
         log["output"]["data"].tobytes()
         == result.sk[9632:-16] + result.sk[:9632] + result.pk + result.sk[-16:]
     )
+
+
+def test_a_dump_has_a_in_words_and_b_in_tiles(tmp_path):
+    def words(path):
+        lines = (tmp_path / path).read_text().split()
+        return np.array([np.frombuffer(bytes.fromhex(line), ">u2")[::-1] for line in lines])
+
+    trial = known_trial(array(4), SHAKE, "keygen", 0)
+    write_golden(trial, tmp_path)
+    a, pk = words("a.hex"), trial.result.pk
+    assert a.shape == (640 * 160, 4)
+    assert a[-160:].astype("<u2").tobytes() == hashlib.shake_128(b"\x7f\x02" + pk[:16]).digest(1280)
+    bits = np.unpackbits(np.frombuffer(pk[16:], np.uint8)).reshape(640, 8, 15)
+    b = bits @ (1 << np.arange(14, -1, -1))
+    tiles = words(next(tmp_path.glob("*_multiply_a/sums.hex"))).reshape(160, 8, 4)
+    assert (tiles.transpose(0, 2, 1).reshape(640, 8) & 0x7FFF == b).all()
+
+
+def test_a_waveform_has_the_arrays_blocks_streams_and_memories(tmp_path):
+    write_traces(known_trial(array(4), SHAKE, "keygen", 0), [tmp_path / "a.vcd"], (0, 4000))
+    scopes = re.findall(r"\$scope module (\w+)", (tmp_path / "a.vcd").read_text())
+    assert {"matrix", "mover", "shake3", "input", "output", "sums", "s", "strings"} <= set(scopes)
 
 
 @pytest.mark.parametrize("seed", seeds(30, 300))

@@ -95,7 +95,7 @@ def _description(trial: Trial) -> Entry:
 
 def _row_stride(trial: Trial) -> int:
     """The elements from one row of an 8 x n matrix to the next, in the datapath's memories."""
-    n, design = trial.parameter_set.n, trial.design
+    n, design = trial.parameter_set.n, trial.design.in_effect
     padded = design["matrix.packing"] == "padded" or design["rows.buffers"] == 0
     return n + (-n % trial.result.outcome.lanes if padded else 0)
 
@@ -120,8 +120,9 @@ def _contents(trial: Trial, outcome: _core.Outcome) -> Iterator[tuple[Entry, Wor
 
     n, lanes = trial.parameter_set.n, outcome.lanes
     rows = np.frombuffer(outcome.matrix_a, "<u2").astype(np.int32).reshape(n, n)
-    rows = np.pad(rows, ((0, 0), (0, -n % lanes)))
-    yield {"path": "a.hex", "kind": "matrix", "name": "a"}, rows.reshape(-1, lanes), _ELEMENT_BITS
+    word = min(lanes, trial.design.hardware.word)  # an array's is narrower than its lanes
+    rows = np.pad(rows, ((0, 0), (0, -n % word)))
+    yield {"path": "a.hex", "kind": "matrix", "name": "a"}, rows.reshape(-1, word), _ELEMENT_BITS
 
     memories = trial.design.hardware.memories
     for number, snapshot in enumerate(outcome.snapshots):
