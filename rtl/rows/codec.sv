@@ -77,10 +77,19 @@ module codec #(
   logic [31:0] bits4;
 
   for (genvar i = 0; i < 8; i++) begin : g_entry
+    // The operands come late, so the low byte's borrow is taken in the third stage.
+    logic [8:0] low;
+    logic [7:0] high;
     always_ff @(posedge clk) begin
-      if (computing && subtracts) write_data[16*i+:16] <= c[16*i+:16] - sums[16*i+:16];
-      else if (computing && encodes && lane[2:0] == 3'(i)) write_data[16*i+:16] <= with_message;
+      if (computing && subtracts) begin
+        low  <= 9'(c[16*i+:8]) - 9'(sums[16*i+:8]);
+        high <= c[16*i+8+:8] - sums[16*i+8+:8];
+      end else if (computing && encodes && lane[2:0] == 3'(i)) begin
+        low  <= 9'(with_message[7:0]);
+        high <= with_message[15:8];
+      end
     end
+    assign write_data[16*i+:16] = {high - 8'(low[8]), low[7:0]};
 
     // Decode rounds to the nearest, and halves up.
     logic [15:11] top;

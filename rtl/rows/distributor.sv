@@ -45,8 +45,8 @@ module distributor #(
   // `held` are still to be emitted, from element `next` on.
   logic [16*BLOCK-1:0] block;
   logic [WORD_BITS-1:0] leftovers;
-  logic [16*(LANES+BLOCK)-1:0] stream, shifted;
-  logic [8:0] held, next, count, kept;
+  logic [16*(LANES+BLOCK)-1:0] stream, shifted, moving;
+  logic [8:0] held, next, next_d, count, kept;
   logic from_aes, from_shake256, emit, load_for_rows;
 
   assign from_aes = making_rows && aes;
@@ -76,20 +76,35 @@ module distributor #(
     if (aes_take || shake_take) begin
       leftovers <= from_aes ? stream[16*AES+:WORD_BITS] :
                    from_shake256 ? stream[16*SHAKE256+:WORD_BITS] : stream[16*SHAKE128+:WORD_BITS];
-      next <= (9'(LANES) - kept) & WHOLE_GRAINS;
       held <= (kept + (from_aes ? 9'(AES) : from_shake256 ? 9'(SHAKE256) : 9'(SHAKE128))) &
           WHOLE_GRAINS;
     end else if (emit) begin
-      next <= (next + count) & WHOLE_GRAINS;
       held <= kept & WHOLE_GRAINS;
     end
     if (reset) held <= '0;
   end
 
+  // `next` steers a thousand multiplexers at the start of the critical path. So each quarter of an
+  // element's bits has a copy of its own.
+  logic [3:0][8:0] copies;
+  assign next = copies[0];
+  assign next_d = aes_take || shake_take ? 9'(LANES) - kept : emit ? next + count : next;
+  for (genvar i = 0; i < 4; i++) begin : g_copy
+    logic [HIGH_BIT:LOW_BIT] next_q;
+    (* keep *) always_ff @(posedge clk) next_q <= next_d[HIGH_BIT:LOW_BIT];
+    assign copies[i] = 9'(next_q) << LOW_BIT;
+  end
+  wire unused = ^{next_d, copies};
+
   // The longest shift comes first, so that each stage is narrower than the one before.
   always_comb begin
     shifted = stream;
-    for (int i = HIGH_BIT; i >= LOW_BIT; i--) if (next[i]) shifted = shifted >> (16 << i);
+    for (int i = HIGH_BIT; i >= LOW_BIT; i--) begin
+      moving = {(LANES + BLOCK) {
+        {4{copies[3][i]}}, {4{copies[2][i]}}, {4{copies[1][i]}}, {4{copies[0][i]}}
+      }};
+      shifted = (shifted >> (16 << i)) & moving | shifted & ~moving;
+    end
     word = shifted[WORD_BITS-1:0];
   end
 endmodule
