@@ -1,50 +1,95 @@
-"""Remakes configs/synthesis/blind_test.csv: `ultrascale-yosys` against designs that it never saw.
+"""Makes configs/synthesis/blind_SEED.csv: the prices against twelve designs that they never saw.
 
-python tools/blind_test.py [JOBS]
+python tools/blind_test.py sky130hd_tt.lib.gz [JOBS]
+
+New prices or new RTL need a new FIRST_SEED. The table is written after each design.
 """
 
+import random
 import sys
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, islice
 
 from frodosim import costs
-from frodosim.characterize.characterisation import DATA, Measurement, points, write_measurements
-from frodosim.characterize.whole import synthesise_whole
+from frodosim.characterize import synthesise_whole
+from frodosim.characterize.characterisation import DATA, Measurement, write_measurements
+from frodosim.characterize.digests import WHOLE, block_digests
+from frodosim.design import Design, load_design
+from frodosim.files import overwriting
 from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.drawing import draw_design
 
-TECHNOLOGY = "ultrascale-yosys"
-DESIGNS, FIRST_SEED = 12, 1412  # xcup_whole.csv has the twelve seeds before
+FIRST_SEED = 1424  # xcup_whole.csv and blind_test.csv have the 24 before
+ARRAYS, ROWS, TIMED_OF_EACH = 8, 4, 2
 
 
-def unseen_seeds() -> Iterator[int]:
-    characterised = [built_knobs(design) for design in points().values()]
-    return (s for s in count(FIRST_SEED) if built_knobs(draw_design(s)) not in characterised)
+def draw_array(seed: int) -> Design:
+    """Uniform over the word, up to four Keccak cores and two AES cores, the lanes and the sets."""
+    draw = random.Random(seed).choice
+    word, cores, largest = draw((1, 2, 4)), draw((1, 2, 3, 4)), draw((640, 976, 1344))
+    kinds = draw((("SHAKE",), ("AES",), ("SHAKE", "AES")))
+    sets = [f"FrodoKEM-{n}-{kind}" for n in (640, 976, 1344) if n <= largest for kind in kinds]
+    knobs: dict[str, object] = {"matrix.lanes": 8 * word * cores, "shake.cores": cores}
+    knobs["aes.cores"] = draw((1, 2))
+    knobs |= {"matrix.multiplier": draw(("dsp", "logic")), "supports.parameter_sets": sets}
+    return load_design("array-t32", knobs)
 
 
-def measure(seed: int) -> Measurement:
-    design = draw_design(seed)
-    estimate = costs.estimate(design, TECHNOLOGY).columns()
-    _, tools, whole, *_ = synthesise_whole(design, "xcup")
-    row: Measurement = {"seed": seed, **built_knobs(design)}
+def estimated(design: Design, technology: str, *names: str) -> list[float]:
+    columns = costs.estimate(design, technology).columns()
+    return [float(columns[name] or 0) for name in names]
+
+
+def area(design: Design) -> Measurement:
+    whole, row = synthesise_whole(design, "xcup").total, Measurement()
     for name in ("lut", "ff", "dsp", "bram", "io_bram"):
-        row |= {name: whole[name], f"estimated_{name}": estimate[name]}
-    row |= {f"{n}_miss": round(float(estimate[n]) / whole[n] - 1, 4) for n in ("lut", "ff")}
-    # A range is the estimate times 1 ± its error.
-    error = float(estimate["area_error"])
-    in_range = abs(whole["lut"] / float(estimate["lut"]) - 1) <= error
-    return row | {"area_error": error, "in_range": in_range, "tools": tools}
+        (estimate,) = estimated(design, "ultrascale-yosys", name)
+        row |= {name: whole[name], f"estimated_{name}": estimate}
+    lut, core, error = estimated(design, "ultrascale-yosys", "lut", "core_lut", "area_error")
+    return row | {
+        "lut_miss": round(lut / whole["lut"] - 1, 4),
+        # Keccak and AES are taken off at their prices, so the rest bears the whole of the miss.
+        "core_lut_miss": round(core / (whole["lut"] - (lut - core)) - 1, 4),
+        "area_error": error,
+        "in_range": abs(whole["lut"] / lut - 1) <= error,
+    }
 
 
-def main(jobs: str = "1") -> None:
+def period(design: Design, liberty: str) -> Measurement:
+    ns = synthesise_whole(design, liberty=liberty, timing=True).total["delay_ns"]
+    mhz, error = estimated(design, "sky130", "frequency_mhz", "frequency_error")
+    return {
+        "delay_ns": ns,
+        "estimated_delay_ns": 1e3 / mhz,
+        "delay_miss": round(1e3 / mhz / ns - 1, 4),
+        "frequency_error": error,
+        "frequency_in_range": abs(1e3 / ns / mhz - 1) <= error,
+    }
+
+
+def main(liberty: str, jobs: str = "1") -> None:
+    def size(seed: int) -> list[float]:
+        return estimated(designs[seed], "ultrascale-yosys", "lut")
+
+    def measure(seed: int) -> Measurement:
+        design = designs[seed]
+        knobs = built_knobs(design).items()
+        row: Measurement = {"seed": seed}
+        row |= {k: ",".join(v) if isinstance(v, list | tuple) else v for k, v in knobs}
+        row |= area(design) | (period(design, liberty) if seed in timed else {})
+        return row | {"digest": block_digests(design["matrix.dataflow"])[WHOLE]}
+
+    arrays = range(FIRST_SEED, FIRST_SEED + ARRAYS)
+    others = range(arrays.stop, arrays.stop + ROWS)
+    designs = {s: draw_array(s) for s in arrays} | {s: draw_design(s) for s in others}
+    timed = [seed for seeds in (arrays, others) for seed in sorted(seeds, key=size)[:TIMED_OF_EACH]]
     rows = []
-    with ThreadPoolExecutor(int(jobs)) as pool, Progress("designs", DESIGNS) as bar:
-        for row in pool.map(measure, islice(unseen_seeds(), DESIGNS)):
+    with ThreadPoolExecutor(int(jobs)) as pool, Progress("designs", len(designs)) as bar:
+        for row in pool.map(measure, sorted(designs, key=size)):
             rows.append(row)
+            with overwriting():
+                write_measurements(DATA / f"blind_{FIRST_SEED}.csv", rows)
             bar.advance()
-    write_measurements(DATA / "blind_test.csv", rows)
 
 
 if __name__ == "__main__":

@@ -47,6 +47,8 @@ def characterize(
     """
     if (family is None) == (liberty is None):
         raise InputError("give either a family, such as xcup, or a Liberty file.")
+    if family == "ecp5":
+        raise InputError("a technology is made for xcup, xc7 or a cell library, and not for ecp5.")
     libraries = [] if liberty is None else liberty_paths(liberty)
     check_output(out, *libraries, measurements)
     if measurements is not None:

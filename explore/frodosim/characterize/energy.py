@@ -11,7 +11,6 @@ from frodosim.characterize.targets import Liberty, LibertyPaths
 from frodosim.design import DEFAULT_SET, Design, load_design
 from frodosim.files import StrPath
 from frodosim.rtl.cases import known_trial
-from frodosim.rtl.sources import design_sources
 
 
 class Switched(NamedTuple):
@@ -44,7 +43,7 @@ def measure_energy(
     netlist = Netlist(Mapper(sources, target), top, Keep.LEAVES if whole else Keep.ALL)
     results = []
     for trial in trials:
-        samples = switching.sample(netlist, design_sources(design), trial)
+        samples = switching.sample(netlist, design, trial)
         draws, cycles = switching.draws(netlist, target.cells, samples), trial.result.cycles
         clock = {block: draw.clock_pj * cycles / 1e6 for block, draw in draws.items()}
         energy = {block: sum(draw) * cycles / 1e6 for block, draw in draws.items()}

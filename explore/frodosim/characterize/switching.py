@@ -5,12 +5,10 @@ cycles, spread over the operation. The gates are evaluated on all those pairs at
 delays and so no glitches. Each toggle costs what the library says.
 """
 
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import TopologicalSorter
-from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +17,10 @@ from numpy.typing import NDArray
 from frodosim.characterize.gates import HIGH, Bit, Gate, Netlist
 from frodosim.characterize.liberty import Cell, Library
 from frodosim.characterize.liberty_syntax import evaluate
+from frodosim.design import Design
 from frodosim.errors import CheckError
 from frodosim.rtl import verilator
-from frodosim.rtl.sources import TOP, Texts, plusargs, vectors
-from frodosim.rtl.tools import first_errors
+from frodosim.rtl.sources import dataflow_of, design_sources
 from frodosim.simulation.trial import Trial
 
 # Allowances for what only a layout has. They are assumed, not measured.
@@ -38,7 +36,11 @@ _PROBE = """
   logic [31:0] probe_phase = 0;
   logic probe_second = 0;
   wire probe_first = {running} && 64'(probe_phase) < probe_below;
-  initial if ($value$plusargs("probe=%d", probe_below)) probe_file = $fopen("probe", "w");
+  string probe_path;
+  initial begin
+    if ($value$plusargs("probe=%s", probe_path) && $value$plusargs("probe_share=%d", probe_below))
+      probe_file = $fopen(probe_path, "w");
+  end
   always @(posedge {clock}) begin
     probe_phase <= probe_phase + 32'h9e3779b9;
     probe_second <= probe_first;
@@ -63,31 +65,24 @@ class Draw(NamedTuple):
     clock_pj: float  # which it takes in every cycle, as no clock is gated
 
 
-def sample(
-    netlist: Netlist,
-    sources: Texts,
-    trial: Trial,
-    top: str = TOP,
-    clock: str = "clk",
-    running: str = "busy",
-) -> Samples:
-    """Runs the testbench in `sources`. `clock` and `running` are signals of the module `top`."""
+def sample(netlist: Netlist, design: Design, trial: Trial) -> Samples:
+    """Runs the design's testbench, with a probe in its top module."""
     held = (gate.holds for gate in netlist.gates if gate.holds)
     signals = sorted({bit.signal for bit in (*held, *netlist.inputs, *netlist.ram_outputs)})
     writes = "\n".join(f'$fwrite(probe_file, " %b", {signal});' for signal in signals)
-    path = next(path for path in sources if PurePath(path).stem == top)
-    probe = _PROBE.format(running=running, clock=clock, writes=writes)
-    program = verilator.build(sources | {path: sources[path].rpartition("endmodule")[0] + probe})
-    with TemporaryDirectory(prefix="frodosim-") as name:
-        for file, text in vectors(trial).items():
-            Path(name, file).parent.mkdir(exist_ok=True)
-            Path(name, file).write_text(text)
-        share = f"+probe={(PAIRS << 32) // trial.result.cycles}"
-        command = [str(program), *plusargs(trial, "."), share]
-        done = subprocess.run(command, cwd=name, capture_output=True, text=True)
-        if done.returncode:
-            raise CheckError(f"the RTL's testbench failed:\n{first_errors(done.stdout)}")
-        rows = [line.split() for line in Path(name, "probe").read_bytes().splitlines()]
+    ports = {bit.signal.partition("_")[0]: bit.signal for bit in netlist.inputs | netlist.outputs}
+    probe = _PROBE.format(running=ports["busy"], clock=ports["clk"], writes=writes)
+    sources, dataflow = design_sources(design), dataflow_of(design)
+    top = f"{dataflow.top}.sv"
+    sources[top] = sources[top].rpartition("endmodule")[0] + probe
+    program = verilator.build(sources, testbench=dataflow.testbench)
+    with NamedTemporaryFile(prefix="frodosim-") as file:
+        share = (PAIRS << 32) // trial.result.cycles
+        run = verilator.Run(program, trial, f"+probe={file.name}", f"+probe_share={share}")
+        run.without_log()
+        if run.failure:
+            raise CheckError(f"the RTL's testbench says: {run.failure}")
+        rows = [line.split() for line in file]
     firsts = np.flatnonzero([row[0].startswith(b"1") for row in rows[:-1]])
 
     def bits(column: Sequence[bytes]) -> NDArray[np.uint8]:

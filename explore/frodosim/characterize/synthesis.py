@@ -15,10 +15,10 @@ from frodosim.errors import InputError
 from frodosim.files import StrPath
 from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import parameters
-from frodosim.rtl.sources import TOP, Texts, bundled
+from frodosim.rtl.sources import Texts, bundled, dataflow_of
 
 IO_BLOCKS = ("public_key", "secret_key", "ciphertext")
-_GENERATORS = ("shake_core", "aes_cores")
+_GENERATORS = ("shake_core", "aes_cores", "generator")  # the last is the array's
 
 
 class Block(NamedTuple):
@@ -59,7 +59,8 @@ class Synthesis(NamedTuple):
 
 def reference(design: Design) -> tuple[Texts, Module]:
     """The design's RTL and its top. It refuses a design that cannot be built."""
-    return bundled(testbench=False), Module(TOP, parameters(design))
+    top = Module(dataflow_of(design).top, parameters(design))
+    return bundled(design["matrix.dataflow"], testbench=False), top
 
 
 def choose_target(
@@ -99,7 +100,7 @@ def synthesise_for(
     design: Design, target: Target, *, timed: Collection[str] | None, jobs: int, progress: bool
 ) -> Synthesis:
     """`timed` names the blocks whose longest paths are wanted. None is all."""
-    (sources, top), digests = reference(design), block_digests()
+    (sources, top), digests = reference(design), block_digests(design["matrix.dataflow"])
     mapper = Mapper(sources, target)
     glue = mapper.map(top, Keep.ALL)
 

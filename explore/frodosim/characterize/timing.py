@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,7 @@ from frodosim.errors import InputError
 from frodosim.files import write_own
 from frodosim.rtl.tools import cache_path, first_errors
 
+_FAN_OUT = 8
 _PERIOD_NS = 100  # any will do: a path's delay, with its set-up time, is this less its slack
 _COMMANDS = f"""
 read_verilog netlist.v
@@ -75,7 +77,7 @@ def longest_paths(mapper: Mapper, module: Module, keep: Keep = Keep.MARKED) -> l
     target = mapper.target
     assert isinstance(target, Liberty)
     netlists = [each.name for each in mapper.netlists(module, keep)]
-    record = cache_path("opensta", _COMMANDS, netlists).with_suffix(".json")
+    record = cache_path("opensta", _COMMANDS, _FAN_OUT, netlists).with_suffix(".json")
     if not record.exists():
         if mapper.total(module, keep).get("latches"):
             raise InputError(f"{module.name} has a latch, so it cannot be timed.")
@@ -135,9 +137,27 @@ def _as_verilog(netlist: Netlist, library: Library) -> tuple[str, dict[str, str]
     for gate in netlist.gates:
         add(gate.cell, gate.pins, gate.holds)
     cell, data, out = _plain_flip_flop(library)
-    for pin, ram_pins in ((data, netlist.ram_inputs), (out, netlist.ram_outputs)):
-        for bit, net in ram_pins.items():
-            add(cell, {pin: net}, bit)
+    buffer = library.cells[library.buffer]
+    (buffer_in,), (buffer_out,) = buffer.inputs, buffer.outputs
+
+    def feed(net: int, pins: list[Bit]) -> None:
+        """ABC sees no RAM pin's load, so pins that share a net get their own tree of buffers."""
+        if len(pins) == 1:
+            add(cell, {data: net}, pins[0])
+            return
+        buffered = len(wires)
+        wires[buffered] = f"n{buffered}"
+        add(library.buffer, {buffer_in: net, buffer_out: buffered}, None)
+        for first in range(min(_FAN_OUT, len(pins))):
+            feed(buffered, pins[first::_FAN_OUT])
+
+    sharing = defaultdict(list)
+    for bit, net in netlist.ram_inputs.items():
+        sharing[net].append(bit)
+    for net, pins in sharing.items():
+        feed(net, pins)
+    for bit, net in netlist.ram_outputs.items():
+        add(cell, {out: net}, bit)
     head = f"module netlist ({', '.join(port.split()[1] for port in ports)});"
     return "\n".join([head, *(f"{port};" for port in ports), *body, "endmodule\n"]), names
 

@@ -23,6 +23,7 @@ from frodosim.rtl.tools import cache_path
 
 # ECP5 LUT4s for an UltraScale+ LUT, as measured on ref-t16. An S-box suits four inputs badly.
 _LUT4S_A_LUT, _LUT4S_AN_AES_LUT = 1.45, 4.6
+_UNTIMED = "a whole design is timed with --liberty, or with --family ecp5 --route."
 
 
 class Whole(NamedTuple):
@@ -54,8 +55,8 @@ def synthesise_whole(
     if route and (liberty is not None or family != "ecp5"):
         raise InputError("only an ECP5 can be placed and routed. Use --family ecp5.")
     if timing and not route and liberty is None:
-        raise InputError("a whole design is timed with --liberty, or with --family ecp5 --route.")
-    if route:
+        raise InputError(_UNTIMED)
+    if route and design["matrix.dataflow"] == "rows":
         routing.refuse_overflow(design.label, _expected_on_ecp5(design), "would take about")
     return measure_whole(
         sources,
@@ -87,6 +88,8 @@ def measure_whole(
         if progress:
             print(text, file=sys.stderr, flush=True)
 
+    if timing and isinstance(target, Fpga) and target.key != "ecp5":
+        raise InputError(_UNTIMED)
     announce("Synthesising in one run, which takes minutes unless it is cached.")
     if isinstance(target, Liberty):
         return _on_cells(Mapper(sources, target), top, timing, announce)

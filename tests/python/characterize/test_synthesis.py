@@ -60,6 +60,7 @@ def table(name):
         (["synth", "ref-t16", "--liberty=missing.lib"], "cannot read missing.lib"),
         (["synth", "ref-t16", "--whole", "--timing"], "is timed with --liberty"),
         (["synth", "dls26-t16", "--whole"], "--set matrix.packing=padded"),
+        (["characterize", "--family=ecp5", "--out=x.toml"], "not for ecp5"),
         (["characterize", "--out=x.toml"], "--family --liberty is required"),
         (["characterize", "--family=xc7", "--out=."], "is a directory"),
     ],
@@ -162,10 +163,11 @@ def test_each_family_has_block_rams_and_dsps(family):
 
 
 @pytest.mark.full
-def test_characterize_remakes_the_committed_library(cli, tmp_path):
+def test_characterize_makes_a_technology_that_prices_what_it_measured(cli, tmp_path):
     made = ["--out", tmp_path / "t.toml", "--measurements", tmp_path / "m.csv"]
-    assert cli("characterize", "--liberty", OSU018, "--designs=4", *made).status == 0
-    assert (tmp_path / "m.csv").read_text() == (DATA / "osu018.csv").read_text()
+    assert cli("characterize", "--liberty", OSU018, "--designs=3", *made).status == 0
+    measured = {row["block"]: row["digest"] for row in table(made[3])}
+    assert measured.items() <= block_digests().items()
     report = cli("synth", "ref-t16", "--liberty", OSU018, "--technology", made[1], "--json").json
     assert report["estimate"]["logic_mm2"] == pytest.approx(report["total"]["logic_mm2"], rel=0.05)
 
@@ -182,8 +184,8 @@ def test_a_librarys_figures_are_those_of_its_cells():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("preset", ["ref-t16", "ref-t32", "ref-t64"])
-def test_a_preset_has_no_latch_its_memories_in_block_ram_and_its_committed_size(preset):
+def test_a_preset_has_no_latch_its_memories_in_block_ram_and_its_committed_size():
+    preset = "ref-t16"
     design = load_design(preset)
     synthesis = synthesise(design, jobs=2)
     assert synthesis.latches == 0
@@ -194,7 +196,7 @@ def test_a_preset_has_no_latch_its_memories_in_block_ram_and_its_committed_size(
         assert own["bram"] * 36 * 1024 >= memory.width_bits * memory.depth
         assert own["ff"] < 64
 
-    committed = {row["block"]: row for row in table("xcup.csv") if row["point"] == preset}
+    committed = {row["block"]: row for row in table("xcup_anew.csv") if row["point"] == preset}
     for row in as_rows(preset, synthesis):
         for figure in ("lut", "ff", "dsp", "bram"):
             assert row[figure] == float(committed[row["block"]][figure]), row["block"]

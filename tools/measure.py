@@ -1,38 +1,46 @@
-"""Remakes rows of configs/synthesis/TABLE.csv: a cell library's paths and energies.
+"""Remakes rows of configs/synthesis/TABLE.csv, for some of the designs in points.csv.
 
-python tools/measure_library.py paths sky130_paths sky130hd_tt.lib.gz ref-t16 ref-t32
+python tools/measure.py KIND TABLE FAMILY_OR_LIBERTY POINT...
+python tools/measure.py paths sky130_paths sky130hd_tt.lib.gz ref-t16 ref-t32
 """
 
 import sys
 from collections.abc import Iterator
 
 from frodosim.characterize import measure_energy, synthesise, synthesise_whole
-from frodosim.characterize.characterisation import DATA, Measurement, points, write_measurements
+from frodosim.characterize.characterisation import (
+    DATA,
+    Measurement,
+    measure,
+    points,
+    write_measurements,
+)
 from frodosim.characterize.digests import WHOLE, block_digests
 from frodosim.characterize.gates import GLUE
-from frodosim.characterize.targets import Liberty
+from frodosim.characterize.targets import FAMILIES, Fpga, Liberty
 from frodosim.characterize.whole import keccak_delay_ns
-from frodosim.design import Design
+from frodosim.design import Design, load_design
 from frodosim.files import overwriting
 from frodosim.files.tables import read_table
 from frodosim.rtl.buildable import built_knobs
 
-DIGESTS = block_digests()
 RUNS = [("FrodoKEM-640-SHAKE", "encaps"), ("FrodoKEM-640-AES", "encaps")]
 
 
 def paths(design: Design, liberty: str) -> Iterator[Measurement]:
     """The worst path that ends in each block, with the flattened design's area."""
     whole = synthesise_whole(design, liberty=liberty, timing=True)
+    digests = block_digests(design["matrix.dataflow"])
     worst: dict[str, Measurement] = {}
     for path in whole.paths:
-        block = next((scope for scope in path.end.split(".")[:-1] if scope in DIGESTS), GLUE)
+        block = next((scope for scope in path.end.split(".")[:-1] if scope in digests), GLUE)
         worst.setdefault(block, {"block": block, **path._asdict()})
     about = {"keccak_delay_ns": whole.keccak_delay_ns, "logic_mm2": whole.total["logic_mm2"]}
-    return (row | about | {"digest": DIGESTS[WHOLE]} for row in worst.values())
+    return (row | about | {"digest": digests[WHOLE]} for row in worst.values())
 
 
 def energy(design: Design, liberty: str, whole: bool = False) -> Iterator[Measurement]:
+    digests = block_digests(design["matrix.dataflow"])
     if whole:
         areas = {WHOLE: synthesise_whole(design, liberty=liberty).total["logic_mm2"] * 1e6}
     else:
@@ -47,7 +55,7 @@ def energy(design: Design, liberty: str, whole: bool = False) -> Iterator[Measur
                 "energy_uj": run.energy_uj.get(GLUE if whole else block, 0),
                 "clock_uj": run.clock_uj.get(GLUE if whole else block, 0),
                 "area_um2": area_um2,
-                "digest": DIGESTS[block],
+                "digest": digests[block],
             }
 
 
@@ -55,21 +63,24 @@ def whole_energy(design: Design, liberty: str) -> Iterator[Measurement]:
     return energy(design, liberty, whole=True)
 
 
-def main(kind: str, table: str, liberty: str, *chosen: str) -> None:
-    """`kind` is keccak, for which `chosen` are rounds a cycle, or else one of those above."""
-    file, target = DATA / f"{table}.csv", Liberty(liberty)
+def main(kind: str, table: str, cells: str, *chosen: str) -> None:
+    """`kind` is blocks, one of those above, or keccak, for which `chosen` are rounds a cycle."""
+    file, target = DATA / f"{table}.csv", Fpga(cells) if cells in FAMILIES else Liberty(cells)
     rows: list[Measurement] = []
-    if kind == "keccak":
-        for unroll in map(int, chosen):
-            row = {"shake.unroll": unroll, "delay_ns": keccak_delay_ns(target, unroll)}
-            rows.append({**row, "digest": DIGESTS["shake_core"], "tools": target.tools})
-    else:
-        measure = {each.__name__: each for each in (paths, energy, whole_energy)}[kind]
-        if file.exists():
-            rows = [{**row} for _, row in read_table(file).rows if row["point"] not in chosen]
-        for point in chosen:
-            named = {"point": point, **built_knobs(design := points()[point])}
-            rows += [{**named, **row, "tools": target.tools} for row in measure(design, liberty)]
+    if file.exists() and kind != "keccak":
+        rows = [{**row} for _, row in read_table(file).rows if row["point"] not in chosen]
+    for point in chosen:
+        if kind == "keccak":
+            row = {"shake.unroll": point, "delay_ns": keccak_delay_ns(Liberty(cells), int(point))}
+            rows.append({**row, "digest": block_digests()["shake_core"], "tools": target.tools})
+            continue
+        design = points().get(point) or load_design(point)
+        if kind == "blocks":
+            rows += measure(point, design, target, jobs=1, progress=False)
+        else:
+            make = {each.__name__: each for each in (paths, energy, whole_energy)}[kind]
+            named = {"point": point, **built_knobs(design)}
+            rows += [{**named, **row, "tools": target.tools} for row in make(design, cells)]
     with overwriting():
         write_measurements(file, rows)
 
