@@ -35,7 +35,7 @@ _PROBE = """
   longint probe_below;
   logic [31:0] probe_phase = 0;
   logic probe_second = 0;
-  wire probe_first = {running} && 64'(probe_phase) < probe_below;
+  wire probe_first = {busy} && !{reset} && 64'(probe_phase) < probe_below;
   string probe_path;
   initial begin
     if ($value$plusargs("probe=%s", probe_path) && $value$plusargs("probe_share=%d", probe_below))
@@ -71,7 +71,8 @@ def sample(netlist: Netlist, design: Design, trial: Trial) -> Samples:
     signals = sorted({bit.signal for bit in (*held, *netlist.inputs, *netlist.ram_outputs)})
     writes = "\n".join(f'$fwrite(probe_file, " %b", {signal});' for signal in signals)
     ports = {bit.signal.partition("_")[0]: bit.signal for bit in netlist.inputs | netlist.outputs}
-    probe = _PROBE.format(running=ports["busy"], clock=ports["clk"], writes=writes)
+    reset = ports.get("reset") or ports["rst"]  # before it, a state may be one that is undefined
+    probe = _PROBE.format(busy=ports["busy"], reset=reset, clock=ports["clk"], writes=writes)
     sources, dataflow = design_sources(design), dataflow_of(design)
     top = f"{dataflow.top}.sv"
     sources[top] = sources[top].rpartition("endmodule")[0] + probe
