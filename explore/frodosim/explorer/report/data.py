@@ -27,9 +27,11 @@ def page_data(found: Exploration) -> dict[str, Any]:
     first, *others = spec.objectives
     area = spec.technology.area_column
     against = next(name for name in [*others, area, "time_ms"] if name != first)
-    second = (area, "time_ms") if {against, first} != {area, "time_ms"} else (area, "energy_uj")
+    spare = "energy_uj" if spec.technology.has_energy else "frequency_mhz"
+    second = area, "time_ms" if {against, first} != {area, "time_ms"} else spare
     memory = "bram" if spec.technology.kind == "fpga" else "memory_mm2"
-    main_axes = found.sensitivity.index[:MAIN_AXES].tolist()
+    changed = found.varying(found.recommended.winner) if found.recommended else {}
+    main_axes = sorted(found.sensitivity.index, key=lambda axis: axis not in changed)[:MAIN_AXES]
     wanted = ["design", first, *main_axes, "status", *found.headline_columns(), "chance_best"]
     wanted += ["bottleneck", "device_share", memory, "utilization", "buildable", "cost_basis"]
     settings = pd.DataFrame(
