@@ -6,9 +6,13 @@ from dataclasses import asdict
 from frodosim.cli.options import add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_note, print_table, print_text
 from frodosim.design import DEFAULT_SET
+from frodosim.errors import InputError
+from frodosim.files import check_output, junit, write_atomic
 from frodosim.rtl.cases import CASES, KNOWN
 from frodosim.rtl.checking import check_trial
 from frodosim.rtl.comparison import Rules
+from frodosim.rtl.coverage import WIDEST_BITS
+from frodosim.rtl.suite import SuiteVerdict, lockstep_suite
 from frodosim.rtl.verdict import Difference, Verdict, Write
 from frodosim.simulation.drbg import RECORDS
 from frodosim.simulation.inputs import read_request
@@ -27,6 +31,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a write log from your own RTL; without one, Verilator runs the reference RTL",
     )
     parser.add_argument("--rtl", metavar="DIR", help="run your edited copy from `frodosim rtl`")
+    parser.add_argument("--map", metavar="FILE.toml", help="where the log has the model's memories")
+
+    suite = parser.add_argument_group(
+        "the suite", "--parameter-set, --operation and --case keep only a part of it."
+    )
+    suite.add_argument(
+        "--suite", action="store_true", help="every set and operation, and all directed cases"
+    )
+    suite.add_argument("--junit", metavar="FILE", help="also write its verdicts as JUnit XML")
+    suite.add_argument("--no-coverage", action="store_true", help="count none, which is faster")
 
     run = parser.add_argument_group("the run", "It must be the one that made the log.")
     run.add_argument("--parameter-set", metavar="SET", help=f"default: {DEFAULT_SET}")
@@ -63,12 +77,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    rules = Rules(args.order_only, tuple(args.ignore), args.mod_q)
+    if args.suite:
+        return _suite(args, rules)
+    if args.junit or args.no_coverage:
+        raise InputError("--junit and --no-coverage need --suite.")
     trial = _trial(args)
     verdict = check_trial(
         trial,
         args.log,
         rtl=args.rtl,
-        rules=Rules(args.order_only, tuple(args.ignore), args.mod_q),
+        rules=rules,
+        map_file=args.map,
         case=args.case,
         announce=print_note,
     )
@@ -87,6 +107,56 @@ def execute(args: argparse.Namespace) -> int:
     return 0 if verdict.agrees else 1
 
 
+def _suite(args: argparse.Namespace, rules: Rules) -> int:
+    if any(getattr(args, name) for name in ("log", "map", *_FILES)):
+        raise InputError("--suite runs the RTL on its own inputs: it takes no log, map or key.")
+    if args.junit:
+        check_output(args.junit, args.design)
+    verdict = lockstep_suite(
+        design_from(args),
+        args.parameter_set,
+        args.operation,
+        args.record,
+        rtl=args.rtl,
+        case=args.case,
+        coverage=not args.no_coverage,
+        rules=rules,
+        announce=print_note,
+    )
+    tests = [
+        junit.Test(
+            verdict.design,
+            " ".join(case[:3]),
+            None if case.agrees else "failure",
+            case.failure or "",
+        )
+        for case in verdict.cases
+    ]
+    if args.junit:
+        write_atomic(args.junit, junit.render("frodosim lockstep", tests, _coverage(verdict)))
+    if args.json:
+        print_json({"agrees": verdict.agrees} | asdict(verdict))
+        return 0 if verdict.agrees else 1
+    failed = [test for test in tests if test.outcome]
+    found = f"differ in {len(failed)} of" if failed else "agree in all"
+    print_heading(f"{verdict.design}: the RTL and the model {found} {len(tests)} cases.")
+    for test in failed:
+        print_text(test.name)
+        print_text(test.message, "  ")
+    for line in _coverage(verdict):
+        print_text(line)
+    return 0 if verdict.agrees else 1
+
+
+def _coverage(verdict: SuiteVerdict) -> list[str]:
+    points = {"line": "blocks and branches", "toggle": f"bits, in signals of up to {WIDEST_BITS}"}
+    return [
+        f"{kind.capitalize()} coverage: {share.covered / share.points:.1%}, "
+        f"{share.covered:,} of {share.points:,} {points[kind]}."
+        for kind, share in verdict.coverage.items()
+    ]
+
+
 def _trial(args: argparse.Namespace) -> Trial:
     design = design_from(args)
     paths = {name: path for name in _FILES if (path := getattr(args, name))}
@@ -96,7 +166,9 @@ def _trial(args: argparse.Namespace) -> Trial:
 
 def _print_agreement(verdict: Verdict) -> None:
     writes = f"The RTL and the model agree on all {verdict.writes:,} writes"
-    if verdict.order_only:
+    if verdict.phases:
+        print_text(f"The memories agree at the end of {', '.join(verdict.phases)}.")
+    elif verdict.order_only:
         theirs = f", and the RTL {verdict.rtl_cycles:,}" if verdict.rtl_cycles else ""
         print_text(f"{writes}, in order. The model takes {verdict.model_cycles:,} cycles{theirs}.")
     elif verdict.rtl_cycles is None:

@@ -6,8 +6,17 @@ from typing import Any
 from frodosim.rtl.buildable import is_buildable, nearest_buildable, obstacles, refusal
 from frodosim.rtl.checking import lockstep
 from frodosim.rtl.export import write_rtl
+from frodosim.rtl.suite import lockstep_suite
 
-__all__ = ["is_buildable", "lockstep", "nearest_buildable", "obstacles", "refusal", "write_rtl"]
+__all__ = [
+    "is_buildable",
+    "lockstep",
+    "lockstep_suite",
+    "nearest_buildable",
+    "obstacles",
+    "refusal",
+    "write_rtl",
+]
 
 
 def __getattr__(name: str) -> Any:

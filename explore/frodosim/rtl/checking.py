@@ -32,17 +32,19 @@ def lockstep(
     ignore: Iterable[str] = (),
     mod_q: bool = False,
     case: str | None = None,
+    map_file: StrPath | None = None,
 ) -> Verdict:
     """Holds a write log against the model's run on known answer number `record`.
 
     With no `log`, Verilator runs the reference RTL, or the copy of it in the folder `rtl`, on that
     answer and then on the directed cases. `case` picks one of them, for the RTL or for a log.
     `order_only` compares each memory's writes in order and not in time. `ignore` names memories to
-    leave out, and `mod_q` compares only the bits of a lane that are below q.
+    leave out, and `mod_q` compares only the bits of a lane that are below q. `map_file` says
+    where the model's memories lie in the log's.
     """
     trial = known_trial(design, parameter_set, operation, record)
     rules = Rules(order_only, tuple(one_or_many(ignore)) if ignore else (), mod_q)
-    return check_trial(trial, log, rtl=rtl, rules=rules, case=case)
+    return check_trial(trial, log, rtl=rtl, rules=rules, case=case, map_file=map_file)
 
 
 def check_trial(
@@ -52,24 +54,24 @@ def check_trial(
     rtl: StrPath | None = None,
     rules: Rules | None = None,
     case: str | None = None,
+    map_file: StrPath | None = None,
     announce: Callable[[str], object] = len,
 ) -> Verdict:
     """As `lockstep`, on any inputs. It stops at the first case that differs."""
     if log is not None and rtl is not None:
         raise InputError("give a log or a folder of RTL to run, not both.")
+    if log is None and map_file is not None:
+        raise InputError("a map describes the memories in a log: give the log too.")
     trials = _trials(trial, case, every_case=log is None)
     if log is None:
-        sources = design_sources(trial.design) if rtl is None else as_path(rtl)
-        program = verilator.build(sources, announce, testbench=dataflow_of(trial.design).testbench)
+        program = build_design(trial.design, rtl, announce)
 
     verdicts: dict[str, Verdict] = {}
     for name, each in trials.items():
         if log is None:
             verdict = check_program(program, each, rules)
         else:
-            comparison = Comparison(each, rules or Rules())
-            comparison.add(read_log(log, comparison.lanes, comparison.notes, comparison.messages))
-            verdict = comparison.verdict()
+            verdict = _check_log(each, log, rules or Rules(), map_file)
         if not verdict.agrees:
             return replace(verdict, case=name, agreeing_cases=list(verdicts))
         verdicts[name] = verdict
@@ -78,12 +80,34 @@ def check_trial(
     return replace(first, case=name, agreeing_cases=list(verdicts), unchecked=unchecked)
 
 
+def build_design(
+    design: Design, rtl: StrPath | None, announce: Callable[[str], object], *, covered: bool = False
+) -> Path:
+    """The reference RTL's testbench as a program, or that of the copy in the folder `rtl`."""
+    sources = design_sources(design) if rtl is None else as_path(rtl)
+    testbench = dataflow_of(design).testbench
+    return verilator.build(sources, announce, testbench=testbench, covered=covered)
+
+
+def _check_log(trial: Trial, log: StrPath, rules: Rules, map_file: StrPath | None) -> Verdict:
+    if map_file is not None:
+        from frodosim.rtl.mapping import check_mapped  # pydantic is slow to import
+
+        return check_mapped(trial, log, rules, map_file)
+    comparison = Comparison(trial, rules)
+    comparison.add(read_log(log, comparison.lanes, comparison.notes, comparison.messages))
+    return comparison.verdict()
+
+
 def check_program(
     program: Path, trial: Trial, rules: Rules | None = None, plusargs: Iterable[str] = ()
 ) -> Verdict:
     """One run of a testbench that Verilator has built."""
-    comparison, run = Comparison(trial, rules or Rules()), verilator.Run(program, trial, *plusargs)
-    unread = None
+    return check_run(verilator.Run(program, trial, *plusargs), rules or Rules())
+
+
+def check_run(run: verilator.Run, rules: Rules) -> Verdict:
+    comparison, unread = Comparison(run.trial, rules), None
     with run.log() as stream:
         try:
             comparison.add(read_plain(stream, comparison.lanes))
@@ -91,7 +115,7 @@ def check_program(
             unread = error
     if unread:
         said = f" The testbench says: {run.failure}" if run.failure else ""
-        raise CheckError(f"{trial.title}: {unread}{said}")
+        raise CheckError(f"{run.trial.title}: {unread}{said}")
     return comparison.verdict(self_checking=True, failure=run.failure)
 
 

@@ -1,6 +1,6 @@
 """Holds a whole write log against the model's run, and puts the first difference into words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,13 +28,20 @@ class Rules(NamedTuple):
 
 
 class Comparison:
-    """Read the log with words of `lanes`, `add` its batches, and ask for the `verdict`."""
+    """Read the log with words of `lanes`, `add` its batches, and ask for the `verdict`.
 
-    def __init__(self, trial: Trial, rules: Rules) -> None:
+    `bits` names the memories of which the RTL keeps only so many low bits of each lane.
+    """
+
+    def __init__(self, trial: Trial, rules: Rules, bits: Mapping[str, int] | None = None) -> None:
         self._trial, self._order_only = trial, rules.order_only
         self._ignored = list(dict.fromkeys(name.strip().lower() for name in rules.ignore))
         memories = model_writes(trial)
         self._names = [*memories, *RESULTS]
+        self._narrow = {m: kept for m, kept in (bits or {}).items() if kept < 16 and m in memories}
+        for memory, kept in self._narrow.items():
+            low = memories[memory].data & np.uint16((1 << kept) - 1)
+            memories[memory] = memories[memory]._replace(data=low)
         self._model = {m: words for m, words in memories.items() if m not in self._ignored}
         if not any(len(words.cycle) for words in self._model.values()):
             raise InputError(
@@ -123,6 +130,7 @@ class Comparison:
         gaps = [f"{name}, which is ignored" for name in self._ignored if name in self._names]
         if self._bits < 16:
             gaps.append("bit 15 of each lane")
+        gaps += [f"all but the low {kept} bits in {name}" for name, kept in self._narrow.items()]
         if self._order_only:
             gaps.append("the cycle of each write, and the total")
         elif self._marks.total is None:
@@ -215,7 +223,7 @@ class Comparison:
             return " Only bit 15 differs, which is above q. If your RTL drops it, use --mod-q."
         if flipped.bit_count() == 1:
             return f" Only bit {flipped.bit_length() - 1} differs."
-        if self._matchers[memory].matched == 0:
+        if self._matchers[memory].mismatch and self._matchers[memory].matched == 0:
             return " It is that memory's first write: did both run on the same inputs?"
         return ""
 

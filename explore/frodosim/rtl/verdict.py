@@ -15,8 +15,9 @@ class Write(NamedTuple):
 class Difference:
     """The first place where the RTL leaves the model.
 
-    `kind` is data, address, late, early, missing or extra for a write. Otherwise it is result (in a
-    register), total (the cycle count), unfinished (the log has no end) or testbench (it failed).
+    `kind` is data, address, late, early, missing or extra for a write. Otherwise it is contents (at
+    a phase's end), result (in a register), total (the cycle count), unfinished (the log has no
+    end) or testbench (it failed).
     `expected` and `got` are what each side writes in `cycle`, in hex: the lane if there is one,
     else the word, and None for no write.
     """
@@ -50,6 +51,7 @@ class Verdict:
     unchecked: list[str] = field(default_factory=list)  # what an agreement does not cover
     case: str = ""  # of the figures above: the one that differs, or else the first
     agreeing_cases: list[str] = field(default_factory=list)
+    phases: list[str] = field(default_factory=list)  # at whose ends contents agree, if by phases
 
     @property
     def agrees(self) -> bool:

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import BinaryIO
 
 from frodosim.errors import InputError
+from frodosim.rtl import coverage
 from frodosim.rtl.export import TESTBENCH_LIST
 from frodosim.rtl.sources import DATAFLOWS, Texts, plusargs, vectors, write_texts
 from frodosim.rtl.tools import cache_path, find_program, first_errors, version_of
@@ -41,13 +42,16 @@ def build(
     *,
     testbench: str = DATAFLOWS["rows"].testbench,
     optimised: bool = False,
+    covered: bool = False,
 ) -> Path:
     """The module `testbench` as a program, from these texts or from a folder of `write_rtl`.
 
-    `announce` is told when that is not already in the cache.
+    `announce` is told when that is not already in the cache. A `covered` program counts coverage.
     """
     options = *_OPTIONS, "--top-module", testbench, *(_QUICK_RUN if optimised else _QUICK_BUILD)
     tool, text = version(), _preprocessed(sources)
+    if covered:
+        options, text = (*options, *coverage.OPTIONS), text + coverage.recorder(testbench)
     program = cache_path("verilator", tool, options, text)
     if program.exists():
         return program
@@ -105,12 +109,22 @@ def _place_for_make(cache: Path) -> Path:
 
 
 class Run:
-    """One run of the testbench. Once it is over, `failure` is what its own check said, or None."""
+    """One run of the testbench, which goes on to the operation `then` with no reset and no log.
 
-    def __init__(self, program: Path, trial: Trial, *more_plusargs: str) -> None:
-        self._command = [str(program), *plusargs(trial, "."), *more_plusargs, *_RANDOM_START]
-        self._vectors = vectors(trial)
+    Once it is over, `failure` is what its own check said, or None.
+    """
+
+    def __init__(
+        self, program: Path, trial: Trial, *more_plusargs: str, then: Trial | None = None
+    ) -> None:
+        self._command = [str(program), *plusargs(trial, "."), *_RANDOM_START, *more_plusargs]
+        self.trial, self._vectors, self._passes = trial, vectors(trial), 2 if then else 1
+        if then:
+            self._command.append("+then=then.txt")
+            self._vectors |= {f"then/{path}": text for path, text in vectors(then).items()}
+            self._vectors["then.txt"] = f"{then.parameter_set.name} {then.result.operation} then\n"
         self.failure: str | None = None
+        self.counts: list[str] = []  # the texts of coverage.FILES, from a `covered` program
 
     def without_log(self) -> None:
         with self._running():
@@ -147,6 +161,8 @@ class Run:
                     process.wait()
                 output.seek(0)
                 said = output.read()
-        if process.returncode or not re.search(r"^PASS\b", said, re.MULTILINE):
+            paths = (Path(folder, name) for name in coverage.FILES)
+            self.counts = [path.read_text(errors="replace") for path in paths if path.exists()]
+        if process.returncode or len(re.findall(r"(?m)^PASS\b", said)) < self._passes:
             verdict = re.search(r"\bFAIL\b.*", said)
             self.failure = verdict[0] if verdict else first_errors(said) or "nothing, and no PASS"
