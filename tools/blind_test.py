@@ -10,17 +10,19 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from frodosim import costs
-from frodosim.characterize import synthesise_whole
+from frodosim.characterize import measure_energy, synthesise_whole
 from frodosim.characterize.characterisation import DATA, Measurement, write_measurements
 from frodosim.characterize.digests import WHOLE, block_digests
 from frodosim.design import Design, load_design
+from frodosim.design.names import parameter_set
 from frodosim.files import overwriting
 from frodosim.files.progress import Progress
 from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.drawing import draw_design
+from frodosim.simulation.checked import run_checked
 
 FIRST_SEED = 1424  # xcup_whole.csv and blind_test.csv have the 24 before
-ARRAYS, ROWS, TIMED_OF_EACH = 8, 4, 2
+ARRAYS, ROWS, TIMED_OF_EACH = 9, 3, 2  # the smallest are timed, and run at gate level
 
 
 def draw_array(seed: int) -> Design:
@@ -67,16 +69,33 @@ def period(design: Design, liberty: str) -> Measurement:
     }
 
 
+def energy(design: Design, liberty: str) -> Measurement:
+    """Of the logic, in an encapsulation of the design's smallest set."""
+    name = min(design["supports.parameter_sets"], key=lambda each: parameter_set(each).n)
+    (switched,) = measure_energy(design, liberty, [(name, "encaps")], whole=True)
+    cost = costs.estimate(design, "sky130")
+    estimate = cost.energy(run_checked(design, name, "encaps")["encaps"])
+    assert estimate
+    logic = sum(estimate.blocks[each.name].uj for each in cost.blocks if "logic_mm2" in each.area)
+    return {
+        "parameter_set": name,
+        "energy_uj": switched.total_uj,
+        "estimated_energy_uj": logic,
+        "energy_miss": round(logic / switched.total_uj - 1, 4),
+    }
+
+
 def main(liberty: str, jobs: str = "1") -> None:
     def size(seed: int) -> list[float]:
         return estimated(designs[seed], "ultrascale-yosys", "lut")
 
     def measure(seed: int) -> Measurement:
         design = designs[seed]
-        knobs = built_knobs(design).items()
-        row: Measurement = {"seed": seed}
-        row |= {k: ",".join(v) if isinstance(v, list | tuple) else v for k, v in knobs}
-        row |= area(design) | (period(design, liberty) if seed in timed else {})
+        row: Measurement = {"seed": seed, "matrix.dataflow": design["matrix.dataflow"]}
+        row |= built_knobs(design)
+        row |= area(design)
+        if seed in timed:
+            row |= period(design, liberty) | energy(design, liberty)
         return row | {"digest": block_digests(design["matrix.dataflow"])[WHOLE]}
 
     arrays = range(FIRST_SEED, FIRST_SEED + ARRAYS)

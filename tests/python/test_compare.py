@@ -18,9 +18,7 @@ def test_every_preset_can_stand_beside_the_others(cli):
     ran = cli("compare")
     speed, estimates, published, *_ = ran.out.split("\n\n")
     assert ran.status == 0
-    assert all(
-        name in speed and name in estimates for name in preset_names() if "array" not in name
-    )
+    assert all(name in speed and name in estimates for name in preset_names())
     assert "hmor21-k16 *" in speed
     assert "* Not standard, generator.kind (hmor21-" in ran.out
     assert "Not like for like" in ran.out

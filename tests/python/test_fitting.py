@@ -8,9 +8,10 @@ import tomllib
 import pytest
 
 from frodosim import InputError, load_design
+from frodosim.characterize.digests import block_digests
 from frodosim.characterize.fitting import by_design, design_of, fit_flow
 from frodosim.characterize.technology_text import technology_text, text_of
-from frodosim.costs import estimate, load_technology
+from frodosim.costs import array_bill, estimate, load_technology, technology_names
 from frodosim.files.configs import CONFIGS
 
 
@@ -128,3 +129,13 @@ def test_a_file_that_knows_nothing_of_synthesis_and_is_smaller_than_our_rtl_is_s
         assert [ours[name] for name in ("core_lut", "core_ff", "dsp", "bram")] == figures
     narrow = estimate(load_design("ref-t64", {"sampler.lanes": 1}), path)
     assert all(amount >= 0 for block in narrow.blocks for amount in block.area.values())
+
+
+@pytest.mark.parametrize("name", [n for n in technology_names() if load_technology(n).synthesis])
+def test_no_price_is_of_rtl_that_has_changed_since(root, name):
+    flow = load_technology(name).synthesis
+    digest_of = runpy.run_path(str(root / "tools/measure_array.py"))["digest_of"]
+    now = block_digests() | {block: digest_of(block) for block in array_bill.BLOCKS}
+    assert flow.digests.keys() >= flow.prices.keys()
+    stale = [block for block, digest in flow.digests.items() if digest != now[block]]
+    assert stale == [], "measure these anew, and run tools/fit_technologies.py"

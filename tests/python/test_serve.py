@@ -96,6 +96,7 @@ def test_an_overload_begins_where_the_engines_are_always_busy():
         ("double", False, 4000),
         ("double", True, 4000),
         ("external", False, 1000),
+        ("streamed", False, 1000),
     ],
 )
 def test_real_data_and_a_replay_give_the_same_latencies(io, hold_keys, rate):

@@ -3,12 +3,11 @@
 import sys
 from collections.abc import Iterable, Mapping
 
-from frodosim.characterize.fitting import FEWEST_DESIGNS
+from frodosim.characterize.fitting import FEWEST_DESIGNS, design_of
 from frodosim.characterize.synthesis import Synthesis, choose_target, synthesise_for
 from frodosim.characterize.targets import Fpga, LibertyPaths, Target, liberty_paths
 from frodosim.characterize.technology_text import technology_text
-from frodosim.design import Design, load_design
-from frodosim.design.knobs import parse_knob
+from frodosim.design import Design
 from frodosim.errors import InputError
 from frodosim.files import StrPath, check_output, write_atomic
 from frodosim.files.arguments import as_whole
@@ -21,13 +20,10 @@ DATA = CONFIGS / "synthesis"
 Measurement = dict[str, object]
 
 
-def points() -> dict[str, Design]:
+def points(dataflow: str = "rows") -> dict[str, Design]:
     """The designs that are characterised, the most useful first."""
-    designs = {}
-    for _, cells in read_table(DATA / "points.csv").rows:
-        name = cells.pop("point")
-        designs[name] = load_design("ref-t16", {k: parse_knob(k, v) for k, v in cells.items()})
-    return designs
+    rows = read_table(DATA / ("points.csv" if dataflow == "rows" else "array_points.csv")).rows
+    return {row["point"]: design_of({"matrix.dataflow": dataflow, **row}) for _, row in rows}
 
 
 def characterize(
@@ -47,8 +43,6 @@ def characterize(
     """
     if (family is None) == (liberty is None):
         raise InputError("give either a family, such as xcup, or a Liberty file.")
-    if family == "ecp5":
-        raise InputError("a technology is made for xcup, xc7 or a cell library, and not for ecp5.")
     libraries = [] if liberty is None else liberty_paths(liberty)
     check_output(out, *libraries, measurements)
     if measurements is not None:
@@ -102,6 +96,8 @@ def spelled(parameters: Mapping[str, int]) -> str:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return ",".join(value)
     if isinstance(value, float):
         return int(value) if value.is_integer() else float(f"{value:.7g}")
     return str(value).lower() if isinstance(value, bool) else value

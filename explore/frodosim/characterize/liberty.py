@@ -230,7 +230,7 @@ class _Reader:
             for table in group.all(kind)
         ]
         loads = sorted({load for each, _ in curves for load in each}) or [0.0]
-        mean = np.mean([np.interp(loads, *curve) for curve in curves] or [[0.0]], axis=0)
+        mean = np.mean([np.interp(loads, *curve) for curve in curves] or [np.zeros(1)], axis=0)
         return loads, list(self._pj * mean)
 
     def _curve(self, table: Group, kind: str, slew_ns: float) -> tuple[list[float], list[float]]:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
@@ -12,12 +13,12 @@ from typing import Any
 from frodosim.characterize.targets import Figures
 from frodosim.characterize.timing import TimedPath
 from frodosim.characterize.yosys import package_version
+from frodosim.costs import load_technology
 from frodosim.errors import InputError
 from frodosim.files import write_own
 from frodosim.rtl.tools import cache_path, first_errors
 
 DEVICE = "ECP5-85F"
-CAPACITY = {"lut": 83_640, "ff": 83_640, "dsp": 156, "bram": 208}
 
 _PINS = 365
 _NAMES = {"lut": "LUT4s", "ff": "flip-flops", "dsp": "multipliers", "bram": "block RAMs"}
@@ -41,11 +42,11 @@ def version() -> str:
 
 
 def refuse_overflow(name: str, takes: Figures, verb: str = "takes") -> None:
-    for resource, most in CAPACITY.items():
+    for resource, most in load_technology("ecp5").capacity.items():
         if takes.get(resource, 0) > most:
             raise InputError(
                 f"{name} does not fit an {DEVICE}: it {verb} {takes[resource]:,.0f} "
-                f"{_NAMES[resource]}, and the part has {most:,}."
+                f"{_NAMES[resource]}, and the part has {most:,.0f}."
             )
 
 
@@ -89,5 +90,6 @@ def _run(options: list[str], folder: str, announce: Callable[[str], object]) -> 
 
 
 def _path(steps: list[Mapping[str, Any]]) -> TimedPath:
-    start, end = (step["to"]["cell"].partition("$")[0] for step in (steps[0], steps[-1]))
+    cells = (step["to"]["cell"] for step in (steps[0], steps[-1]))
+    start, end = (re.split(r"[$\\]", cell)[0] or "(unnamed)" for cell in cells)
     return TimedPath(start, end, round(sum(step["delay"] for step in steps), 3))

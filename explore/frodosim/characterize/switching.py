@@ -115,7 +115,8 @@ def draws(netlist: Netlist, library: Library, samples: Samples) -> dict[str, Dra
                 data_pj[block] += toggles[_nets(gates, pin)].sum() * (inside_pj + charging_pj)
         for pin, output in cell.outputs.items():
             nets = _nets([gate for gate in gates if pin in gate.pins], pin)
-            data_pj[block] += toggles[nets] @ np.interp(loads_pf[nets], output.loads_pf, output.pj)
+            each_pj = np.interp(loads_pf[nets], output.loads_pf, output.pj)
+            data_pj[block] += float(toggles[nets] @ each_pj)
     return {block: Draw(float(pj), clock_pj[block]) for block, pj in sorted(data_pj.items())}
 
 

@@ -3,22 +3,25 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from frodosim.characterize.fitting import Row, by_design, fit_flow, priced
+from frodosim.characterize.fitting import FEWEST_DESIGNS, Row, by_design, fit_flow, priced
 from frodosim.costs.flow import Flow
 from frodosim.costs.memory import Sram
 from frodosim.costs.technology import Switching, Technology, scaled
-from frodosim.costs.technology_file import FORMAT, find_technology
+from frodosim.costs.technology_file import FORMAT, find_technology, most_measured
+from frodosim.errors import InputError
 
-_PARENTS = {"xcup": "zynq-ultrascale", "xc7": "artix7"}
-_ASIC_PARENT, _MOST_MEASURED = "nangate45", "ultrascale-yosys"
-# DLS26's RTL takes 2.03 Keccak periods on sky130, which is 22% short of its 2.59 on UltraScale+.
-_CARRIED_ERROR = 0.22
+_PARENTS = {"xcup": "zynq-ultrascale", "xc7": "artix7", "ecp5": "ecp5"}
+_ASIC_PARENT = "nangate45"
 
 
 def technology_text(rows: Iterable[Row], target: str) -> str:
-    """`target` is xcup, xc7, or the name of a cell library. Each row is a block of a design."""
+    """`target` is an FPGA family, or names a cell library. Each row is a block of a design."""
     kind = "fpga" if target in _PARENTS else "asic"
-    flow = fit_flow(by_design(rows), kind, find_technology(_MOST_MEASURED).synthesis)
+    if len(measured := by_design(rows)) < FEWEST_DESIGNS:
+        raise InputError(f"a technology needs at least {FEWEST_DESIGNS} synthesised designs.")
+    flow = fit_flow(measured, kind, most_measured("fpga").synthesis)
+    if kind == "fpga" and (family := find_technology(_PARENTS[target]).synthesis):
+        flow = flow._replace(keccak_ns=family.keccak_ns)  # no design was routed anew
     return text_of(flow, target)
 
 
@@ -27,38 +30,39 @@ def text_of(
     target: str,
     switching: Switching | None = None,
     *,
-    own: Sequence[str] | None = None,
+    own: Sequence[str] = (),
     sources: Mapping[str, str] | None = None,
+    parent: str = "",
 ) -> str:
-    """`own` has lines that take the place of those for what is borrowed."""
+    """`own` has more lines for its head, such as macros in place of the scaled ones."""
     named = {"synthesis": f"{flow.tools} on {target}"}
     lines = [
         "# Made by `frodosim characterize`. docs/costs.md explains the keys.",
         f"format = {FORMAT}",
-        f'extends = "{_PARENTS.get(target, _ASIC_PARENT)}"',
+        f'extends = "{parent or _PARENTS.get(target, _ASIC_PARENT)}"',
         f"description = {json.dumps(f'The reference RTL under Yosys, for {target}')}",
         'area = "synthesis"',
         "",
     ]
-    if own is None:
+    if not flow.paths:
         lines.append("# The clock is the RTL's on sky130 in Keccak periods, times Keccak's here.")
-        lines += [f"borrowed = {{ error = {_CARRIED_ERROR}, area_error = 0 }}"]
-    lines += own or []
+    lines += own
     if target not in _PARENTS:
-        parent = find_technology(_ASIC_PARENT)
-        factor = _over_parent(flow, parent)
+        like = find_technology(_ASIC_PARENT)
+        factor = _over_parent(flow, like)
         said = f"{_ASIC_PARENT} × {factor:.3g}"
         named |= {"assumed": said, "memory": said}
         lines += ["", f"# These are {_ASIC_PARENT}'s, scaled by the cores' areas."]
-        prices = parent.part_prices.items()
+        prices = like.part_prices.items()
         lines += [f"assumed.{part} = {_inline(scaled(each, factor))}" for part, each in prices]
-        if not any(line.startswith("memory") for line in own or ()):
-            lines += _scaled_macros(parent, factor)
+        if not any(line.startswith("memory") for line in own):
+            lines += _scaled_macros(like, factor)
     lines += _section("sources", named | dict(sources or {}))
     head = {name: getattr(flow, name) for name in ("tools", "error", "lanes", "unroll")}
     lines += _section(
         "synthesis", head | {"flattened": flow.flattened, "keccak_ns": flow.keccak_ns}
     )
+    lines += [f"array_lanes = {list(flow.array_lanes)}"] * (flow.array_lanes != (1, 1))
     lines += _section("synthesis.paths", flow.paths)
     for instance, terms in flow.prices.items():
         lines += _section(f"synthesis.prices.{instance}", terms)

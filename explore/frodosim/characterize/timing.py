@@ -104,13 +104,13 @@ def _run_opensta(netlist: Netlist, target: Liberty) -> Iterator[TimedPath]:
     if lines[-1:] != ["end"] or "Error" in said or "black box" in said:
         raise InputError(f"OpenSTA failed:\n{first_errors(said)}")
     for start, end, slack in map(str.split, lines[:-1]):
-        ends = (names[pin.partition("/")[0]] for pin in (start, end))
-        yield TimedPath(*ends, round(_PERIOD_NS - float(slack) * 1e9, 3))
+        source, sink = (names[pin.partition("/")[0]] for pin in (start, end))
+        yield TimedPath(source, sink, round(_PERIOD_NS - float(slack) * 1e9, 3))
 
 
 def _as_verilog(netlist: Netlist, library: Library) -> tuple[str, dict[str, str]]:
     """With one ideal clock. It also gives the RTL's name for each flip-flop and port."""
-    ports, body, names = ["input clk"], [], {}
+    ports, body, names = ["input clk"], list[str](), {}
     wires = {net: f"n{net}" for net in range(netlist.nets)} | {LOW: "1'b0", HIGH: "1'b1"}
     ends = (netlist.inputs, netlist.outputs, netlist.ram_inputs, netlist.ram_outputs)
     bits = [*(bit for each in ends for bit in each), *(g.holds for g in netlist.gates if g.holds)]

@@ -14,6 +14,8 @@ from frodosim.characterize.modules import Module, elaboration
 from frodosim.characterize.synthesis import IO_BLOCKS, choose_target, reference
 from frodosim.characterize.targets import Figures, Fpga, Liberty, LibertyPaths, Target
 from frodosim.characterize.timing import TimedPath, longest_paths
+from frodosim.costs.technology import scaled
+from frodosim.costs.technology import total as summed
 from frodosim.design import Design, load_design
 from frodosim.errors import InputError
 from frodosim.files import StrPath, write_own
@@ -21,8 +23,6 @@ from frodosim.files.arguments import as_whole
 from frodosim.rtl.sources import Texts, bundled
 from frodosim.rtl.tools import cache_path
 
-# ECP5 LUT4s for an UltraScale+ LUT, as measured on ref-t16. An S-box suits four inputs badly.
-_LUT4S_A_LUT, _LUT4S_AN_AES_LUT = 1.45, 4.6
 _UNTIMED = "a whole design is timed with --liberty, or with --family ecp5 --route."
 
 
@@ -56,8 +56,10 @@ def synthesise_whole(
         raise InputError("only an ECP5 can be placed and routed. Use --family ecp5.")
     if timing and not route and liberty is None:
         raise InputError(_UNTIMED)
-    if route and design["matrix.dataflow"] == "rows":
-        routing.refuse_overflow(design.label, _expected_on_ecp5(design), "would take about")
+    if route:  # what cannot fit even at the low end of its range is not worth a synthesis
+        cost = costs.estimate(design, "ecp5")
+        least = round(cost.area["lut"] * (1 - cost.area_trust.error), -3)
+        routing.refuse_overflow(design.label, {"lut": least}, "would take at least")
     return measure_whole(
         sources,
         top,
@@ -151,24 +153,21 @@ def _on_fpga(
             reports = [folder / "all.json", *folder.glob("part*.json")]
             write_own(record, json.dumps([json.loads(each.read_text()) for each in reports]))
     everything, *parts = json.loads(record.read_text())
-    modules = {name.removeprefix("\\") for name in everything["modules"]} | {"$scopeinfo"}
+    modules = {
+        k.removeprefix("\\"): v["num_cells_by_type"] for k, v in everything["modules"].items()
+    }
+    modules["$scopeinfo"] = {}
 
     def figures(cells: Mapping[str, int]) -> Figures:
-        return target.figures({cell: n for cell, n in cells.items() if cell not in modules})
+        """With those in the modules that kept their boundaries."""
+        inside = (scaled(figures(modules[cell]), n) for cell, n in cells.items() if cell in modules)
+        own = target.figures({cell: n for cell, n in cells.items() if cell not in modules})
+        return summed([own, *inside])
 
     own = (part["modules"].get(f"\\{top.name}", {}).get("num_cells_by_type", {}) for part in parts)
     io_bram = sum(figures(cells)["bram"] for cells in own)
-    total = figures(everything["design"]["num_cells_by_type"])
+    total = figures(modules[top.name])
     latches = round(total.pop("latches"))
     total |= {"bram": total["bram"] - io_bram, "io_bram": io_bram}
     ports = everything["modules"][f"\\{top.name}"]["num_port_bits"]
     return Whole(target.name, target.tools, total, latches), netlist, ports
-
-
-def _expected_on_ecp5(design: Design) -> Figures:
-    cost = costs.estimate(design, "ultrascale-yosys")
-    luts = sum(
-        block.area.get("lut", 0) * (_LUT4S_AN_AES_LUT if block.name == "aes" else _LUT4S_A_LUT)
-        for block in cost.blocks
-    )
-    return {"lut": round(luts, -3)}

@@ -38,8 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     overrides = overrides_from(args)
-    priced = [name for name in preset_names() if load_design(name)["matrix.dataflow"] == "rows"]
-    sources = args.designs or sorted(priced, key=lambda name: "dls26" not in name)
+    sources = args.designs or sorted(preset_names(), key=lambda name: "dls26" not in name)
     designs = [load_design(source, overrides) for source in sources]
     if len(designs) == 1 and overrides:
         designs.insert(0, load_design(sources[0]))

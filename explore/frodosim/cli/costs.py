@@ -9,6 +9,7 @@ from frodosim.cli.printing import print_heading, print_json, print_table, print_
 from frodosim.costs.cost import area_columns
 from frodosim.costs.technology import LOGIC, MEMORY, Area
 from frodosim.rtl import is_buildable
+from frodosim.rtl.bus import BUSES, bus_parameters
 
 _UNITS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM"}
 _HEADINGS = _UNITS | {"logic_mm2": "Logic, mm²", "memory_mm2": "Memory, mm²"}
@@ -23,12 +24,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(costs.technology_names())}, an FPGA part or a TOML file "
         "(default: %(default)s)",
     )
+    parser.add_argument("--bus", choices=BUSES, help="with what `rtl --bus` adds to an array")
 
 
 def execute(args: argparse.Namespace) -> int:
     design = design_from(args)
     cost = costs.estimate(design, args.technology)
     own = costs.own_rtl(design, cost.technology) if is_buildable(design) else None
+    if args.bus:
+        bus_parameters(design)  # which refuses what it cannot build
+        cost = costs.system_cost(design, cost.technology, 1)
+        own = own and costs.system_cost(design, own.technology, 1)
     if args.json:
         rtl = own and {"technology": own.technology.name, **own.columns()}
         about = {"design": design.label, "technology": cost.technology.name}

@@ -19,7 +19,7 @@ from frodosim.errors import InputError
 _HEADINGS = {"lut": "LUTs", "ff": "FFs", "dsp": "DSPs", "bram": "BRAMs", "area_um2": "µm²"}
 _HEADINGS |= {"leakage_w": "leakage, W", "delay_ns": "longest path, ns"}
 _TECHNOLOGIES = {"xcup": "ultrascale-yosys", "xc7": "artix7", "sky130hd_tt": "sky130"}
-_TECHNOLOGIES |= {"osu018": "osu018"}
+_TECHNOLOGIES |= {"osu018": "osu018", "ecp5": "ecp5"}
 _PATHS = 10
 
 
@@ -79,7 +79,7 @@ def execute(args: argparse.Namespace) -> int:
     design = design_from(args)
     technology = costs.load_technology(args.technology) if args.technology else None
     _refuse_conflicts(args, technology)
-    run = names.parameter_set(args.parameter_set or DEFAULT_SET), args.operation or "encaps"
+    run = names.parameter_set(args.parameter_set or DEFAULT_SET).name, args.operation or "encaps"
     names.operation(run[1])
     family = args.family or (technology and technology.family) or "xcup"
     flow: dict[str, Any] = {"liberty": args.liberty, "dont_use": args.dont_use}

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from frodosim._core import Memory
-from frodosim.costs.bill import Component, Items, bill, built_memories
+from frodosim.costs.bill import bill, built_memories
+from frodosim.costs.components import Component, Items
 from frodosim.costs.curve import Curve
 from frodosim.costs.memory import BlockRam, Sram
 from frodosim.costs.table import BY_LANES, Line, Price, Results, Table, area_of
@@ -58,23 +59,45 @@ class Anchored:
         self._rest, self._memory_ratio = Results(rests), Curve(ratios or [(1, 1)])
 
     def price(self, design: Design) -> Priced:
-        (logic, memories), removed, ours = self._blocks(design)
+        """Another dataflow has only the AES cores in common with the measured circuit."""
         lanes, source = design["matrix.lanes"], self.technology.source("accelerator")
-        price = Price(self._rest.at(lanes), f"{source}, less the blocks", self._error, BY_LANES)
-        rest = [Line(f"logic, lanes = {lanes}", 1, price), *_pro_rata(removed, price.area, ours)]
         ratio, ram = self._memory_ratio.held(lanes), self.technology.memory
-        built = Priced([], memories).area(with_cores=False).get(MEMORY[self.technology.kind], 0)
-        if isinstance(ram, Sram) and (ram.inherited or (ram.compiled and ratio < 1)):
-            memories = [(each, [_met(line, ratio, source)]) for each, (line,) in memories]
-        elif isinstance(ram, BlockRam):
-            spare = round((ratio - 1) * built / ram.bram_each)
-            one = Price({"bram": ram.bram_each}, price.source)
-            rest += [Line("block RAM", spare, one)] * bool(spare)
-        elif ratio > 1:  # a total under the best tiling of the technology's macros cannot be met
-            area = {"memory_mm2": (ratio - 1) * built}
-            rest.append(Line("memory", 1, price._replace(area=area)))
-        logic.insert(1, (Component(self._rest_name, {}, ("matrix",)), rest))
-        return Priced(logic, memories)
+        is_scaled = isinstance(ram, Sram) and (ram.inherited or (ram.compiled and ratio < 1))
+        if self.technology.covers(design):
+            priced, removed, ours = self._blocks(design)
+            price = Price(self._rest.at(lanes), f"{source}, less the blocks", self._error, BY_LANES)
+            rest = [
+                Line(f"logic, lanes = {lanes}", 1, price),
+                *_pro_rata(removed, price.area, ours),
+            ]
+            rest += [] if is_scaled else self._spare_memory(priced, ratio, price)
+            priced.logic.insert(1, (Component(self._rest_name, {}, ("matrix",)), rest))
+        else:
+            priced = Fitted(self.table).price(design)
+            priced.logic[:] = [(each, self._shared(each) or lines) for each, lines in priced.logic]
+        if is_scaled:
+            priced.memories[:] = [
+                (m, [_met(line, ratio, source)]) for m, (line,) in priced.memories
+            ]
+        return priced
+
+    def _shared(self, block: Component) -> list[Line]:
+        """A core that was measured as a whole, and what the block puts around it."""
+        if not (whole := self.table.whole(block, 16)):
+            return []
+        around = {k: n for k, n in block.items.items() if not k.startswith(f"{block.whole[0]}.")}
+        return [whole, *self.table.lines(around)]
+
+    def _spare_memory(self, priced: Priced, ratio: float, rest: Price) -> list[Line]:
+        """What the measured totals have beyond the tilings. One under them cannot be met."""
+        ram, resource = self.technology.memory, MEMORY[self.technology.kind]
+        spare = (ratio - 1) * Priced([], priced.memories).area(with_cores=False).get(resource, 0)
+        if isinstance(ram, BlockRam):
+            count = round(spare / ram.bram_each)
+            return [Line("block RAM", count, Price({"bram": ram.bram_each}, rest.source))] * bool(
+                count
+            )
+        return [Line("memory", 1, rest._replace(area={resource: spare}))] * (spare > 0)
 
     def meets(self, lanes: int) -> bool:
         """Whether a measured design gets its total of memory."""
@@ -89,8 +112,7 @@ class Anchored:
         for block in bill(design):
             whole = table.whole(block, design["matrix.multiplier_bits"])
             if block.group == "generator" and whole:
-                parts = {item: n for item, n in block.items.items() if "." not in item}
-                lines = [whole, *table.lines(parts)]
+                lines = self._shared(block)
             elif block.group == "generator" or (block.name == "matrix" and not whole):
                 lines = table.lines(block.items)
             else:

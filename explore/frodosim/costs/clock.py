@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping
 
-from frodosim.costs.bill import AES_ROUNDS, Path, paths
+from frodosim.costs.bill import paths
+from frodosim.costs.components import AES_ROUNDS, Path
 from frodosim.costs.curve import Curve, doublings_outside
 from frodosim.costs.technology import Technology
-from frodosim.costs.technology_file import reference_technology, timed_paths
+from frodosim.costs.technology_file import timed_paths
 from frodosim.costs.trust import Trust, by_lanes, widened
 from frodosim.design import Design
 
@@ -14,18 +15,21 @@ Period = tuple[float, Trust]  # in ns
 
 # In ns under OpenSTA, from the osu018 rows of configs/synthesis/trials.csv: a fixed part, and each
 # level of an adder or round of Keccak. They give only the ratios between depths.
-_OPEN_NS = {"adder": (0.56, 0.51), "keccak": (0.8, 1.29)}
+OPEN_NS = {"adder": (0.56, 0.51), "keccak": (0.8, 1.29)}
 # In DLS26's own matrix unit under OpenSTA, the path through the operand selects and a multiplier
 # takes 1.50, 1.54 and 1.60 ns at 16, 32 and 64 lanes. It is the longest but for the last.
 _FLOOR_GROWTH = 0.033  # for each doubling of the lanes
+# DLS26's RTL takes 2.03 Keccak periods on sky130, which is 22% short of its 2.59 on UltraScale+.
+_CARRIED_ERROR = 0.22
 
 
 class TimedClock:
     """The reference RTL's own paths. They are kept in Keccak periods, which carry over."""
 
     def __init__(self, technology: Technology) -> None:
-        flow = reference_technology(technology).synthesis
-        self._rows, self._routing = timed_paths(technology), technology.routing
+        flow = technology.synthesis
+        has_wires = technology.kind == "fpga" or technology.area != "synthesis"
+        self._rows, self._routing = timed_paths(technology), technology.routing if has_wires else 1
         self._is_carried = not (flow and flow.paths) or technology.area != "synthesis"
         cores = Curve((at, core.period_ns) for at, core in technology.shake_cores.items())
         self._keccak_ns = (flow and flow.keccak_ns) or (cores.extended(1) if cores.xs else 1.0)
@@ -41,8 +45,10 @@ class TimedClock:
         periods = self._routing * row["base"] + wires * row["step"] * path.steps
         beyond = doublings_outside(max(path.steps, 1), (row["least"], row["most"]))
         basis, error = widened(row["error"], beyond)
-        basis = "extrapolated" if self._is_carried else basis
-        return self._keccak_ns * periods, Trust.of(basis, {f"delay of the {path.kind} path": error})
+        spreads = {f"delay of the {path.kind} path": error}
+        if self._is_carried:
+            basis, spreads["a clock carried in Keccak periods"] = "extrapolated", _CARRIED_ERROR
+        return self._keccak_ns * periods, Trust.of(basis, spreads)
 
 
 class MeasuredClock:
@@ -64,12 +70,13 @@ class MeasuredClock:
             (math.log2(2 * each.lanes), each.period_ns - self._multiplier_ns(each.design))
             for each in measured
         )
-        # A core with no result of its own is ours, as slow as the whole results let it be.
-        self._timed = TimedClock(technology)
-        self._timed_scale = min(
-            each.period_ns / max(ns for ns, _ in self._timed.periods(each.design).values())
-            for each in measured
-        )
+        # Any other path is ours. With no Keccak to go by, it is as slow as the results let it be.
+        self._timed, self._timed_scale = TimedClock(technology), 1.0
+        if not technology.shake_cores:
+            self._timed_scale = min(
+                each.period_ns / max(ns for ns, _ in self._timed.periods(each.design).values())
+                for each in measured
+            )
 
     def periods(self, design: Design) -> dict[str, Period]:
         """By block."""
@@ -142,5 +149,5 @@ class MeasuredClock:
 
 
 def _deeper(kind: str, steps: float, than: float) -> float:
-    fixed_ns, step_ns = _OPEN_NS[kind]
+    fixed_ns, step_ns = OPEN_NS[kind]
     return (fixed_ns + steps * step_ns) / (fixed_ns + than * step_ns)

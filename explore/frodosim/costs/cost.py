@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from frodosim.costs.bill import Group
+from frodosim.costs.components import Group
 from frodosim.costs.energy import Activity, Drain, Energy, activity
 from frodosim.costs.table import Line
 from frodosim.costs.technology import LOGIC, MEMORY, Area, Technology, total

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from frodosim._core import Memory
-from frodosim.costs.bill import Component
+from frodosim.costs.components import Component
 from frodosim.costs.curve import Curve
 from frodosim.costs.technology import Area, Switching, Technology
 from frodosim.simulation.result import Result

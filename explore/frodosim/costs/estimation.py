@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from frodosim._core import Memory
 from frodosim.costs.area import Anchored, Fitted
-from frodosim.costs.bill import Component, Group, is_foreign, system_bill
+from frodosim.costs.bill import is_foreign, system_bill
 from frodosim.costs.clock import MeasuredClock, Period, TimedClock
+from frodosim.costs.components import Component, Group
 from frodosim.costs.cost import Block, Cost
 from frodosim.costs.curve import doublings_outside
 from frodosim.costs.energy import Drain, FromPower, FromSwitching
@@ -42,10 +43,7 @@ def devices(technology: StrPath | Technology) -> dict[str, Area]:
 
 def estimate(design: Design | StrPath, technology: Technology | StrPath) -> Cost:
     """The area, clock and power of a design."""
-    design = load_design(design)
-    if design["matrix.dataflow"] == "array":
-        raise InputError(f"{design.label}: no technology has prices for an array.")
-    return _estimator(load_technology(technology)).estimate(design)
+    return _estimator(load_technology(technology)).estimate(load_design(design))
 
 
 def own_rtl(design: Design | StrPath, technology: Technology | StrPath) -> Cost:
@@ -115,7 +113,6 @@ class Estimator:
         self._clock = MeasuredClock(technology, errors) if measured else TimedClock(technology)
         self._measured = [_hardware_knobs(each.design) for each in measured]
         self._lanes = [each.lanes for each in measured]
-        self._area_lanes = table.flow.lanes if table.is_fitted else self._lanes
         # They differ where a paper's power stands beside energies from switching.
         self._power: FromPower | FromSwitching | None = None
         self._energy: FromPower | FromSwitching | None = None
@@ -141,7 +138,7 @@ class Estimator:
 
         logic, memories = self._areas.price(design)
         is_exact = is_measured and not self.table.is_fitted
-        percent = by_lanes("area", 0.01, lanes, self._area_lanes)
+        percent = by_lanes("area", 0.01, lanes, self._area_lanes(design))
         priced: list[tuple[Component | Memory, list[Line], int, bool]] = [
             *((what, lines, engines, is_exact) for what, lines in logic),
             *((what, lines, engines, is_exact) for what, lines in memories),
@@ -166,8 +163,15 @@ class Estimator:
         area = Trust.of(weaker(*bases), mixed([*shares, (1, device), (1, foreign)]), most)
         power = self._power_trust(design, blocks, area, clock, is_measured=is_measured)
         paths = tuple((ns, trust.spreads) for ns, trust in periods.values())
-        circuit = self._circuit(is_measured=is_measured, is_foreign=bool(foreign))
+        circuit = self._circuit(design, is_measured=is_measured, is_foreign=bool(foreign))
         return Cost(technology, tuple(blocks), area, clock, power, given, paths, circuit)
+
+    def _area_lanes(self, design: Design) -> Sequence[int]:
+        """Those at which the area of such a design was measured."""
+        flow = self.table.flow
+        if design["matrix.dataflow"] == "array":
+            return flow.array_lanes if self.table.is_fitted else [design["matrix.lanes"]]
+        return flow.lanes if self.table.is_fitted else self._lanes
 
     def _periods(self, design: Design, foreign: Spreads, *, is_measured: bool) -> dict[str, Period]:
         borrowed, periods = self.technology.borrowed, {}
@@ -230,7 +234,7 @@ class Estimator:
         drain, power_w = Drain(), 0.0
         if self._power and self._energy:
             drain = rated = self._energy.drain(what, area, lanes)
-            if self._power is not self._energy:
+            if self._power is not self._energy and self.technology.covers(design):
                 rated = self._power.drain(what, area, lanes)
             power_w = copies * (rated.leakage_w + mhz * rated.busy_uj) * (group != "io")
             idle_uj = 0.0 if design["clock.gating"] else drain.idle_uj
@@ -247,7 +251,7 @@ class Estimator:
         if not self._power:
             return Trust("", 0.0)
         watts, core = sum(block.power_w for block in blocks), None
-        if technology.has_power:
+        if technology.has_power and design["matrix.dataflow"] == "rows":
             error = self._errors.get("power", 0) * (not is_measured)
             core = by_lanes("power", error, design["matrix.lanes"], self._lanes).spreads
         shares: list[tuple[float, Spreads]] = [
@@ -262,9 +266,11 @@ class Estimator:
         fixed = Trust.of(basis, mixed(shares))
         return fixed._replace(error=round(min(1.0, fixed.error + clock.error), 4))
 
-    def _circuit(self, *, is_measured: bool, is_foreign: bool) -> str:
+    def _circuit(self, design: Design, *, is_measured: bool, is_foreign: bool) -> str:
         if self.table.is_fitted:
             circuit = _OURS
+        elif not self.technology.covers(design):
+            circuit = f"{_OURS}, carried over from {self.table.reference.name}"
         else:
             circuit = f"{self.technology.circuit}'s RTL"
             circuit += f", with changes priced on {_OURS}" * (not is_measured)

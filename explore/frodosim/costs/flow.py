@@ -15,3 +15,4 @@ class Flow(NamedTuple):
     keccak_ns: float = 0.0  # the period of a Keccak core with one round, if it was timed
     # By kind of path: its `base` and each `step`, in Keccak periods, and its `error`.
     paths: Mapping[str, Mapping[str, float]] = {}
+    array_lanes: tuple[int, int] = (1, 1)  # as `lanes`, for the other dataflow

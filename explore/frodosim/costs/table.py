@@ -4,15 +4,17 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from frodosim._core import Memory
-from frodosim.costs import yosys_ram
-from frodosim.costs.bill import AES_ROUNDS, AES_STAGE_BITS, PARTS, Component, bill
+from frodosim.costs import array_bill, yosys_ram
+from frodosim.costs.bill import bill
+from frodosim.costs.components import AES_ROUNDS, AES_STAGE_BITS, PARTS, Component
 from frodosim.costs.curve import Curve
 from frodosim.costs.memory import Sram
 from frodosim.costs.technology import LOGIC, Area, Technology, scaled, total
-from frodosim.costs.technology_file import reference_technology
+from frodosim.costs.technology_file import most_measured, reference_technology
 
 # What a price's error is drawn with. Designs that share one of these share that error.
 BY_LANES, KECCAK, ASSUMED = "lanes", "Keccak", "assumed"
+_KECCAK_ITEMS = ("shake_core.base", "shake_core.round")
 _CORES = ("shake_core", "aes_cores")
 # By module: what its size is, its table in a technology file, and what its error is drawn with.
 _RESULTS = {
@@ -64,9 +66,11 @@ class Table:
         assert self.reference.synthesis
         self.flow = self.reference.synthesis
         self.is_fitted = technology.area == "synthesis"
-        self.rows = self._fitted_rows()
+        self.rows = _fitted_rows(self.reference)
+        if not self.flow.prices.keys() & array_bill.BLOCKS.keys():
+            self._carry_array_over()
         self._results: dict[tuple[str, int], Results] = {}
-        self._memories: dict[tuple[int, ...], Line] = {}
+        self._memories: dict[tuple[int | str, ...], Line] = {}
         if not self.is_fitted:
             self._carry_rows_over()
             self._add_results()
@@ -89,14 +93,16 @@ class Table:
         return Line(f"{module}, {knob} = {size:g}", count, price)
 
     def memory(self, memory: Memory) -> Line:
-        shape = memory.width_bits, memory.depth, memory.ports, memory.read_ports
+        shape = memory.width_bits, memory.depth, memory.ports, memory.read_ports, memory.name
         if self.is_fitted or shape not in self._memories:  # Yosys's tiling has a cache of its own
             self._memories[shape] = self._tiled(memory)
         return self._memories[shape]
 
     def _tiled(self, memory: Memory) -> Line:
         technology = self.technology
-        if self.is_fitted and technology.kind == "fpga":
+        if technology.kind == "fpga" and memory.name in array_bill.IN_LUTS:
+            return Line("LUT RAM", 1, Price({}, "in the mover"))
+        if self.is_fitted and technology.kind == "fpga" and technology.family != "ecp5":
             price = Price({"bram": 1}, "as Yosys tiles it")
             return Line("block RAM", yosys_ram.tiling(memory).bram, price)
         item, count, area, is_assumed = technology.memory.tiles(memory)
@@ -109,21 +115,20 @@ class Table:
         error = self._errors.get(BY_LANES, 0) * is_compiled
         return Line(item, count, Price(area, source, error, BY_LANES))
 
-    def _fitted_rows(self) -> dict[str, Price]:
-        flow, rows = self.flow, {}
-        source = self.reference.source("synthesis")
-        for module, terms in flow.prices.items():
-            error, doubt = flow.error, BY_LANES
-            if module in _CORES:  # they keep their boundaries, and AES is the same in each design
-                error, doubt = flow.error * (module == "shake_core"), KECCAK
-            for term, area in terms.items():
-                left = {} if module in _CORES else flow.flattened
-                area = {name: amount * left.get(name, 1) for name, amount in area.items()}
-                rows[f"{module}.{term}"] = Price(area, source, error, doubt)
-        for part in PARTS:
-            if area := self.reference.part_prices.get(part, {}):
-                rows[part] = Price(area, self.reference.source("assumed"))
-        return rows
+    def _carry_array_over(self) -> None:
+        """Where only the other dataflow was synthesised, as its Keccak's area carries over."""
+        technology, measured = self.technology, most_measured(self.technology.kind)
+        rows, size = _fitted_rows(measured), LOGIC[technology.kind][0]
+        own, theirs = (
+            sum(each[item].area.get(size, 0) for item in _KECCAK_ITEMS if item in each)
+            for each in (self.rows, rows)
+        )
+        factor = own / theirs or 1
+        source = f"{measured.name} × {factor:.3g}"
+        for item, price in rows.items():
+            if item.partition(".")[0] in array_bill.BLOCKS:
+                area = {**price.area, size: factor * price.area.get(size, 0)}
+                self.rows[item] = Price(area, source, technology.assumed_error / 2)
 
     def _carry_rows_over(self) -> None:
         """The reference RTL's prices serve for all that the technology's results leave out."""
@@ -176,3 +181,19 @@ class Table:
             area = total(rows[part].area for part in ("adder_bit", "mux_bit"))
             rows["partial_product_bit"] = rows["adder_bit"]._replace(area=area)
             rows["dsp_block"] = Price({"dsp": 1}, "counted")
+
+
+def _fitted_rows(technology: Technology) -> dict[str, Price]:
+    flow, source, rows = technology.synthesis, technology.source("synthesis"), {}
+    assert flow
+    for module, terms in flow.prices.items():
+        error, doubt = flow.error, BY_LANES
+        if module in _CORES:  # they keep their boundaries, and AES is the same in each design
+            error, doubt = flow.error * (module == "shake_core"), KECCAK
+        left = {} if module in _CORES or module in array_bill.BLOCKS else flow.flattened
+        for term, area in terms.items():
+            area = {name: amount * left.get(name, 1) for name, amount in area.items()}
+            rows[f"{module}.{term}"] = Price(area, source, error, doubt)
+    for part, area in technology.part_prices.items():
+        rows[part] = Price(area, technology.source("assumed"))
+    return rows

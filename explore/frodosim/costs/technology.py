@@ -144,6 +144,10 @@ class Technology:
         """What of an area has a range. An FPGA's DSPs and BRAMs are counted, not estimated."""
         return area.get("lut", 0) if self.kind == "fpga" else sum(area.values())
 
+    def covers(self, design: Design) -> bool:
+        """Whether its area starts from whole results, and those are of the design's dataflow."""
+        return self.area == "measured" and design["matrix.dataflow"] == "rows"
+
     def nearest(self, lanes: int) -> MeasuredDesign:
         return min(self.accelerators, key=lambda each: abs(math.log(each.lanes / lanes)))
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from frodosim.costs.bill import PARTS
+from frodosim.costs.components import PARTS
 from frodosim.costs.flow import Flow
 from frodosim.costs.memory import BlockRam, Sram
 from frodosim.costs.technology import (
@@ -29,8 +29,8 @@ from frodosim.files.configs import CONFIGS
 
 FORMAT = 1
 # Where the reference RTL was measured, by kind or family; and where its paths were timed.
-_REFERENCES = {"asic": "osu018", "fpga": "ultrascale-yosys", "xc7": "artix7"}
-_TIMED = "osu018"
+_REFERENCES = {"asic": "sky130", "fpga": "ultrascale-yosys", "xc7": "artix7", "ecp5": "ecp5"}
+_TIMED = "sky130"
 _BUNDLED = CONFIGS / "technology"
 _RESOURCES = {*LOGIC["fpga"], *LOGIC["asic"], *MEMORY.values()}
 _MERGED_BY_KEY = ("memory", "device", "assumed", "borrowed", "sources")
@@ -73,6 +73,11 @@ def reference_technology(technology: Technology) -> Technology:
     if technology.synthesis:
         return technology
     return _bundled(_REFERENCES.get(technology.family or "", _REFERENCES[technology.kind]))
+
+
+def most_measured(kind: str) -> Technology:
+    """The bundled technology of that kind in which every block was synthesised."""
+    return _bundled(_REFERENCES[kind])
 
 
 def timed_paths(technology: Technology) -> Mapping[str, Mapping[str, float]]:
@@ -175,7 +180,8 @@ def _heritable(inherited: Table, parent: str, own: Table) -> Table:
             dropped.add("synthesis")
         if is_asic and "synthesis" in dropped and "synthesis" not in own:
             dropped |= {"shake", "aes"}
-            assumed = {key: assumed[key] for key in assumed.keys() - {*PARTS, "leakage_w_per_mm2"}}
+            of_process = {*PARTS, "leakage_w_per_mm2", "routing"}
+            assumed = {key: each for key, each in assumed.items() if key not in of_process}
     elif "synthesis" in own and _word(own, "area", inherited.get("area", "")) == "synthesis":
         dropped.add("energy")
     elif parent == "artix7" and own.keys() & {"matrix", "shake", "aes"}:  # it had DLS26's rows
@@ -304,6 +310,8 @@ def _accelerators(
         try:
             design = load_design(locate_design(row["design"], folder), row.get("set", {}))
             lanes, whole = design["matrix.lanes"], _synthesis(row)
+            if design["matrix.dataflow"] != "rows":
+                raise InputError("only results of matrix.dataflow = rows can be given.")
             has_power = any(supply in each for supply in supplies for each in rows)
             if missing := [supply for supply in supplies if has_power and supply not in row]:
                 raise InputError(f"{missing[0]} is missing. Give all the powers, or none.")

@@ -5,10 +5,12 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, WrapValidator, create_model
 from pydantic_core import PydanticCustomError
 
-from frodosim.costs.bill import BLOCKS, PARTS
+from frodosim.costs.bill import BLOCKS
+from frodosim.costs.components import PARTS
 from frodosim.files.schema import Section, must_be, validate
 
 MAX_ROWS = 64
+_PATHS = ("control", "adder", "keccak", "aes", "array", "array_aes")
 
 
 def _whole(value: float) -> int:
@@ -63,7 +65,8 @@ def _file(
         flattened=(price, None),
         digests=(dict[str, str], None),
         keccak_ns=(Amount, None),
-        paths=(_table(control=path, adder=path, keccak=path, aes=path), None),
+        paths=(_table(**dict.fromkeys(_PATHS, path)), None),
+        array_lanes=(Span, None),
         prices=_table(**dict.fromkeys(BLOCKS, (dict[str, price], None))),  # type: ignore[valid-type]
     )
     return _table(
@@ -117,7 +120,7 @@ _FILES = {
             lutram_depth=(Tally, 0),
         ),
         device=(Annotated[_DEVICE, WrapValidator(_or_name)], None),
-        family=(Literal["xcup", "xc7"], None),
+        family=(Literal["xcup", "xc7", "ecp5"], None),
         devices=(dict[str, _DEVICE], None),  # type: ignore[valid-type]
     ),
     "asic": _file(

@@ -13,6 +13,8 @@ def assumptions(design: Design | StrPath) -> str:
     must still be one contest. Only small products that cannot align are named where they bite.
     """
     design = load_design(design)
+    if design["matrix.dataflow"] == "array":  # which idealises nothing, as the ref-* presets do
+        design = load_design("ref-t16", {"bus.latency_cycles": design["bus.latency_cycles"]})
     standard = design["generator.kind"] == "standard"
     shown = {
         "matrix.packing": design["matrix.packing"] == "packed",
