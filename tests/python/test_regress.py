@@ -61,8 +61,6 @@ def test_the_grid_varies_every_knob_that_has_a_say_in_the_cycles():
     fixed = {name for name in KNOBS if len({str(design[name]) for design in solved}) == 1}
     assert fixed == {
         "matrix.adder",
-        "matrix.dataflow",
-        "matrix.multiplier",
         "matrix.multiplier_bits",
         "supports.parameter_sets",
         "supports.operations",

@@ -54,7 +54,7 @@ def size_rows(
 
     for column in service_columns(spec.technology):
         designs[column] = designs.get(column, np.nan)
-    systems = {}
+    systems: dict[int, dict[str, object]] = {}
     for index, sized in sizings.items():
         if not isinstance(sized, str):
             bills.engines[index], p99_ms, bills.slowest_clocks[index] = sized
@@ -63,15 +63,19 @@ def size_rows(
             systems[index] = {
                 "engines": bills.engines[index],
                 "p99_ms": p99_ms,
-                **{k: whole[v.follows] for k, v in OF_SERVICE.items() if v.follows in whole},
+                **{
+                    k: whole[v.follows]
+                    for k, v in OF_SERVICE.items()
+                    if v.follows and v.follows in whole
+                },
                 "system_equivalent_error": equivalent_error(whole),
                 "system_error": whole["area_error"],
                 "overflows": "; ".join(system.overflows),
                 **{name: whole[name] for name in ("fits", "device_share") if name in whole},
             }
-    for column, values in pd.DataFrame.from_dict(systems, "index").items():
-        if column in designs:
-            designs.loc[values.index, str(column)] = values
+    for name, values in pd.DataFrame.from_dict(systems, "index").items():
+        if name in designs:
+            designs.loc[values.index, str(name)] = values
     reject(
         designs,
         {i: f"fails [service]: {why}" for i, why in sizings.items() if isinstance(why, str)},

@@ -37,7 +37,7 @@ def slowest_clocks(
 
         # The run corrects the formula only by as much as its own error cannot explain.
         ends = sized.p99_ms + sized.p99_error_ms, sized.p99_ms - sized.p99_error_ms
-        stretch = float(np.clip(1, *map(speed_for, ends)))
+        stretch = min(max(1.0, speed_for(ends[0])), speed_for(ends[1]))
     work = requests.rate_per_s / system.limits_per_s(requests, 1)["engines"]
     most = min(max(math.ceil(4 * work) + 8, (sized and sized.engines) or 0), _core.MOST_ENGINES)
     speeds = _slowest(system, requests, p99_ms, np.arange(1, most + 1)) / stretch
@@ -59,7 +59,8 @@ def _slowest(system: Engines, requests: Requests, p99_ms: float, engines: np.nda
         return _share_late(system, requests, p99_ms, engines, np.exp(log_speed)) <= _LATE
 
     with np.errstate(all="ignore"):
-        return np.exp(_least(meets, np.full(len(engines), np.log(_SLOWEST)), np.log(_FASTEST)))
+        least = _least(meets, np.full(len(engines), np.log(_SLOWEST)), np.log(_FASTEST))
+        return np.asarray(np.exp(least))
 
 
 def _share_late(
