@@ -140,7 +140,14 @@ void frodo_interrupt(frodo_device* device) {
   device->events |= events;
 }
 
-int frodo_zeroize(const frodo_device* device) { return stop(device, FRODO_COMMAND_ZEROIZE); }
+int frodo_zeroize(const frodo_device* device) {
+  if (stop(device, FRODO_COMMAND_ZEROIZE) != 0) return FRODO_TIMED_OUT;
+  const uint32_t begin = device->cycles();
+  while (frodo_read(device, FRODO_STATUS) & FRODO_STATUS_WIPING) {
+    if (device->cycles() - begin > WATCHDOG_CYCLES) return FRODO_TIMED_OUT;
+  }
+  return 0;
+}
 
 const char* frodo_strerror(int status) {
   // clang-format off

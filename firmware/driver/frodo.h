@@ -61,7 +61,7 @@ int frodo_run(frodo_device* device, const frodo_request* request);
 void frodo_interrupt(frodo_device* device);
 
 // Wipes the device, and returns once it can write no more, so that buffers can then be wiped too.
-// FRODO_TIMED_OUT means that the bus never ended a burst.
+// FRODO_TIMED_OUT means that the bus never ended a burst, or the device its wipe.
 int frodo_zeroize(const frodo_device* device);
 
 // A barrier for a board without a cache. C11's fence is not enough on RISC-V or Arm, where it need
