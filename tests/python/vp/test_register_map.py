@@ -11,7 +11,7 @@ from frodosim.vp.registers import REGISTERS
 def test_the_generated_files_are_current(root):
     made = runpy.run_path(str(root / "tools" / "generate_registers.py"))["generate"]()
     stale = [path.name for path, text in made.items() if path.read_text() != text]
-    assert len(made) == 4
+    assert len(made) == 6
     assert stale == [], "run: python tools/generate_registers.py"
 
 
