@@ -41,5 +41,6 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS platform/*.cpp)
 add_library(frodosim_platform STATIC EXCLUDE_FROM_ALL ${sources})
 set_target_properties(frodosim_platform PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(frodosim_platform PUBLIC ${PROJECT_SOURCE_DIR}/firmware)
+target_include_directories(frodosim_platform PUBLIC ${PROJECT_SOURCE_DIR}/firmware
+                                                    ${PROJECT_SOURCE_DIR}/rtl/vp)
 target_link_libraries(frodosim_platform PUBLIC frodosim PRIVATE ${CMAKE_DL_LIBS})

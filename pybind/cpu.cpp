@@ -183,8 +183,7 @@ void bind_cpu(py::module_& module) {
            })
       .def("configured_loans",
            [](M& m) {
-             const auto loans =
-                 m.platform.with([](Subsystem& s) { return s.peripheral.configured_loans(); });
+             const auto loans = m.platform.with([](Subsystem& s) { return s.configured_loans(); });
              return tuples(loans, [](const Loan& loan) {
                return py::make_tuple(static_cast<int>(loan.buffer), loan.address, loan.bytes,
                                      loan.written);
@@ -219,9 +218,7 @@ void bind_cpu(py::module_& module) {
       .def("set_debugged", [](M& m, bool on) { m.debugged = on; })
       .def_property_readonly(
           "lends_memory",
-          [](M& m) {
-            return m.platform.with([](Subsystem& s) { return !s.peripheral.loans().empty(); });
-          })
+          [](M& m) { return m.platform.with([](Subsystem& s) { return !s.loans().empty(); }); })
       .def_property_readonly("pc", [](M& m) { return m.core.pc(); })
       .def_property_readonly("instructions", [](M& m) { return m.core.instructions(); })
       .def_property_readonly("idle_cycles", [](M& m) { return m.idle_cycles(); })

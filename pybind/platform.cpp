@@ -104,13 +104,13 @@ void bind_platform(py::module_& module) {
   });
 
   py::class_<Platform>(module, "Platform")
-      .def(py::init(
-               [](const Design& design, const std::string& resolution, bool logging, bool tracks) {
-                 return std::make_unique<Platform>(design, resolution_named(resolution), logging,
-                                                   tracks,
-                                                   std::vector<Span>{{BOARD_RAM, BOARD_RAM_BYTES}});
-               }),
-           "design"_a, "resolution"_a, "logging"_a = false, "tracks"_a = false)
+      .def(
+          py::init([](const Design& design, const std::string& resolution, const std::string& rtl) {
+            return std::make_unique<Platform>(design, resolution_named(resolution), rtl, false,
+                                              false,
+                                              std::vector<Span>{{BOARD_RAM, BOARD_RAM_BYTES}});
+          }),
+          "design"_a, "resolution"_a, "rtl"_a = "")
       .def_property_readonly("cycle", method(+[](Subsystem& s) { return s.now(); }))
       .def_property_readonly("irq", method(+[](Subsystem& s) { return s.irq(); }))
       .def("advance", method(&advance))
@@ -122,21 +122,21 @@ void bind_platform(py::module_& module) {
            })
       .def("drive_reset", method(+[](Subsystem& s, bool level) { s.drive_reset(level); }))
       .def("inject", method(+[](Subsystem& s, int fault, std::int64_t start) {
-             s.peripheral.inject(static_cast<InjectedFault>(fault), start);
+             s.inject(static_cast<InjectedFault>(fault), start);
            }))
-      .def_property_readonly("starts", method(+[](Subsystem& s) { return s.peripheral.starts(); }))
+      .def_property_readonly("starts", method(+[](Subsystem& s) { return s.starts(); }))
       .def("polls", method(+[](Subsystem& s) { return s.polls(); }))
       .def("take_history", method(+[](Subsystem& s) {
              History taken = s.take_history();
              return std::tuple(std::move(taken.transactions), std::move(taken.accesses),
                                std::move(taken.irq_edges));
            }));
-  module.def("board_platform", [](const Design& design, bool logging, bool tracks,
-                                  const std::vector<std::pair<Word, Word>>& memories) {
+  module.def("board_platform", [](const Design& design, const std::string& rtl, bool logging,
+                                  bool tracks, const std::vector<std::pair<Word, Word>>& memories) {
     std::vector<Span> spans;
     spans.reserve(memories.size());
     for (const auto& [address, bytes] : memories) spans.push_back({address, bytes});
-    return std::make_unique<Platform>(design, Resolution::Burst, logging, tracks, spans);
+    return std::make_unique<Platform>(design, Resolution::Burst, rtl, logging, tracks, spans);
   });
 }
 

@@ -1,20 +1,28 @@
 // The peripheral and its memory in a context of their own. Each call is short, and keeps the GIL.
 #pragma once
 
-#include <optional>
+#include <memory>
+#include <string>
 
 #include "context.hpp"
-#include "platform/subsystem.hpp"
+#include "platform/model_subsystem.hpp"
+#include "platform/rtl/rtl_subsystem.hpp"
 
 namespace frodosim::vp {
 
 class Platform {
  public:
-  Platform(const Design& design, Resolution resolution, bool logging, bool tracks,
-           const std::vector<Span>& memories) {
+  // `rtl` is the path of the design's RTL as a library, or empty for the model.
+  Platform(const Design& design, Resolution resolution, const std::string& rtl, bool logging,
+           bool tracks, const std::vector<Span>& memories) {
     const Context::Scope scope(context_);
-    subsystem_.emplace("platform", design, resolution, memories);
-    subsystem_->power_on(logging, Recording{tracks});
+    if (rtl.empty()) {
+      subsystem_ =
+          std::make_unique<ModelSubsystem>("platform", design, resolution, memories, logging);
+    } else {
+      subsystem_ = std::make_unique<RtlSubsystem>("platform", design, rtl, memories, logging);
+    }
+    subsystem_->power_on(Recording{tracks});
   }
   ~Platform() {
     const Context::Scope scope(context_);
@@ -32,7 +40,7 @@ class Platform {
 
  private:
   Context context_;
-  std::optional<Subsystem> subsystem_;
+  std::unique_ptr<Subsystem> subsystem_;
 };
 
 }  // namespace frodosim::vp

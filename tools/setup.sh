@@ -37,7 +37,7 @@ group_is_current() {
 
 extension_is_current() {
   compgen -G "$root/explore/frodosim/_core.*.so" >/dev/null &&
-    is_current "$build/core.stamp" CMakeLists.txt cmake model pybind "$venv/pyvenv.cfg"
+    is_current "$build/core.stamp" CMakeLists.txt cmake model pybind rtl/vp "$venv/pyvenv.cfg"
 }
 
 firmware_is_current() { is_current "$build/firmware.stamp" firmware "$venv"/{vp,arm}.stamp; }

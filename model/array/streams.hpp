@@ -1,7 +1,6 @@
 // The host's end of the two streams, which never stalls. It notes when each of its bytes crosses.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <utility>
 #include <vector>
@@ -42,16 +41,11 @@ class Streams {
 
  private:
   void note(const HostBytes& place, bool write, int word, Beats beats) {
-    const int span_words = kStreamSpanBytes / (2 * k_);
-    for (int words = 0; beats.count > 0; word += words) {
-      if (word % span_words == 0) {
-        spans_.push_back({place.item, write, place.offset + 2 * k_ * word, 0, beats.cycle, 0});
-      }
-      words = std::min(beats.count, span_words - word % span_words);
-      beats = {beats.cycle + words, beats.count - words};
-      spans_.back().bytes += 2 * k_ * words;
-      spans_.back().end = beats.cycle;
+    if (word == 0 || spans_.back().end != beats.cycle) {
+      spans_.push_back({place.item, write, place.offset + 2 * k_ * word, 0, beats.cycle, 0});
     }
+    spans_.back().bytes += 2 * k_ * beats.count;
+    spans_.back().end = beats.cycle + beats.count;
   }
 
   Signals& signals_;

@@ -7,7 +7,6 @@
 namespace frodosim {
 namespace {
 
-constexpr int kStringElements = 256;
 constexpr int kStoredSampleBits = 6;  // two digits of three bits
 
 Memory array_memory(Mem id, const char* name, const char* role, int width, int elements,

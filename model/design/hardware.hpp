@@ -59,17 +59,17 @@ struct HostAccess {
 enum class HostItem { Randomness, Pk, Sk, Ct, Ss };
 inline constexpr std::array kHostItemNames = {"randomness", "pk", "sk", "ct", "ss"};
 
-// Consecutive bytes of one that cross a stream, kStreamSpanBytes at most: what a DMA moves at once.
+// Consecutive bytes of one that cross a stream, a word in each cycle.
 struct StreamSpan {
   HostItem item;
   bool write;
   int offset, bytes;
   Cycle begin, end;
 };
-constexpr int kStreamSpanBytes = 512;
 
 constexpr int kWidestWord = 4;  // of an array, in elements
 constexpr int kMostStages = 8;
+constexpr int kStringElements = 256;  // of its RAM for seeds and digests
 constexpr int kKeccakRounds = 24;
 constexpr int kAesBlockElements = 8;
 constexpr int kAesRounds = 10;

@@ -95,7 +95,10 @@ void Controller::end_all() {
   port_free_ = 0;
   for (const auto& work : queue_) {
     work->request.queued = false;
-    if (!work->ended) end(*work, reg::kErrorCodeAborted);
+    if (work->ended) continue;
+    work->stop_by({now() - 1, reg::kErrorCodeAborted});
+    end(*work, reg::kErrorCodeAborted);
+    begin_wipe(now());
   }
   retire();
 }
@@ -104,6 +107,7 @@ void Controller::zeroize() {
   secret_key_.drop();
   public_key_.drop();
   datapath_.zeroize();
+  if (!busy()) begin_wipe(now());
   end_all();
 }
 
@@ -111,11 +115,13 @@ void Controller::reset() {
   for (const auto& work : queue_) work->transaction.by_reset = true;
   last_watch_ = {};
   zeroize();
+  wiped_ = -1;
+  wipe_ends_.cancel();
+  changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
 void Controller::power_off() {
   powered_ = false;
-  changed_.notify(sc_core::SC_ZERO_TIME);
   reset();
 }
 
@@ -152,7 +158,6 @@ void Controller::end(Work& work, std::uint32_t error, std::uint32_t fault_addres
   work.ended = true;
   work.transaction.error = error;
   work.transaction.fault_address = fault_address;
-  for (Bytes& bytes : work.buffers) wipe(bytes);
   changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
@@ -162,9 +167,17 @@ void Controller::retire() {
     const std::shared_ptr<Work> work = queue_.front();
     if (!work->ended || work->on_bus || (work->request.queued && result_unread_)) return;
     queue_.pop_front();
+    for (Bytes& bytes : work->buffers) wipe(bytes);
     Transaction& transaction = work->transaction;
     transaction.end = now();
     work->watch.switch_to({}, transaction.end);
+    work->watch = work->watch_at(transaction.end);
+    if (work->dma) {
+      const Cycle began = std::min(work->dma->engine_begin(), transaction.end);
+      const Cycle ended =
+          began < transaction.end ? std::min(work->dma->engine_end(), transaction.end) : began;
+      transaction.stages = {{{transaction.begin, began}, {began, ended}, {ended, transaction.end}}};
+    }
     transaction.fetch_cycles = work->watch.spent(Stage::Fetch, transaction.end);
     transaction.compute_cycles = work->watch.spent(Stage::Compute, transaction.end);
     transaction.store_cycles = work->watch.spent(Stage::Store, transaction.end);
@@ -179,7 +192,7 @@ Cycle Controller::now() const {
 
 Cycles Controller::spent(Stage stage) const {
   const bool counting = busy() && !queue_.front()->transaction.by_reset;
-  return (counting ? queue_.front()->watch : last_watch_).spent(stage, now());
+  return (counting ? queue_.front()->watch_at(now()) : last_watch_).spent(stage, now());
 }
 
 }  // namespace frodosim

@@ -1,7 +1,8 @@
 // Carries out commands in order: fetches their inputs, runs the datapath, and stores their outputs.
 //
 // With memory.io = double, two are under way at once. The second enters a stage once the first has
-// left it. controller.cpp keeps that order and the held keys; stages.cpp has the stages.
+// left it. controller.cpp keeps that order and the held keys; stages.cpp has the stages, and
+// streaming.cpp what a streamed engine has in their place.
 #pragma once
 
 #include <tlm_utils/simple_initiator_socket.h>
@@ -60,9 +61,16 @@ class Controller : public sc_core::sc_module {
   void reset();      // zeroizes, and clears the counters
   void power_off();  // resets, and ends the threads
 
+  // A streamed engine wipes itself once reset is over, as after any stop.
+  void leave_reset() { begin_wipe(now() - 1); }
+
   const Design& design() const { return design_; }
   const Accelerator& datapath() const { return datapath_; }
   bool busy() const { return !queue_.empty(); }
+  bool wiping() const { return now() < wiped_ || draining(); }
+  // Whether a streamed operation has been stopped, and waits for its bursts.
+  bool draining() const { return busy() && queue_.front()->dma && queue_.front()->ended; }
+  std::uint32_t fault_address() const { return queue_.front()->transaction.fault_address; }
   int under_way() const { return static_cast<int>(queue_.size()); }
   std::vector<Loan> loans() const;
   const ParameterSet* held_key() const { return secret_key_.set; }
@@ -79,21 +87,26 @@ class Controller : public sc_core::sc_module {
   void hold_keys(Work& work);
   void end(Work& work, std::uint32_t error, std::uint32_t fault_address = 0);
   void end_all();
+  void begin_wipe(Cycle cycle);
+  void wipe_until(Cycle cycle);
   void retire();
   Cycle now() const;
+  sc_core::sc_time time_until(Cycle cycle) const;
   Cycles spent(Stage stage) const;
 
   Job job_for(Work& work) const;
   const Outcome& timing_of(Work& work);
-
-  // These return false if the operation has ended. All but the first wait.
   bool compute_at_once(Work& work);
+  bool reach(Work& work, Cycle cycle, Cycle committed);
+
+  // These wait, and return false if the operation has ended.
   bool carry_out(Work& work);
   bool enter(Work& work, Stage stage);
   bool transfer(Work& work, Stage stage);
   bool move(Work& work, const Burst& burst, bool write, bool fails = false);
   bool compute(Work& work);
   bool stream(Work& work);
+  bool stream_keys(Work& work);
   bool pause(const Work& work, Cycles cycles);
 
   Design design_;
@@ -109,9 +122,10 @@ class Controller : public sc_core::sc_module {
   HeldKey secret_key_, public_key_;
   Stopwatch last_watch_;
   Cycle port_free_ = 0;  // when the DMA has finished the bursts that it has begun
+  Cycle wiped_ = -1;     // the first cycle after the latest wipe
   bool result_unread_ = false;
   bool powered_ = true;
-  sc_core::sc_event changed_;
+  sc_core::sc_event changed_, wipe_ends_;
 };
 
 }  // namespace frodosim

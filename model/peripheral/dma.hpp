@@ -4,9 +4,14 @@
 #include <systemc>
 #include <tlm>
 
+#include "peripheral/register_map.hpp"
 #include "peripheral/transfers.hpp"
 
 namespace frodosim {
+
+inline std::uint32_t burst_error(bool write) {
+  return write ? reg::kErrorCodeDmaWrite : reg::kErrorCodeDmaRead;
+}
 
 // Returns whether the memory took the burst, once it has answered and any delay that it annotated
 // is over. Nothing can cut that short.

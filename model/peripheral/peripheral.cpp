@@ -36,15 +36,6 @@ std::uint32_t capabilities(const Design& design) {
   return bits;
 }
 
-// Each bit that concerns a held key counts only for the operations that have that key.
-Command command_in(std::uint32_t config, const ParameterSet& set) {
-  const std::uint32_t operation = config & reg::kConfigOperation;
-  const bool encaps = operation == reg::kConfigOperationEncaps;
-  const auto has = [&](std::uint32_t bit) { return (config & bit) != 0; };
-  return {&set, operation, !encaps && has(reg::kConfigHeldKey), encaps && has(reg::kConfigKeepPk),
-          encaps && has(reg::kConfigHeldPk)};
-}
-
 std::uint32_t saturate(Cycles cycles) {
   return static_cast<std::uint32_t>(std::min<Cycles>(cycles, UINT32_MAX));
 }
@@ -103,7 +94,7 @@ PeripheralBase::PeripheralBase(const sc_core::sc_module_name& name, const Design
   SC_METHOD(drive_irq);
   sensitive << irq_changed_;
   SC_METHOD(on_reset);
-  sensitive << reset.pos();
+  sensitive << reset;
   dont_initialize();
 }
 
@@ -166,6 +157,8 @@ std::uint32_t PeripheralBase::read(std::uint32_t offset) const {
       return saturate(controller_.compute_cycles());
     case reg::kTransferCycles:
       return saturate(controller_.transfer_cycles());
+    case reg::kFaultAddr:  // a streamed engine shows it while its other bursts drain
+      return controller_.draining() ? controller_.fault_address() : stored(offset);
     case reg::kStatus:
       return status();
     default:
@@ -191,6 +184,9 @@ void PeripheralBase::write(const reg::Register& target, std::uint32_t value) {
 std::uint32_t PeripheralBase::status() const {
   std::uint32_t bits = done_ ? reg::kStatusDone : 0;
   if (controller_.busy()) bits |= reg::kStatusBusy;
+  if (controller_.wiping() || (reset.read() && is_streamed(controller_.design()))) {
+    bits |= reg::kStatusWiping;
+  }
   if (controller_.under_way() > 1) bits |= reg::kStatusQueued;
   if (stored(reg::kError) != 0) bits |= reg::kStatusError;
   if (const ParameterSet* set = controller_.held_key()) {
@@ -200,22 +196,6 @@ std::uint32_t PeripheralBase::status() const {
     bits |= reg::kStatusPkHeld | set_number(*set) << reg::kStatusPkSetShift;
   }
   return bits;
-}
-
-// Empty if CONFIG.SET names no set.
-std::optional<Request> PeripheralBase::configured() const {
-  const std::uint32_t config = stored(reg::kConfig);
-  const std::uint32_t number = (config & reg::kConfigSet) >> reg::kConfigSetShift;
-  if (number >= parameter_sets().size()) return std::nullopt;
-  Request request{command_in(config, parameter_sets()[number])};
-  request.queued = (config & reg::kConfigQueue) != 0;
-  std::copy_n(stored_.begin() + reg::kRandomAddr / 4, kBuffers, request.addresses.begin());
-  return request;
-}
-
-std::vector<Loan> PeripheralBase::configured_loans() const {
-  const std::optional<Request> request = configured();
-  return request ? loans_for(request->command, request->addresses) : std::vector<Loan>{};
 }
 
 // Why a command of a supported set cannot start, if it cannot.
@@ -235,7 +215,8 @@ std::uint32_t PeripheralBase::refusal(const Command& command) const {
 }
 
 void PeripheralBase::start() {
-  const bool queued = (stored(reg::kConfig) & reg::kConfigQueue) != 0;
+  const bool queued =
+      (stored(reg::kConfig) & reg::kConfigQueue) != 0 && !is_streamed(controller_.design());
   if (controller_.under_way() >= (queued ? buffer_sets(controller_.design()) : 1)) {
     return raise(reg::kErrorCodeBusy);
   }
@@ -245,11 +226,12 @@ void PeripheralBase::start() {
     stored(reg::kError) = stored(reg::kFaultAddr) = 0;
   }
 
-  std::optional<Request> request = configured();
+  std::optional<Request> request = configured([this](std::uint32_t at) { return stored(at); });
   if (!request || (capabilities_ & 1U << set_number(*request->command.set)) == 0) {
     return raise(reg::kErrorCodeBadSet);
   }
   if (const std::uint32_t error = refusal(request->command)) return raise(error);
+  request->queued = queued;
   request->faults = faults_.next_start();
   interrupt_lost_ = request->faults.has(InjectedFault::LostInterrupt);
   interrupt_spurious_ |= request->faults.has(InjectedFault::SpuriousInterrupt);
@@ -279,6 +261,7 @@ void PeripheralBase::raise(std::uint32_t error) {
 }
 
 void PeripheralBase::on_reset() {
+  if (!reset.read()) return controller_.leave_reset();
   controller_.reset();
   std::fill(stored_.begin(), stored_.end(), 0);
   done_ = interrupt_lost_ = interrupt_spurious_ = false;

@@ -6,7 +6,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <systemc>
 #include <tlm>
 
@@ -30,8 +29,6 @@ class PeripheralBase : public sc_core::sc_module {
 
   // The memory that firmware must leave alone until the device is idle.
   std::vector<Loan> loans() const { return controller_.loans(); }
-  // What a START would lend it now, were it accepted.
-  std::vector<Loan> configured_loans() const;
 
   // At Resolution::Clocked, the datapath has wires, and trace() records them all.
   const Accelerator& datapath() const { return controller_.datapath(); }
@@ -73,7 +70,6 @@ class PeripheralBase : public sc_core::sc_module {
   void write(const reg::Register& target, std::uint32_t value);
 
   std::uint32_t status() const;
-  std::optional<Request> configured() const;
   std::uint32_t refusal(const Command& command) const;
   void start();
   void end(Transaction transaction);

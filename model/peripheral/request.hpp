@@ -4,11 +4,13 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include "control/outcome.hpp"
 #include "peripheral/faults.hpp"
+#include "peripheral/register_map.hpp"
 #include "peripheral/transfers.hpp"
 
 namespace frodosim {
@@ -19,6 +21,22 @@ struct Request {
   Faults faults{};
   bool queued = false;  // it ends only once the result before it has been read
 };
+
+// What a START would ask for, given a function that reads a register. Empty if CONFIG.SET names no
+// set. Each bit that concerns a held key counts only for the operations that have that key.
+template <typename Read>
+std::optional<Request> configured(Read read) {
+  const std::uint32_t config = read(reg::kConfig);
+  const std::uint32_t number = (config & reg::kConfigSet) >> reg::kConfigSetShift;
+  if (number >= parameter_sets().size()) return std::nullopt;
+  const std::uint32_t operation = config & reg::kConfigOperation;
+  const bool encaps = operation == reg::kConfigOperationEncaps;
+  const auto has = [&](std::uint32_t bit) { return (config & bit) != 0; };
+  Request request{{&parameter_sets()[number], operation, !encaps && has(reg::kConfigHeldKey),
+                   encaps && has(reg::kConfigKeepPk), encaps && has(reg::kConfigHeldPk)}};
+  for (int i = 0; i < kBuffers; ++i) request.addresses.at(i) = read(reg::kRandomAddr + 4 * i);
+  return request;
+}
 
 // An operation that has ended. Its three stages follow one another from `begin`, with gaps only
 // where it waited for an operation ahead of it. Without key buffers, the cycles for which the

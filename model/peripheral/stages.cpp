@@ -43,6 +43,7 @@ bool Controller::carry_out(Work& work) {
     return false;
   }
   if (request.command.operation == reg::kConfigOperationLoadKey) return true;
+  if (is_streamed(design_)) return stream_keys(work);
   if (!enter(work, Stage::Compute)) return false;
   if (!(has_key_buffers(design_) ? compute(work) : stream(work))) return false;
   span_of(work).second = now();
@@ -87,23 +88,17 @@ bool Controller::move(Work& work, const Burst& burst, bool write, bool fails) {
     port_free_ = std::max(port_free_, begin) + burst.cycles;
     if (!pause(work, port_free_ - begin)) return false;
   }
-  // The memory gets a copy: an abort may wipe the buffer while the memory waits.
-  std::array<std::uint8_t, kPageBytes> data;  // NOLINT(*-member-init)
-  Bytes& inside = work.buffer(burst.buffer);
-  std::copy_n(inside.begin() + burst.offset, burst.bytes, data.begin());
   work.on_bus = true;
-  const bool taken = !fails && send_burst(*bus[0], burst, write, data.data());
+  const bool taken =
+      !fails && send_burst(*bus[0], burst, write, &work.buffer(burst.buffer)[burst.offset]);
   work.on_bus = false;
   work.transaction.bus_cycles += burst.cycles;
   work.transaction.bus_wait_cycles += std::max<Cycles>(0, now() - begin - burst.cycles);
 
   if (!work.ended && !taken) {
-    end(work, write ? reg::kErrorCodeDmaWrite : reg::kErrorCodeDmaRead,
-        static_cast<std::uint32_t>(burst.address));
+    end(work, burst_error(write), static_cast<std::uint32_t>(burst.address));
   }
-  if (work.ended) return false;
-  if (!write) std::copy_n(data.begin(), burst.bytes, inside.begin() + burst.offset);
-  return true;
+  return !work.ended;
 }
 
 Job Controller::job_for(Work& work) const {
@@ -141,7 +136,7 @@ bool Controller::compute(Work& work) {
   return true;
 }
 
-// Without key buffers. The datapath runs ahead of the kernel, and so cannot wait for a bus.
+// With external keys. The datapath runs ahead of the kernel, and so cannot wait for a bus.
 // But when it makes each access does not depend on data, so a rehearsal tells. Each access then
 // crosses the real bus in its cycle, and the whole engine stalls if it is late. The outputs are
 // made from the bytes that were read, which have all come before the first write.
@@ -150,23 +145,18 @@ bool Controller::stream(Work& work) {
   const Request& request = work.request;
   Cycles& bus_wait = work.transaction.bus_wait_cycles;
   bool computed = timings_ != nullptr;
-  Cycle reached = 0;  // in the datapath's own time
-  const std::vector<Crossing> all = crossings(design_, request.command, request.addresses, timing);
-  // A streamed engine's first and last bursts are among these.
-  const bool streamed = design_.io == Io::Streamed;
-  const auto is_struck = [&](const Burst& burst) {
-    return streamed &&
-           ((request.faults.has(InjectedFault::DmaError) && &burst == all.front().bursts.data()) ||
-            (request.faults.has(InjectedFault::DmaWriteError) &&
-             &burst == &all.back().bursts.back()));
+  const auto has_outputs = [&] {
+    if (!std::exchange(computed, true) && !compute_at_once(work)) end(work, reg::kErrorCodeBadKey);
+    return !work.ended;
   };
-  for (const Crossing& access : all) {
+  Cycle reached = 0;  // in the datapath's own time
+  for (const Crossing& access : crossings(design_, request.command, request.addresses, timing)) {
     if (!pause(work, access.begin - reached)) return false;
-    if (access.write && !std::exchange(computed, true) && !compute_at_once(work)) return false;
+    if (access.write && !has_outputs()) return false;
     const Cycle begin = now();
     const Cycles waited = bus_wait;
     for (const Burst& burst : access.bursts) {
-      if (!move(work, burst, access.write, is_struck(burst))) return false;
+      if (!move(work, burst, access.write)) return false;
     }
     const Cycle arrived = access.begin + now() - begin;
     reached = std::min(arrived, access.end);
@@ -174,7 +164,7 @@ bool Controller::stream(Work& work) {
     bus_wait =
         std::min(bus_wait, waited + arrived - reached);  // a wait that stalls nothing is free
   }
-  return pause(work, timing.cycles - reached) && (computed || compute_at_once(work));
+  return pause(work, timing.cycles - reached) && has_outputs();
 }
 
 const Outcome& Controller::timing_of(Work& work) {
@@ -189,13 +179,14 @@ const Outcome& Controller::timing_of(Work& work) {
   return rehearsed_.at(key);
 }
 
+// False if the key is refused.
 bool Controller::compute_at_once(Work& work) {
   try {
     keep_outputs(work, work.transaction.outcome = datapath_.run_at_once(job_for(work)));
   } catch (const InputError&) {
-    end(work, reg::kErrorCodeBadKey);
+    return false;
   }
-  return !work.ended;
+  return true;
 }
 
 bool Controller::pause(const Work& work, Cycles cycles) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "peripheral/register_map.hpp"
+#include "peripheral/stream_dma.hpp"
 
 namespace frodosim {
 namespace {
@@ -77,18 +78,12 @@ Parts outputs(const Command& command) {
   }
 }
 
-// A key's first bytes are written before its last random ones are used. So those wait in the DMA,
-// and outputs may overlap inputs as in any other design.
-bool is_fetched_ahead(const Command& command) {
-  return command.operation == reg::kConfigOperationKeygen;
-}
-
 // With memory.io = external the datapath moves the matrices itself, which leaves the seeds, the
 // salt and the hash. Key generation stores B once, so its copy in the secret key is left too.
 Parts beside_matrices(const Design& design, const Command& command, bool written) {
   const ParameterSet& set = *command.set;
   Parts whole = written ? outputs(command) : inputs(command);
-  if (design.io == Io::Streamed) return !written && is_fetched_ahead(command) ? whole : Parts{};
+  if (is_streamed(design)) return {};
   if (design.io != Io::External) return whole;
   Parts parts;
   for (const Part& part : whole) {
@@ -158,18 +153,19 @@ std::vector<Crossing> crossings(const Design& design, const Command& command,
     all.push_back({access.begin, access.end, access.write,
                    cut(design, addresses, {part_for(command, access)})});
   }
-  for (const StreamSpan& span : timing.streams) {
-    if (!span.write && is_fetched_ahead(command)) continue;
-    const Part part{static_cast<Buffer>(span.item), span.bytes, span.offset};
-    all.push_back({span.begin, span.end, span.write, cut(design, addresses, {part})});
-  }
   return all;
 }
 
-Cycles transfer_cycles(const Design& design, const Command& command, const Outcome& timing) {
-  Cycles total =
-      cycles_of(input_bursts(design, command)) + cycles_of(output_bursts(design, command));
-  for (const Crossing& crossing : crossings(design, command, {}, timing)) {
+Cycles transfer_cycles(const Design& design, const Command& command, const Outcome& timing,
+                       const Addresses& addresses) {
+  if (is_streamed(design)) {
+    StreamDma dma(design, addresses, timing, 0);
+    while (const std::optional<StreamBurst> burst = dma.next()) dma.crossed(*burst, 0);
+    return dma.quiet() + 1 - timing.cycles;
+  }
+  Cycles total = cycles_of(input_bursts(design, command, addresses)) +
+                 cycles_of(output_bursts(design, command, addresses));
+  for (const Crossing& crossing : crossings(design, command, addresses, timing)) {
     total += std::max<Cycles>(0, cycles_of(crossing.bursts) - (crossing.end - crossing.begin));
   }
   return total;

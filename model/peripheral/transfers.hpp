@@ -22,6 +22,10 @@ using Addresses = std::array<std::uint32_t, kBuffers>;
 constexpr int kBurstBeats = 256;
 constexpr int kPageBytes = 4096;
 
+// A streamed engine's DMA has bursts of its own, in which a beat is one of the engine's words.
+inline bool is_streamed(const Design& design) { return design.dataflow == Dataflow::Array; }
+inline int stream_word_bits(const Design& design) { return 2 * design.lanes / design.shake_cores; }
+
 struct Command {
   const ParameterSet* set;
   std::uint32_t operation;  // a value of CONFIG.OPERATION
@@ -64,12 +68,13 @@ struct Crossing {
   std::vector<Burst> bursts;
 };
 
-// In order of time. Only a design without key buffers has any.
+// In order of time. Only memory.io = external has any.
 std::vector<Crossing> crossings(const Design& design, const Command& command,
                                 const Addresses& addresses, const Outcome& timing);
 
 // What the bus adds to the datapath's cycles, with a memory that has no delay of its own: the input
-// and output bursts, and the part of each crossing that is late.
-Cycles transfer_cycles(const Design& design, const Command& command, const Outcome& timing = {});
+// and output bursts, and the part of each crossing or stream that is late.
+Cycles transfer_cycles(const Design& design, const Command& command, const Outcome& timing = {},
+                       const Addresses& addresses = {});
 
 }  // namespace frodosim

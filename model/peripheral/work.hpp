@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "peripheral/request.hpp"
+#include "peripheral/stream_dma.hpp"
 
 namespace frodosim {
 
@@ -31,6 +32,9 @@ enum class Stage { Fetch, Compute, Store };
 // The cycles spent in each stage so far.
 class Stopwatch {
  public:
+  Stopwatch() = default;
+  explicit Stopwatch(const std::array<Cycles, 3>& spent) : spent_(spent) {}
+
   // Counts for that stage from now on, or for none.
   void switch_to(std::optional<Stage> stage, Cycle now) {
     if (running_) spent_.at(static_cast<std::size_t>(*running_)) += now - since_;
@@ -52,6 +56,13 @@ class Stopwatch {
   Cycle since_ = 0;
 };
 
+// What cuts a streamed operation short, and the cycle in which the controller sees it.
+struct StopCause {
+  Cycle cycle = kNever;
+  std::uint32_t error = 0;
+  std::uint32_t address = 0;
+};
+
 struct Work {
   Request request{};
   Transaction transaction;
@@ -66,7 +77,24 @@ struct Work {
   bool on_bus = false;   // the memory has a burst of it
   bool ended = false;    // transaction.error is final
 
+  std::optional<StreamDma> dma;  // of a streamed engine
+  StopCause stop;
+
   Bytes& buffer(Buffer which) { return buffers.at(static_cast<std::size_t>(which)); }
+
+  // The first cause stands.
+  void stop_by(const StopCause& cause) {
+    if (cause.cycle < stop.cycle) stop = cause;
+  }
+
+  // A streamed engine fetches until it begins, and every later cycle without work counts as
+  // storing.
+  Stopwatch watch_at(Cycle now) const {
+    if (!dma) return watch;
+    const Cycles fetched = std::min(now, dma->engine_begin()) - transaction.begin;
+    const Cycles computed = dma->computed_by(std::min(now - 1, stop.cycle) + 1);
+    return Stopwatch({fetched, computed, now - transaction.begin - fetched - computed});
+  }
 };
 
 }  // namespace frodosim

@@ -97,6 +97,7 @@ void Machine::attempt(Action action) {
   } catch (const Stop& stop) {
     stop_ = {stop.kind, stop.cause, core.pc()};
   }
+  core.spend(std::max<Cycles>(0, subsystem_.now() - core.now()));  // an access to RTL takes time
   if (meter.stacks.overflowed()) stop_ = {"overflow", "the stack overflowed", core.pc()};
 }
 
@@ -110,7 +111,7 @@ void Machine::sleep(const Wires& wires, Cycle until) {
     const Cycles cycles = until - core.now();
     if (sleeps_.empty() || sleeps_.back().second != core.now()) sleeps_.emplace_back(core.now(), 0);
     sleeps_.back().second = until;
-    if (subsystem_.peripheral.loans().empty()) idle_ += cycles;
+    if (subsystem_.loans().empty()) idle_ += cycles;
     meter.profile.sleep(cycles);
     core.spend(cycles);
   }

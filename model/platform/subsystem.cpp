@@ -6,24 +6,10 @@
 namespace frodosim::vp {
 namespace {
 
-// Everything here counts cycles, so any period would do.
-sc_core::sc_time period() { return {1, sc_core::SC_NS}; }
-
 bool continues_poll(const RegisterAccess& last, const RegisterAccess& next) {
   constexpr Cycles kLongestTurn = 100;  // of the loop; after a longer one, the CPU has been away
   return last.value == next.value && last.response == next.response &&
          next.cycle - last.last_cycle <= kLongestTurn;
-}
-
-void kill_threads(const sc_core::sc_object& object) {
-  for (sc_core::sc_object* child : object.get_child_objects()) {
-    sc_core::sc_process_handle process(child);
-    if (!process.valid()) {
-      kill_threads(*child);
-    } else if (process.proc_kind() == sc_core::SC_THREAD_PROC_) {
-      process.kill();
-    }
-  }
 }
 
 }  // namespace
@@ -41,83 +27,15 @@ const char* refusal(const RegisterAccess& access) {
   }
 }
 
-Subsystem::Subsystem(const sc_core::sc_module_name& name, const Design& design,
-                     Resolution resolution, const std::vector<Span>& memories)
-    : sc_module(name),
-      memory("memory", memories),
-      peripheral("peripheral", design, period(), resolution),
-      period_(period().value()) {
-  master_.bind(peripheral.registers);
-  peripheral.dma.bind(memory.socket);
-  peripheral.irq(irq_);
-  peripheral.reset(reset_);
-  SC_METHOD(log_irq);
-  sensitive << irq_;
-  dont_initialize();
-  SC_METHOD(end_threads);
-  sensitive << powering_off_;
-  dont_initialize();
-}
-
-void Subsystem::power_on(bool logging, const Recording& recording) {
-  logging_ = logging;
-  const auto keep = [this, recording](Transaction done) {
-    if (!recording.tracks) done.outcome = {};
-    history_.transactions.push_back(std::move(done));
-  };
-  peripheral.observe(keep, recording);
-  sc_core::sc_start(sc_core::SC_ZERO_TIME);
-  settle();
-}
-
-void Subsystem::power_off() {
-  powering_off_.notify(sc_core::SC_ZERO_TIME);
-  settle();
-}
-
-// Only a process may kill another.
-void Subsystem::end_threads() { kill_threads(*this); }
-
-void Subsystem::advance_to(Cycle cycle) {
-  if (cycle <= now_) return;
-  const auto ticks = period_ * static_cast<std::uint64_t>(cycle - now_);
-  now_ = cycle;
-  if (now_ >= next_event_) ++changes_;
-  sc_core::sc_start(sc_core::sc_time::from_value(ticks));
-  settle();
-}
-
-// Runs everything that is due at the present cycle, so that its effects precede the next access.
-void Subsystem::settle() {
-  while (sc_core::sc_pending_activity_at_current_time() ||
-         sc_core::sc_time_to_pending_activity() == sc_core::SC_ZERO_TIME) {
-    sc_core::sc_start(sc_core::SC_ZERO_TIME);
-  }
-  next_event_ = kNever;
-  if (sc_core::sc_pending_activity_at_future_time()) {
-    const std::uint64_t ticks = sc_core::sc_time_to_pending_activity().value();
-    next_event_ = now_ + static_cast<Cycles>((ticks - 1) / period_ + 1);
-  }
-}
+Subsystem::Subsystem(const std::vector<Span>& memories, bool logging)
+    : memory("memory", memories), logging_(logging) {}
 
 void Subsystem::access(RegisterAccess& access, unsigned bytes) {
   access.cycle = access.last_cycle = std::max(access.cycle, now_);
-  // STATUS changes only by an event, so a polling loop need not move the kernel.
-  const bool polls = !access.write && access.offset == reg::kStatus && access.cycle < next_event_;
-  if (!polls) advance_to(access.cycle);
-  payload_.set_command(access.write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-  payload_.set_address(access.offset);
-  payload_.set_data_ptr(reinterpret_cast<unsigned char*>(&access.value));
-  payload_.set_data_length(bytes);
-  payload_.set_streaming_width(bytes);
-  const std::int64_t starts = peripheral.starts();
-  sc_core::sc_time delay;
-  master_->b_transport(payload_, delay);
-  if (peripheral.starts() != starts) started_at_ = access.pc;
-  access.response = payload_.get_response_status();
-  if (access.write) ++changes_;
-  // A read of IRQ_STATUS ends a spurious interrupt.
-  if (access.write || (access.offset == reg::kIrqStatus && irq())) settle();
+  const std::int64_t before = starts();
+  carry(access, bytes);
+  if (starts() != before) started_at_ = access.pc;
+  if (access.write) note_change();
   if (logging_) log(access);
 }
 
@@ -138,25 +56,23 @@ void Subsystem::log(const RegisterAccess& access) {
   }
 }
 
-unsigned Subsystem::debug_read(std::uint32_t offset, std::uint8_t* data, unsigned bytes) {
-  payload_.set_read();
-  payload_.set_address(offset);
-  payload_.set_data_ptr(data);
-  payload_.set_data_length(bytes);
-  return master_->transport_dbg(payload_);
+std::uint32_t Subsystem::peek(std::uint32_t offset) {
+  std::uint32_t value = 0;
+  debug_read(offset, reinterpret_cast<std::uint8_t*>(&value), sizeof value);
+  return value;
 }
 
-void Subsystem::drive_reset(bool level) {
-  ++changes_;
-  reset_.write(level);
-  settle();
+std::optional<Request> Subsystem::configured_request() {
+  return configured([this](std::uint32_t offset) { return peek(offset); });
 }
 
-History Subsystem::take_history() { return std::exchange(history_, {}); }
+std::vector<Loan> Subsystem::configured_loans() {
+  const std::optional<Request> request = configured_request();
+  return request ? loans_for(request->command, request->addresses) : std::vector<Loan>{};
+}
 
-void Subsystem::log_irq() {
-  if (!logging_) return;
-  history_.irq_edges.push_back(static_cast<Cycle>(sc_core::sc_time_stamp().value() / period_));
+void Subsystem::note_irq_edge(Cycle cycle) {
+  if (logging_) history_.irq_edges.push_back(cycle);
 }
 
 }  // namespace frodosim::vp

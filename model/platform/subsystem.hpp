@@ -1,14 +1,16 @@
-// The peripheral wired to memory, for a master outside the kernel: the CPU, or Python. The master
-// leads: it moves the kernel up to its own time before each access, so no access sees the future.
+// The peripheral, as a model or as RTL, wired to memory for a master: the CPU, or Python. The
+// master leads: it moves the rest up to its own time before each access, so no access sees the
+// future.
 #pragma once
 
-#include <tlm_utils/simple_initiator_socket.h>
-
 #include <cstdint>
+#include <optional>
 #include <systemc>
+#include <utility>
 #include <vector>
 
-#include "peripheral/peripheral.hpp"
+#include "control/job.hpp"
+#include "peripheral/request.hpp"
 #include "platform/memory.hpp"
 
 namespace frodosim::vp {
@@ -40,53 +42,61 @@ const char* refusal(const RegisterAccess& access);
 class Subsystem : public sc_core::sc_module {
  public:
   Memory memory;
-  Peripheral peripheral;
 
-  Subsystem(const sc_core::sc_module_name& name, const Design& design, Resolution resolution,
-            const std::vector<Span>& memories);
-
-  // Elaborates. Call it once, before anything below.
-  void power_on(bool logging, const Recording& recording);
-  // Ends the peripheral's thread, without which the kernel would leak its stack.
-  void power_off();
+  // Call it once, before anything below.
+  virtual void power_on(const Recording& recording) = 0;
+  virtual void power_off() {}
 
   Cycle now() const { return now_; }
   Cycle next_event() const { return next_event_; }  // kNever if there is none
-  void advance_to(Cycle cycle);
+  // How far a CPU may run on past that event, before the subsystem must catch up.
+  virtual Cycles slack() const { return 0; }
+  virtual void advance_to(Cycle cycle) = 0;
   // Grows with each event and each write to a register.
   std::int64_t changes() const { return changes_; }
 
   // An access at its cycle, or else at the present one. Fills in its response and, for a read, its
-  // value.
+  // value. If it takes time, now() is its end.
   void access(RegisterAccess& access, unsigned bytes);
-  unsigned debug_read(std::uint32_t offset, std::uint8_t* data, unsigned bytes);
-  void drive_reset(bool level);
+  // As many of the bytes as are mapped. It disturbs nothing.
+  virtual unsigned debug_read(std::uint32_t offset, std::uint8_t* data, unsigned bytes) = 0;
+  virtual void drive_reset(bool level) = 0;
+  virtual bool irq() const = 0;
+
+  virtual void inject(InjectedFault fault, std::int64_t start) = 0;
+  virtual std::int64_t starts() const = 0;
   // The instruction whose write last started an operation.
   std::uint32_t started_at() const { return started_at_; }
-  bool irq() const { return irq_.read(); }
+  // The memory that firmware must leave alone until the device is idle.
+  virtual std::vector<Loan> loans() const = 0;
+  // What a START would lend it now, were it accepted.
+  std::vector<Loan> configured_loans();
 
   // What has happened since the last call.
-  History take_history();
+  History take_history() { return std::exchange(history_, {}); }
   // The latest reads, which are not history yet, since a loop may repeat them.
   const std::vector<RegisterAccess>& polls() const { return polls_; }
 
- private:
-  using SC_CURRENT_USER_MODULE = Subsystem;  // for SystemC 2.3
-  void settle();
-  void log(const RegisterAccess& access);
-  void log_irq();
-  void end_threads();
+ protected:
+  Subsystem(const std::vector<Span>& memories, bool logging);
 
-  tlm_utils::simple_initiator_socket<Subsystem> master_{"master"};
-  sc_core::sc_signal<bool> irq_{"irq"}, reset_{"reset"};
-  sc_core::sc_event powering_off_;
-  tlm::tlm_generic_payload payload_;
+  virtual void carry(RegisterAccess& access, unsigned bytes) = 0;
+  std::uint32_t peek(std::uint32_t offset);
+  std::optional<Request> configured_request();
+  void set_now(Cycle now) { now_ = now; }
+  void set_next_event(Cycle cycle) { next_event_ = cycle; }
+  void note_change() { ++changes_; }
+  void note_end(Transaction done) { history_.transactions.push_back(std::move(done)); }
+  void note_irq_edge(Cycle cycle);
+
+ private:
+  void log(const RegisterAccess& access);
+
   Cycle now_ = 0;
-  const std::uint64_t period_;  // in the kernel's units
   Cycle next_event_ = kNever;
   std::int64_t changes_ = 0;
   std::uint32_t started_at_ = 0;
-  bool logging_ = false;
+  bool logging_;
   History history_;
   std::vector<RegisterAccess> polls_;
 };

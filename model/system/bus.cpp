@@ -8,15 +8,13 @@
 #include "frodo/errors.hpp"
 #include "peripheral/transfers.hpp"
 
-#include "design/check.hpp"
-
 namespace frodosim {
 
 Bus::Bus(const sc_core::sc_module_name& name, const Design& design,
          const sc_core::sc_time& clock_period)
     : sc_module(name),
-      width_bits_(in_effect(design).bus_width_bits),
-      latency_(design.bus_latency_cycles),
+      width_bits_(is_streamed(design) ? stream_word_bits(design) : design.bus_width_bits),
+      latency_(is_streamed(design) ? 0 : design.bus_latency_cycles),
       period_(clock_period) {
   if (period_ == sc_core::SC_ZERO_TIME) throw InputError("the clock period must not be zero.");
   engines.register_b_transport(this, &Bus::transport);

@@ -1,6 +1,7 @@
 // A TLM-2.0 bus from any number of DMA ports to one memory.
 //
 // It carries one burst at a time, read or write, for bus.latency_cycles and then a beat a cycle.
+// A streamed engine's bursts are pipelined, and hold it only for their beats.
 // It keeps to the base protocol, blocking or not. Debug accesses pass in no time, and DMI, which
 // would bypass the timing, is refused.
 //

@@ -9,9 +9,9 @@ def device_kinds() -> dict[str, tuple[int, str, int, list[tuple[str, int, str]]]
     """As the fields of vp.boards.DeviceKind."""
 
 def board_platform(
-    design: Design, logging: bool, tracks: bool, memories: Sequence[tuple[int, int]], /
+    design: Design, rtl: str, logging: bool, tracks: bool, memories: Sequence[tuple[int, int]], /
 ) -> Platform:
-    """With the address and size of each memory."""
+    """With the address and size of each memory. `rtl` is a library's path, or empty."""
 
 class Setup:
     """A board, and the program in its memories. model/platform/machine.hpp explains each field."""

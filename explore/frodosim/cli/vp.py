@@ -31,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--board", default=DEFAULT_BOARD, help=f"{', '.join(BOARDS)} or a file; default: basic")
     add_design(parser, "--design", default=DEFAULT_DESIGN)
+    add("--rtl", action="store_true", help="run an array design's RTL, under Verilator")
     add(
         "--parameter-set",
         metavar="SET",
@@ -99,6 +100,7 @@ def execute(args: argparse.Namespace) -> int:
         design,
         chosen,
         board=board,
+        rtl=args.rtl,
         entropy=_entropy(args),
         max_cycles=args.max_cycles,
         inject=args.inject,
@@ -108,16 +110,20 @@ def execute(args: argparse.Namespace) -> int:
         profile=args.profile,
         check=args.check,
         on_output=None if args.json else _echo,
+        announce=print_note,
     )
     used = {each.parameter_set for each in result.transactions}  # the firmware's own choice
     notes = design.notes(min(used) if len(used) == 1 else None) if used else []
     if args.json:
         about = {"firmware": args.firmware, "design": design.label, "parameter_set": chosen.name}
-        print_json(about | {"board": board.name} | result._asdict() | {"notes": notes})
+        print_json(
+            about | {"board": board.name, "rtl": args.rtl} | result._asdict() | {"notes": notes}
+        )
     else:
         sets = f"{len(used)} sets" if len(used) > 1 else min(used, default=chosen.name)
         place = "" if board.name == DEFAULT_BOARD else f" on {board.name}"
-        report(result, f"{args.firmware}{place} · {design.label} · {sets}", board, notes)
+        label = design.label + " as RTL" * args.rtl
+        report(result, f"{args.firmware}{place} · {label} · {sets}", board, notes)
         if args.check and not (result.warnings or result.faults):
             print_text("--check found nothing.")
     sys.stdout.flush()

@@ -58,6 +58,11 @@ def read_folders(places: Mapping[str, str]) -> Texts:
     return dict(sorted(texts.items(), key=lambda item: not item[0].endswith("_pkg.sv")))
 
 
+def harness() -> Texts:
+    """What makes frodo_axi a library for the virtual prototype."""
+    return {path.name: path.read_text() for path in sorted((_ROOT / "vp").glob("frodo_*"))}
+
+
 def design_sources(design: Design, *, testbench: bool = True) -> Texts:
     """The sources, with the design's values as the parameters' defaults."""
     values, texts = parameters(design), bundled(design["matrix.dataflow"], testbench=testbench)

@@ -17,7 +17,12 @@ from frodosim.rtl.sources import DATAFLOWS, Texts, plusargs, vectors, write_text
 from frodosim.rtl.tools import cache_path, find_program, first_errors, version_of
 from frodosim.simulation.trial import Trial
 
-_OPTIONS = ("--binary", "--assert", "-Wno-fatal", "-o", "testbench")
+_SOURCES = "sources.sv"
+_OPTIONS = ("--assert", "-Wno-fatal", "-o", "testbench")
+_LIBRARY = (
+    *("--cc", "--exe", "--build", "--savable", "-LDFLAGS", "-shared"),
+    *("-CFLAGS", "-fPIC -fvisibility=hidden -DVL_TIME_CONTEXT"),
+)
 # Loops stay rolled up. The DFG pass would turn a lane-by-lane assignment into a long concatenation.
 _QUICK_BUILD = (
     *("--unroll-count", "15", "-fno-dfg"),
@@ -48,19 +53,33 @@ def build(
 
     `announce` is told when that is not already in the cache. A `covered` program counts coverage.
     """
-    options = *_OPTIONS, "--top-module", testbench, *(_QUICK_RUN if optimised else _QUICK_BUILD)
-    tool, text = version(), _preprocessed(sources)
+    options = "--binary", "--top-module", testbench, *(_QUICK_RUN if optimised else _QUICK_BUILD)
+    text = _preprocessed(sources)
     if covered:
         options, text = (*options, *coverage.OPTIONS), text + coverage.recorder(testbench)
-    program = cache_path("verilator", tool, options, text)
+    return _build({_SOURCES: text}, options, announce)
+
+
+def build_library(
+    sources: Texts, top: str, harness: Texts, announce: Callable[[str], object] = len
+) -> Path:
+    """The module `top` as a shared library, with the harness's C++ and Verilator settings."""
+    listed = [path for path in harness if not path.endswith(".hpp")]
+    options = *_LIBRARY, "--top-module", top, *_QUICK_BUILD, *listed
+    return _build(harness | {_SOURCES: _preprocessed(sources)}, options, announce)
+
+
+def _build(texts: Texts, options: tuple[str, ...], announce: Callable[[str], object]) -> Path:
+    options = *_OPTIONS, *options
+    program = cache_path("verilator", version(), options, texts)
     if program.exists():
         return program
     find_program("make", "make")
     announce("Building the RTL with Verilator. The build is kept for next time.")
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or "0"  # 0 is one for each core
     with TemporaryDirectory(prefix="frodosim-", dir=_place_for_make(program.parent)) as folder:
-        write_texts(Path(folder), {"sources.sv": text})
-        command = ["verilator", *options, "-j", jobs, "sources.sv"]
+        write_texts(Path(folder), texts)
+        command = ["verilator", *options, "-j", jobs, _SOURCES]
         if jobs == "1":  # as one file, which reads Verilator's headers once
             command += ["-MAKEFLAGS", "VM_PARALLEL_BUILDS=0"]
         if shutil.which("ccache"):  # Verilator's own library is the same in every build
@@ -76,6 +95,7 @@ def build(
 
 def _preprocessed(sources: Texts | Path) -> str:
     """One text, with all that is included. It is all that a build reads, so none can be stale."""
+    version()  # which first says if Verilator is missing or too old
     command = ["verilator", "-E", "--relative-includes"]
     if isinstance(sources, Path):
         if not (sources / TESTBENCH_LIST).is_file():

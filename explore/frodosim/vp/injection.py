@@ -17,6 +17,7 @@ FAULTS = (  # in the model's order
     "spurious-interrupt",
     "ignored-abort",
 )
+_MODEL_ONLY = ("hang", "ignored-abort")  # faults within the block, and not on its wires
 
 
 class Injection(NamedTuple):
@@ -24,13 +25,17 @@ class Injection(NamedTuple):
     start: int  # counted from 1; 0 is the next in turn
 
 
-def injection(text: str) -> Injection:
+def injection(text: str, rtl: bool = False) -> Injection:
     name, at, start = str(text).lower().replace("_", "-").partition("@")
     if name not in FAULTS:
         hint = suggest(name, FAULTS)
         raise InputError(f"unknown fault {quoted(text)}.{hint} The faults are {', '.join(FAULTS)}.")
     if at and not re.fullmatch("0*[1-9][0-9]{0,17}", start):
         raise InputError(f"in {quoted(text)}, the @ needs the number of a start, from 1.")
+    if rtl and name in _MODEL_ONLY:
+        raise InputError(
+            f"{name} is a fault within the accelerator, which only the model can have."
+        )
     return Injection(FAULTS.index(name), int(start or 0))
 
 

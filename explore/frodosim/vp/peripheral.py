@@ -6,6 +6,7 @@ from frodosim.errors import InputError
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_bytes, as_whole
 from frodosim.vp import registers
+from frodosim.vp.hardware import build_rtl
 from frodosim.vp.injection import injection
 
 _EVENTS_PER_SLICE = 100  # between looks at Ctrl-C
@@ -16,14 +17,21 @@ class BusError(RuntimeError):
 
 
 class Peripheral:
-    """Accesses take no time: only `advance` and `wait` move the clock."""
+    """Only `advance` and `wait` move the clock. With `rtl`, an access takes its cycles too."""
 
     RAM = _core.RAM_BASE
     RAM_BYTES = _core.RAM_BYTES
 
-    def __init__(self, design: StrPath | Design = "dls26-t16", resolution: str = "burst") -> None:
-        self.design = load_design(design)
-        self._platform = _core.Platform(self.design.core, names.resolution(resolution))
+    def __init__(
+        self,
+        design: StrPath | Design = "dls26-t16",
+        resolution: str = "burst",
+        *,
+        rtl: bool = False,
+    ) -> None:
+        self.design, chosen = load_design(design), names.resolution(resolution)
+        self._rtl = build_rtl(self.design) if rtl else ""
+        self._platform = _core.Platform(self.design.core, chosen, self._rtl)
 
     @property
     def cycle(self) -> int:
@@ -83,7 +91,7 @@ class Peripheral:
 
     def inject(self, fault: str) -> None:
         """Makes the next operation suffer a fault such as "hang", or with "hang@3" the third."""
-        self._platform.inject(*injection(fault))
+        self._platform.inject(*injection(fault, bool(self._rtl)))
 
     def _access(self, register: str | int, write: bool, value: int, size: int) -> int:
         is_name = isinstance(register, str)

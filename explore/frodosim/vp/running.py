@@ -13,6 +13,8 @@ from frodosim.vp import logs
 from frodosim.vp.boards import DEFAULT_BOARD, Board, load_board
 from frodosim.vp.elf import read_elf
 from frodosim.vp.gdb_server import serve
+from frodosim.vp.hardware import build_rtl
+from frodosim.vp.injection import injection
 from frodosim.vp.profile import summarise, write_profile
 from frodosim.vp.programs import find_program
 from frodosim.vp.results import VpResult
@@ -28,6 +30,7 @@ def run(
     parameter_set: str | _core.ParameterSet = DEFAULT_SET,
     *,
     board: StrPath | Board = DEFAULT_BOARD,
+    rtl: bool = False,
     entropy: bytes | StrPath | None = None,
     max_cycles: int | None = None,
     inject: str | Iterable[str] = (),
@@ -37,12 +40,14 @@ def run(
     profile: StrPath | bool | None = None,
     check: bool = False,
     on_output: Callable[[str], None] | None = None,
+    announce: Callable[[str], object] = len,
 ) -> VpResult:
     """Runs an ELF file or a bundled program. A crash is a result too: see its `error`.
 
     `entropy` is bytes or a file of them, and otherwise the system's. `gdb` is a port on which to
     wait for a debugger. `profile` is a file to write, or True for the result's alone. `on_output`
-    gets the console's text as it comes.
+    gets the console's text as it comes. With `rtl`, the design's RTL takes the model's place, and
+    `announce` is told if that must first be built.
     """
     max_cycles = None if max_cycles is None else as_whole(max_cycles, "max_cycles", 1)
     gdb = None if gdb is None else as_whole(gdb, "gdb's port", 0, MAX_PORT)
@@ -56,14 +61,19 @@ def run(
         inputs.append(entropy)
         entropy = read_bytes(entropy)
     logs.check_names(log_registers, trace, profile_file, *inputs)
+    elf, used_set = read_elf(path, chosen), names.parameter_set(parameter_set)
+    faults = list(names.one_or_many(inject or ()))
+    for fault in faults:  # before a long build
+        injection(fault, rtl)
     target = Target(
-        read_elf(path, chosen),
+        elf,
         loaded,
-        names.parameter_set(parameter_set),
+        used_set,
+        rtl=build_rtl(loaded, announce) if rtl else "",
         board=chosen,
         entropy=None if entropy is None else as_bytes(entropy, "entropy"),
         max_cycles=max_cycles,
-        faults=names.one_or_many(inject or ()),
+        faults=faults,
         logging=trace is not None or log_registers is not None,
         tracks=trace is not None,
         profiling=bool(profile),

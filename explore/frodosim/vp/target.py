@@ -28,6 +28,7 @@ class Target:
         parameter_set: _core.ParameterSet,
         *,
         board: StrPath | Board = DEFAULT_BOARD,
+        rtl: str = "",  # from `build_rtl`
         entropy: bytes | None = None,
         max_cycles: int | None = None,
         faults: Iterable[str] = (),
@@ -38,7 +39,7 @@ class Target:
         on_output: Callable[[str], None] | None = None,
     ) -> None:
         self.elf, self.board = elf, load_board(board)
-        self._design, self._faults = design, list(faults)
+        self._design, self._rtl, self._faults = design, rtl, list(faults)
         self._entropy, self._on_output = entropy, on_output
         self._logging, self._tracks, self._checking = logging, tracks, checking
         self._last_cycle = min(max_cycles or _core.LAST_CYCLE, _core.LAST_CYCLE)
@@ -56,7 +57,9 @@ class Target:
     def reset(self) -> None:
         """Starts afresh, with the program as its file has it and nothing yet gathered."""
         memories, logs = list(self.board.memories.values()), self._logging or self._checking
-        self.platform = _core.board_platform(self._design.core, logs, self._tracks, memories)
+        self.platform = _core.board_platform(
+            self._design.core, self._rtl, logs, self._tracks, memories
+        )
         for fault in self._faults:
             self.platform.inject(*injection.injection(fault))
         self.cpu = loading.load(self.platform, self.elf, self._setup)

@@ -36,7 +36,7 @@ class AcceleratorPort : public Device {
   void update(Cycle now, Wires& wires) override {
     if (now >= subsystem_.next_event()) subsystem_.advance_to(now);
     drive(wires, subsystem_.irq());
-    wires.next_event = std::min(wires.next_event, subsystem_.next_event());
+    wires.next_event = std::min(wires.next_event, subsystem_.next_event() + subsystem_.slack());
   }
 
  private:

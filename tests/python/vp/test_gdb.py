@@ -38,6 +38,18 @@ def port_of(connect):
     return int(connect[-1].rpartition(":")[2])
 
 
+@pytest.mark.full
+def test_gdb_sees_the_rtls_registers_and_its_dma():
+    with waiting("--design=array-t64", "--rtl") as (vp, connect):
+        shown = debug(
+            connect,
+            *("break frodo_start", "continue", "delete", "watch -l *(char*)request->pk"),
+            *("continue", "print/x *(unsigned*)0x40000014", "delete", "continue"),
+        )
+        assert "New value" in shown and "$1 = 0x1\n" in shown, shown  # STATUS.BUSY
+        assert vp.wait(60) == 0
+
+
 def test_gdb_stops_in_the_driver_reads_variables_and_steps():
     with waiting("--parameter-set=FrodoKEM-976-AES") as (vp, connect):
         shown = debug(

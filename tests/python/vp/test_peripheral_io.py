@@ -219,3 +219,27 @@ def test_a_streamed_engine_holds_no_key_and_gives_no_secret_for_a_refused_one():
     job.start()
     device.wait()
     assert (state(device), device.read_memory(job.at["SS"], 16)) == ((0, 0, "BAD_KEY"), bytes(16))
+
+
+@pytest.mark.parametrize("latency", [0, 4, 10])
+@pytest.mark.parametrize("operation", RESULTS)
+def test_a_streamed_engine_hides_all_of_its_transfers_but_the_first_and_last(operation, latency):
+    """2L + 11 + t, of docs/peripheral.md. The last output is two beats."""
+    device = Peripheral(frodosim.load_design("array-t64", {"bus.latency_cycles": latency}))
+    Job(device, operation).start()
+    device.wait()
+    assert device.read("TRANSFER_CYCLES") == 2 * latency + 11 + 2
+
+
+def test_a_streamed_engine_takes_time_to_wipe_and_a_start_waits_for_it():
+    device = Peripheral("array-t64")
+    device.write("COMMAND", zeroize=1)
+    device.advance((1344 + 272) // 4 + 23 - 1)
+    assert device.fields("STATUS")["WIPING"]
+    device.advance(1)
+    assert device.read("STATUS") == 0
+
+    device.write("COMMAND", zeroize=1)
+    job = Job(device, "encaps").start()
+    device.wait()
+    assert job.is_right() and device.read("TRANSFER_CYCLES") == 427 + 1 + 21
