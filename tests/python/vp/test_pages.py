@@ -29,10 +29,10 @@ def run(*command, **options):
     return done.stdout
 
 
-def test_the_tutorial_goes_from_an_empty_folder_to_the_known_secret(root, tmp_path):
+def test_the_tutorial_goes_from_an_empty_folder_to_the_known_secret_on_the_rtl(root, tmp_path):
     script, expected = [], []
-    for kind, block in blocks(root, "tutorial-firmware.md", ("c", "sh", "text")):
-        if kind == "c":  # its first line names its file
+    for kind, block in blocks(root, "tutorial-firmware.md", ("c", "toml", "sh", "text")):
+        if kind in ("c", "toml"):  # its first line names its file
             script.append(f"printf %s {shlex.quote(block)} > {block.split()[1]}")
         elif kind == "sh":
             script.append(block)
