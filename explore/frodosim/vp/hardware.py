@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from frodosim.design import Design
-from frodosim.rtl import bus, verilator
-from frodosim.rtl.sources import harness
 
 
 def build_rtl(design: Design, announce: Callable[[str], object] = len) -> str:
     """The library's path. `announce` is told if it is not already in the cache."""
-    return str(verilator.build_library(bus.bus_sources(design), bus.TOP, harness(), announce))
+    from frodosim.rtl import bus, sources, verilator  # slow to import, and few runs need them
+
+    library = verilator.build_library(bus.bus_sources(design), bus.TOP, sources.harness(), announce)
+    return str(library)
