@@ -1,6 +1,7 @@
 #include "array/stages.hpp"
 
 #include <cstring>
+#include <limits>
 #include <numeric>
 
 #include "frodo/vectors.hpp"
@@ -28,7 +29,7 @@ Octet spread(const Element* elements) {
 // held in the stage, and the other is a new RAM word in each beat.
 template <class Word, bool kHoldsSums>
 void beats_of(Element* sums, const Element* secret, const Element* row, int beats) {
-  constexpr int kWord = sizeof(Word) / sizeof(Element);
+  constexpr int kWord = std::numeric_limits<Word>::digits / std::numeric_limits<Element>::digits;
   constexpr int kTile = kNbar * kWord;
   std::array<Octet, kWord> held;
   std::memcpy(held.data(), kHoldsSums ? sums : secret, sizeof held);
