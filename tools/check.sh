@@ -73,7 +73,10 @@ check_model-tests() {
 
 python_tests() { "$venv/bin/pytest" -q -n "$(nproc)" --dist loadgroup "$@"; }
 
-check_python-tests() { python_tests "${full[@]}"; }
+# The quick tests go to the workers by whole files, so that no fixture or RTL is built twice.
+check_python-tests() {
+  if ((${#full[@]})); then python_tests --full; else python_tests --dist loadfile --no-loadscope-reorder; fi
+}
 
 check_sanitizers() {
   local flags="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"

@@ -106,7 +106,7 @@ def test_a_checked_run_returns_just_the_operations_asked_for():
 
 def test_a_checked_run_notices_other_bytes_even_after_the_right_ones(monkeypatch):
     checked.run_checked("dls26-t16", SET)
-    monkeypatch.setattr(checked, "_randomness", lambda name, _: known_randomness(name, 1))
+    monkeypatch.setattr(checked, "known_randomness", lambda name, _: known_randomness(name, 1))
     with pytest.raises(CheckError, match="pk is not that of known-answer record 0"):
         checked.run_checked("dls26-t16", SET)
 

@@ -1,12 +1,15 @@
-"""`ultrascale-yosys` against the designs that were synthesised after its prices were fixed."""
+"""The prices against the designs that were synthesised whole."""
 
 import csv
+import runpy
 from itertools import combinations
 
 import numpy as np
 import pytest
 
-from frodosim.characterize.fitting import design_of
+from frodosim.characterize.digests import WHOLE, block_digests
+from frodosim.characterize.fitting import by_design, design_of, fit_flow
+from frodosim.characterize.technology_text import text_of
 from frodosim.characterize.whole import synthesise_whole
 from frodosim.costs import estimate
 from frodosim.files.configs import CONFIGS
@@ -14,8 +17,8 @@ from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.drawing import draw_design
 from frodosim.simulation.checked import run_checked
 
-FIGURES = ("lut", "ff", "dsp", "bram", "io_bram")
-WORST_MISS, MEAN_MISS = 0.0785, 0.019  # those of the first prices that were tested blind
+COUNTED = ("dsp", "bram", "io_bram")
+FIRST_RTL = ["blind_test", "xcup_whole"]  # tables of 0.1.0's RTL, which has been retimed since
 
 
 def table(name):
@@ -25,11 +28,19 @@ def table(name):
 
 @pytest.fixture(scope="module")
 def rows():
-    return table("blind_test")
+    return table("blind_1424")
 
 
 def column(rows, name):
     return np.array([float(row[name]) for row in rows])
+
+
+def estimated(rows, name, technology="ultrascale-yosys"):
+    return np.array([estimate(design_of(row), technology).columns()[name] for row in rows])
+
+
+def misses(rows, name, technology="ultrascale-yosys"):
+    return abs(estimated(rows, name, technology) / column(rows, name) - 1)
 
 
 def kendall_tau(first, second):
@@ -38,34 +49,52 @@ def kendall_tau(first, second):
     return np.mean([np.sign((a - c) * (b - d)) for (a, b), (c, d) in pairs])
 
 
-def test_twelve_designs_were_drawn_by_seed_and_no_price_was_fitted_to_any(rows):
-    drawn = [built_knobs(draw_design(int(row["seed"]))) for row in rows]
-    fitted = [built_knobs(design_of(row)) for row in table("xcup") + table("xcup_whole")]
-    assert len(rows) >= 12
-    assert drawn == [built_knobs(design_of(row)) for row in rows]
-    assert not any(knobs in fitted for knobs in drawn)
+def test_twelve_designs_were_drawn_by_seed_and_no_price_was_fitted_to_any(root, rows):
+    draw = {"array": runpy.run_path(str(root / "tools/blind_test.py"))["draw_array"]}
+    drawn = [draw.get(row["matrix.dataflow"], draw_design)(int(row["seed"])) for row in rows]
+    fitted = table("xcup") + table("xcup_terms") + table("xcup_whole") + table("array_xcup")
+    knobs = [*map(built_knobs, drawn)]
+    assert len(rows) == 12 and knobs == [built_knobs(design_of(row)) for row in rows]
+    assert not any(built_knobs(design_of(row)) in knobs for row in fitted)
 
 
-def estimated(rows, name):
-    return np.array([estimate(design_of(r), "ultrascale-yosys").columns()[name] for r in rows])
+def test_the_prices_and_the_rtl_are_those_that_were_tested_blind(rows):
+    assert list(estimated(rows, "lut")) == list(column(rows, "estimated_lut")), "draw anew"
+    assert all(row["digest"] == block_digests(row["matrix.dataflow"])[WHOLE] for row in rows)
 
 
-@pytest.mark.parametrize("name", ["blind_test", "xcup_whole"])
-def test_the_designs_that_were_synthesised_whole_are_priced_anew_within_their_targets(name):
+def test_the_blind_designs_are_priced_anew_within_their_targets(rows):
+    assert misses(rows, "lut").max() <= 0.08 and misses(rows, "lut").mean() <= 0.03
+    assert [list(estimated(rows, name)) for name in COUNTED] == [
+        list(column(rows, name)) for name in COUNTED
+    ]
+    timed = [row for row in rows if row["delay_ns"]]
+    periods = 1000 / estimated(timed, "frequency_mhz", "sky130") / column(timed, "delay_ns")
+    assert len(timed) == 4 and abs(periods - 1).max() <= 0.15
+
+
+@pytest.mark.parametrize("name", FIRST_RTL)
+def test_the_bill_predicts_the_first_rtl_from_its_own_blocks_as_well_as_ever(name, tmp_path):
+    flow = fit_flow(by_design(table("xcup_terms")), "fpga", None, table("xcup_whole"))
+    (prices := tmp_path / "first.toml").write_text(text_of(flow, "xcup"))
+    luts = misses(table(name), "lut", prices)
+    assert luts.max() <= 0.0785 and luts.mean() <= 0.019  # what 0.1.0 reached
+    assert misses(table(name), "ff", prices).max() <= 0.02
+
+
+@pytest.mark.parametrize("name", FIRST_RTL)
+def test_the_prices_of_the_retimed_rtl_stay_near_the_first(name):
     rows = table(name)
-    luts = column(rows, "lut") / estimated(rows, "lut")
-    misses = abs(1 / luts - 1)
-    assert misses.max() <= WORST_MISS and misses.mean() <= MEAN_MISS
-    assert sum(abs(luts - 1) <= estimated(rows, "area_error")) >= 11
-    assert abs(estimated(rows, "ff") / column(rows, "ff") - 1).max() <= 0.02
+    assert misses(rows, "lut").max() <= 0.085 and misses(rows, "lut").mean() <= 0.021
     # Design 1402 was synthesised before the RTL marked `e` to be kept.
     rows = [row for row in rows if row["seed"] != "1402"]
-    for counted in ("dsp", "bram", "io_bram"):
+    for counted in COUNTED:
         assert list(estimated(rows, counted)) == list(column(rows, counted))
 
 
 @pytest.mark.parametrize("parameter_set", ["FrodoKEM-640-SHAKE", "FrodoKEM-640-AES"])
-def test_the_estimates_rank_luts_times_cycles_as_synthesis_does(rows, parameter_set):
+def test_the_estimates_rank_luts_times_cycles_as_synthesis_does(parameter_set):
+    rows = table("blind_test")
     runs = (run_checked(design_of(row), parameter_set, "encaps") for row in rows)
     cycles = np.array([run["encaps"].cycles for run in runs])
     assert kendall_tau(cycles * estimated(rows, "lut"), cycles * column(rows, "lut")) >= 0.9
@@ -75,6 +104,5 @@ def test_the_estimates_rank_luts_times_cycles_as_synthesis_does(rows, parameter_
 def test_the_smallest_design_is_still_synthesised_as_the_table_says(rows):
     row = min(rows, key=lambda row: int(row["lut"]))
     total = synthesise_whole(design_of(row)).total
-    # The table is of 0.1.0's RTL, whose control has been retimed since.
-    committed = [float(row[name]) for name in FIGURES]
-    assert [total[name] for name in FIGURES] == pytest.approx(committed, rel=0.03)
+    for name in ("lut", "ff", *COUNTED):
+        assert total[name] == pytest.approx(float(row[name]), rel=0.01)

@@ -141,7 +141,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, content):
         ('extends = "./mine.toml"', "circular: mine.toml → mine.toml"),
         ("extends = 3", "extends must be text"),
         ("format = 2", "reads format 1"),
-        (b"\x7fELF\0\0\0\1", "not text"),
+        (b"\x7fELF\0\0\0\1", "is a program"),
     ],
 )
 def test_a_bad_file_gets_one_message_with_its_name_and_the_cause(cli, write, content, message):

@@ -8,6 +8,7 @@ import tomllib
 import pytest
 
 from frodosim import InputError, load_design
+from frodosim.characterize.array_parts import part_digest
 from frodosim.characterize.digests import block_digests
 from frodosim.characterize.fitting import by_design, design_of, fit_flow
 from frodosim.characterize.technology_text import technology_text, text_of
@@ -49,7 +50,7 @@ def test_the_characterised_designs_have_their_dsps_and_brams_and_their_luts_in_r
 def test_the_fit_finds_prices_that_were_planted():
     rows = [
         row | {"lut": 40 + 77 * int(row["sampler.lanes"])} if row["block"] == "sampler" else row
-        for row in measurements("xcup")
+        for row in measurements("xcup_terms")
     ]
     prices = tomllib.loads(fitted(rows))["synthesis"]["prices"]["sampler"]
     luts = {term: price["lut"] for term, price in prices.items() if "lut" in price}
@@ -57,7 +58,7 @@ def test_the_fit_finds_prices_that_were_planted():
 
 
 def test_flattening_scales_the_logic_but_for_the_cores_and_its_scatter_is_the_range(tmp_path):
-    rows, wholes = measurements("xcup"), measurements("xcup_whole")[:3]
+    rows, wholes = measurements("xcup_terms"), measurements("xcup_whole")[:3]
     (path := tmp_path / "t.toml").write_text(fitted(rows))
     before = [estimate(design_of(row), path).columns() for row in wholes]
     for row, by_blocks, share in zip(wholes, before, (0.6, 0.8, 1.0), strict=True):
@@ -132,10 +133,9 @@ def test_a_file_that_knows_nothing_of_synthesis_and_is_smaller_than_our_rtl_is_s
 
 
 @pytest.mark.parametrize("name", [n for n in technology_names() if load_technology(n).synthesis])
-def test_no_price_is_of_rtl_that_has_changed_since(root, name):
+def test_no_price_is_of_rtl_that_has_changed_since(name):
     flow = load_technology(name).synthesis
-    digest_of = runpy.run_path(str(root / "tools/measure_array.py"))["digest_of"]
-    now = block_digests() | {block: digest_of(block) for block in array_bill.BLOCKS}
+    now = block_digests() | {block: part_digest(block) for block in array_bill.BLOCKS}
     assert flow.digests.keys() >= flow.prices.keys()
     stale = [block for block, digest in flow.digests.items() if digest != now[block]]
     assert stale == [], "measure these anew, and run tools/fit_technologies.py"

@@ -97,7 +97,8 @@ def test_a_missed_bound_gives_status_1(cli, monkeypatch):
 
 
 def test_a_wrong_byte_gives_status_1(cli, monkeypatch):
-    monkeypatch.setattr(checked, "_randomness", lambda name, _: checked.known_randomness(name, 1))
+    known = checked.known_randomness
+    monkeypatch.setattr(checked, "known_randomness", lambda name, _: known(name, 1))
     ran = cli("reproduce", "umvm25")
     assert (ran.status, ran.out) == (1, "") and "known-answer" in ran.err
 

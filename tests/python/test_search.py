@@ -68,6 +68,7 @@ def test_a_requirement_of_the_base_and_the_values_of_an_axis_are_kept():
     found = frodosim.search(spec, jobs=1, designs=30)
     for design in map(found.design, found.designs.index):
         assert design["matrix.masked_decrypt"] and design["aes.cores"] == 2
+        assert design["matrix.dataflow"] == "rows"  # an array would ignore the knob
         assert design["matrix.lanes"] in (8, 24)
     assert "RTL builds no design" in verdicts.case_for(found, found.contest)[-1]
 
@@ -78,6 +79,10 @@ def test_a_budget_that_nothing_meets_gives_the_nearest_miss(cli, tmp_path):
     ran = cli("search", tmp_path / "spec.toml", "--out", tmp_path / "out", "--designs=30", "--json")
     assert (ran.status, ran.json["recommended"]) == (0, None)
     assert ran.json["nearest_miss"]["lut"] == pd.read_csv(tmp_path / "out/designs.csv")["lut"].min()
+
+
+def test_a_ranking_of_two_circuits_says_so(found):
+    assert "priced as DLS26's RTL, and the arrays as the reference" in verdicts.warnings(found)[0]
 
 
 def test_a_sweep_with_no_axes_points_to_search():

@@ -47,7 +47,8 @@ def test_a_step_has_the_figures_of_that_design_run_on_its_own(knobs):
     assert step.cycles == result.cycles
     assert step.figures["time_ms"] == pytest.approx(result.cycles / 178e3, rel=1e-5)
     assert step.figures["energy_uj"] == pytest.approx(cost.energy_uj(result), rel=1e-5)
-    assert step.ratios["area"] == pytest.approx((35306 - 7725 + 4086) / 35306, rel=1e-5)
+    area = 35306 + 400 * 32 + 800 * 68.5
+    assert step.ratios["area"] == pytest.approx((area - 7725 + 4086) / area, rel=1e-5)
 
 
 def test_the_default_workload_is_every_set_that_the_design_has():
@@ -68,8 +69,11 @@ def test_free_speed_is_marked_and_the_fastest_clock_has_no_step_up(knobs):
     assert knobs["clock.mhz"].down.fits and knobs["clock.mhz"].up is None
 
 
-def test_a_step_that_can_only_help_does_at_every_plausible_price(knobs):
-    assert knobs["clock.gating"].up.ranges["energy_uj"][1] < 1
+def test_a_step_that_can_only_help_does_at_every_plausible_price():
+    # Not from a measured design, which has no error to share with its steps.
+    found = sensitivity("ref-t32", parameter_set=SET, operations=["keygen"])
+    gated = next(each.up for each in found.knobs if each.knob == "clock.gating")
+    assert gated.ranges["energy_uj"][1] < 1
 
 
 def test_the_command_reports_and_draws(capsys, tmp_path):

@@ -305,7 +305,7 @@ def test_a_formula_over_arrays_has_its_exact_values(text):
 
 
 @pytest.mark.full
-def test_the_shortlist_of_best_fpga_has_at_most_ten_designs():
-    designs = frodosim.explore("best-fpga").designs
+def test_the_shortlist_of_a_large_sweep_has_at_most_ten_designs():
+    designs = frodosim.explore("landscape-rows").designs
     assert 1 <= designs["shortlist"].sum() <= 10
     assert designs["chance_best"].sum() == pytest.approx(1)

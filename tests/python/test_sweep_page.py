@@ -1,5 +1,6 @@
 """report.html, opened from disk in headless Chromium with no network."""
 
+import math
 import re
 import shlex
 import shutil
@@ -22,7 +23,7 @@ pytestmark = [
 MARKUP = "<b>x</b> </script><img src=x onerror=alert(1)> {{ 7 * 7 }} =1+1"
 FORMULA = "lut if assumptions != '<i>$$x$$' else 0"
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
-PATIENCE_MS = 300_000  # a busy machine is no failure
+PATIENCE_MS = 120_000  # a busy machine is no failure
 SPEC = {
     "description": MARKUP,
     "base": frodosim.load_design("dls26-t16", {"shake.absorb": "blocking"}),
@@ -120,6 +121,15 @@ def around(place, pixels=9):
     return [(place[0] + step, place[1] + step) for step in (-pixels, pixels)]
 
 
+def loneliest(at):
+    """The design that is drawn furthest from any other."""
+
+    def gap(design):
+        return min(math.dist(at[design], place) for key, place in at.items() if key != design)
+
+    return max(filter(str.isdigit, at), key=gap)
+
+
 def listed(page, selector="tr"):
     rows = page.locator(f"#table tbody {selector}")
     return rows.evaluate_all("(rows) => rows.map((row) => row.dataset.design)")
@@ -176,8 +186,8 @@ def test_the_first_plot_opens_on_the_front(page, designs):
 def test_a_plot_zooms_and_shows_all_again(page):
     page.check("[value=zoom]")
     before = points(page, 1)
-    drag(page, *around(before["9"]))
-    assert set(points(page, 1)) == {"9"}
+    drag(page, *around(before[loneliest(before)], 4))
+    assert set(points(page, 1)) == {loneliest(before)}
     expect(page.locator("#dialog")).to_be_hidden()
     page.locator("button.all").nth(1).click()
     assert points(page, 1).keys() == before.keys()
@@ -186,12 +196,13 @@ def test_a_plot_zooms_and_shows_all_again(page):
 def test_a_plot_and_the_table_share_a_selection(page):
     page.check("[value=select]")
     page.check("#table [data-design='2'] input")
-    drag(page, *around(points(page, 1)["9"]))
-    assert sorted(listed(page, ".selected")) == ["2", "9"]
+    at = points(page, 1)
+    drag(page, *around(at[loneliest(at)], 4))
+    assert set(listed(page, ".selected")) == {"2", loneliest(at)}
     ringed = page.evaluate("panels.map((panel) => panel.sources.selected.data.x.length)")
     assert ringed == [2, 2]
     page.select_option("#show", "selected")
-    assert sorted(listed(page)) == ["2", "9"]
+    assert set(listed(page)) == {"2", loneliest(at)}
 
 
 def test_a_plot_takes_any_column_on_either_axis(page, designs):
@@ -225,7 +236,9 @@ def test_a_design_shows_its_stalls_blocks_ranges_and_toml(page, found, key, tmp_
     assert number(stalls["row_wait"][0]) == row["stall_row_wait"]
     for block in estimate(design, "zynq-ultrascale").blocks:
         shown = number(area.get(block.name, "0")[0])
-        assert shown == pytest.approx(block.area.get("lut", 0), rel=1e-3)
+        rates = {"lut": 1, "dsp": 400, "bram": 800, "io_bram": 800}
+        size = sum(rate * block.area.get(name, 0) for name, rate in rates.items())
+        assert shown == pytest.approx(size, rel=1e-3)
     total = sum(number(amount) for amount, _ in energy.values())
     assert total == pytest.approx(row["energy_uj"], rel=2e-3)
     ends = [number(end) for end in lines(page, "#ranges")["energy (µJ)"][1].split(" to ")]
@@ -325,7 +338,7 @@ def test_no_column_is_cut_off_on_a_laptop_and_the_page_fits_a_phone(page):
     expect(page.locator("#toml")).to_be_attached()
     assert page.locator("#dialog, #dialog-body").evaluate_all(overflow) == 0
     page.set_viewport_size(LAPTOP)
-    expect(page.locator("#table [data-column=lut]")).to_be_attached()
+    expect(page.locator("#table [data-column=equivalent_lut]")).to_be_attached()
 
 
 def test_back_stays_in_the_page(page):

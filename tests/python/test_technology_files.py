@@ -59,7 +59,7 @@ def test_ones_own_results_are_the_measured_ones(load, examples):
         assert (ours["core_logic_mm2"], ours["frequency_mhz"]) == (row["logic_mm2"], row["mhz"])
         assert ours["core_power_w"] == round(row["logic_power_w"] + row["memory_power_w"], 4)
         assert ours["cost_basis"] == "measured"
-    assert columns(technology, "ref-t32", {"matrix.lanes": 40})["frequency_basis"] == "interpolated"
+    assert columns(technology, "ref-t32", {"matrix.lanes": 48})["frequency_basis"] == "interpolated"
 
 
 def test_assumed_prices_do_not_move_a_measured_design(load):
@@ -85,7 +85,7 @@ def test_a_file_saved_on_windows_in_another_letter_case_reads_the_same(load):
     [
         ("format = 1", "format = 2\nnew = 1", "reads format 1"),
         ('"fpga"', '"cpld"', 'kind must be "fpga" or "asic"'),
-        ("format = 1", 'extends = "artix"', "extends must be one of artix7, nangate45, osu018,"),
+        ("format = 1", 'extends = "artix"', "extends must be one of artix7, ecp5, nangate45,"),
         ("format = 1", 'extends = "nangate45"', 'kind must be "asic"'),
         ("lut = 20012", "luts = 20012", "accelerator 2: unknown key 'luts'. Did you mean lut?"),
         ("lut = 20012,", "", "accelerator 2: lut is missing"),
@@ -188,4 +188,5 @@ def test_a_characterised_file_of_the_last_release_keeps_its_areas(root, name, co
     ours = columns(root / f"tests/stored/0.1.0-second/characterised-{name}.toml", "ref-t32")
     assert ours[column] == pytest.approx(then, rel=1e-6)
     bundled = columns("osu018" if name == "osu018" else "ultrascale-yosys", "ref-t32")
-    assert ours["frequency_mhz"] == pytest.approx(bundled["frequency_mhz"], rel=0.1)
+    # The file has only Keccak's delay as one block, which is less than its period when timed whole.
+    assert ours["frequency_mhz"] == pytest.approx(bundled["frequency_mhz"], rel=0.2)

@@ -123,7 +123,8 @@ def _read(path: Path) -> Technology:
             raise InputError(f'kind must be "fpga" or "asic", not {quoted(kind)}.')
         technology = _build(checked(table, kind) | {"kind": kind}, _lowered(written), path)
     parent = _word(written, "extends")
-    if kind == "fpga" and parent and not _word(written, "accelerator"):
+    is_own_family = _word(written, "synthesis") and _word(written, "devices")
+    if kind == "fpga" and parent and not (is_own_family or _word(written, "accelerator")):
         return _on_device(technology, _bundled(parent))
     return technology
 

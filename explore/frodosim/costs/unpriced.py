@@ -14,7 +14,8 @@ def assumptions(design: Design | StrPath) -> str:
     """
     design = load_design(design)
     if design["matrix.dataflow"] == "array":  # which idealises nothing, as the ref-* presets do
-        design = load_design("ref-t16", {"bus.latency_cycles": design["bus.latency_cycles"]})
+        kept = "bus.latency_cycles", "matrix.row_gap_cycles"
+        design = load_design("ref-t16", {knob: design[knob] for knob in kept})
     standard = design["generator.kind"] == "standard"
     shown = {
         "matrix.packing": design["matrix.packing"] == "packed",

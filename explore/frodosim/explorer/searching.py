@@ -16,8 +16,7 @@ from pymoo.core.problem import Problem
 from pymoo.operators.crossover.ux import UniformCrossover
 from pymoo.operators.mutation.pm import PM
 
-from frodosim.costs import estimate
-from frodosim.design import Design, load_design
+from frodosim.design import load_design
 from frodosim.design.design_files import preset_names
 from frodosim.errors import InputError
 from frodosim.explorer.evaluation import conduct, evaluate
@@ -149,19 +148,9 @@ def _spaces(spec: Spec) -> list[tuple[Space, list[Setting]]]:
         for dataflow in values.get(DATAFLOW, [spec.base[DATAFLOW]]):
             space = Space(spec, values, dataflow, buildable)
             starts = [space.near(each.knobs) for each in known]
-            if _is_priced(spec, known, dataflow) and any(map(space.mended, starts)):
+            if any(map(space.mended, starts)):
                 spaces.append((space, starts))
     return spaces
-
-
-def _is_priced(spec: Spec, known: list[Design], dataflow: str) -> bool:
-    """The base's own dataflow is always tried, so that a refusal is heard."""
-    try:
-        if dataflow != spec.base[DATAFLOW]:
-            estimate(next(each for each in known if each[DATAFLOW] == dataflow), spec.technology)
-    except InputError:
-        return False
-    return True
 
 
 def _explore(trials: _Trials, spaces: list[tuple[Space, list[Setting]]], budget: int) -> None:
@@ -222,7 +211,10 @@ def _descend(trials: _Trials, space: Space, best: Setting | None, reach: int | N
     """Until no one knob helps: within `reach` steps on its ladder, or else at any value."""
 
     def better(than: Setting, changes: Iterable[Setting]) -> list[tuple[_Score, Setting, Setting]]:
-        tried = [(space.mended(than | change, repair=bool(reach)), change) for change in changes]
+        tried = [
+            (space.mended(than | change, kept=change if reach else than), change)
+            for change in changes
+        ]
         now, *scores = trials.scores([than, *(setting for setting, _ in tried)])
         pairs = zip(scores, tried, strict=True)
         found = [(s, each, change) for s, (each, change) in pairs if s and each and now and s < now]

@@ -4,7 +4,7 @@ It is read from the table of knobs, so a new knob or dataflow is searched as soo
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -18,9 +18,9 @@ from frodosim.rtl.buildable import is_buildable, obstacles
 
 Setting = dict[str, Any]
 
-DATAFLOW, _LANES = "matrix.dataflow", "matrix.lanes"
+DATAFLOW, _LANES, _MASKED = "matrix.dataflow", "matrix.lanes", "matrix.masked_decrypt"
 # A requirement, and a latency that describes a core and has no price.
-_GIVEN = ("matrix.masked_decrypt", "aes.latency_cycles")
+_GIVEN = (_MASKED, "aes.latency_cycles")
 _FEW = 24  # values, which are all taken
 _WIDE = 1024  # values, of which only a ladder is ever taken
 _REPAIRS = 8  # values of a knob that are tried, to mend a design that cannot work
@@ -49,7 +49,7 @@ def open_values(spec: Spec) -> dict[str, list[Any]]:
     for name, knob in KNOBS.items():
         is_given = name in _GIVEN or name in calibrated or knob.source
         if name in spec.axes:
-            found[name] = _in_order(islice(spec.axes[name], _WIDE))
+            found[name] = _in_order(islice(spec.axes[name], max(knob.maximum + 1, _WIDE)))
         elif name in LIST_KNOBS:
             needed = base.replace({name: workload[knob.kind]})[name]
             found[name] = [needed] if needed == base[name] else [needed, base[name]]
@@ -101,9 +101,9 @@ class Space:
                 own = [each for each in own if each not in over]
             yield from ({name: value} for value in own if value != now)
 
-    def mended(self, wanted: Setting, repair: bool = True) -> Setting | None:
+    def mended(self, wanted: Setting, kept: Container[str] = ()) -> Setting | None:
         """The nearest setting that works, with unused knobs as they start. None for a trick."""
-        design = self._working(wanted) if repair else self._design(wanted)
+        design = self._working(wanted, kept)
         found = obstacles(design) if design and self.buildable else []
         if design and (changes := {each.knob: each.nearest for each in found}):
             if any(to not in self.values.get(name, ()) for name, to in changes.items()):
@@ -125,15 +125,16 @@ class Space:
         except DesignError:
             return None
 
-    def _working(self, setting: Setting) -> Design | None:
+    def _working(self, setting: Setting, kept: Container[str]) -> Design | None:
+        """If it cannot work, one of the knobs at fault is moved, but none that is to be kept."""
         try:
             return self._spec.design_at(setting)
         except DesignError as error:
             others = (
                 setting | {name: value}
                 for name in error.knobs
-                if name in setting
-                for value in _nearest(self.values[name], setting[name])[1:_REPAIRS]
+                if name in setting and name not in kept
+                for value in _nearest(self.ladders[name], setting[name])[:_REPAIRS]
             )
             return next(filter(None, map(self._design, others)), None)
 
@@ -147,12 +148,15 @@ class Space:
         io, assumed = self._asked[key]
         # With no buffers, decapsulation reads the ciphertext again after it has decrypted it.
         rereads = design["memory.io"] == "external" and "decaps" in design["supports.operations"]
-        return (rereads and io != "external") or not _assumed(design) <= assumed
+        unmasked = design[_MASKED] and not design.in_effect[_MASKED]  # as an array is
+        return unmasked or (rereads and io != "external") or not _assumed(design) <= assumed
 
 
 def _assumed(design: Design) -> set[str]:
     noted = {note.knob for note in design.assumptions() if note.kind != "calibrated"}
-    return {*assumptions(design).split("; "), *noted}
+    terms = filter(None, assumptions(design).split("; "))
+    # A calibrated knob is never open, though another dataflow may not have it.
+    return noted | {term for term in terms if not KNOBS[term.partition("=")[0]].source}
 
 
 def _is_free(base: Design, name: str, value: Any) -> bool:

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from frodosim.costs.technology_file import reference_technology
 from frodosim.design.knobs import toml_value
 from frodosim.explain.caveats import in_own_rtl
 from frodosim.explorer.axes import cell
@@ -12,6 +13,7 @@ from frodosim.explorer.columns import amount, figure, has_unit, percent, system_
 from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.judging import shortfalls
 from frodosim.explorer.ranking import Contest, Pick, as_costs, in_order, with_range
+from frodosim.explorer.space import DATAFLOW
 
 _REAL = {"matrix.packing": "padded", "shake.absorb": "blocking"}
 _NARROWLY = 0.05  # a design that misses by no more than this is worth a word beside the winner
@@ -218,6 +220,21 @@ def census(found: Exploration) -> str:
 def first_invalid(found: Exploration) -> str:
     first = found.designs[found.designs["status"] == "invalid"].iloc[0]
     return f"Design {first['design']}, for one, is invalid: {first['reason'].rstrip('.')}."
+
+
+def warnings(found: Exploration) -> list[str]:
+    return [each for each in (nonstandard(found), _two_circuits(found), advice(found)) if each]
+
+
+def _two_circuits(found: Exploration) -> str:
+    technology, valid = found.spec.technology, found.designs[found.designs["status"] != "invalid"]
+    if technology.area != "measured" or valid.get(DATAFLOW, pd.Series()).nunique() < 2:
+        return ""
+    ours = reference_technology(technology).name
+    return (
+        f"On {technology.name}, the `rows` designs are priced as {technology.circuit}'s RTL, and "
+        f"the arrays as the reference RTL. {ours} prices both as the reference RTL."
+    )
 
 
 def nonstandard(found: Exploration) -> str:

@@ -19,6 +19,7 @@ _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel or Word file",
     b"\x1f\x8b": "compressed with gzip",
+    b"\x7fELF": "a program",
     b"%PDF": "a PDF",
     b"{\\rtf": "rich text",
 }

@@ -34,6 +34,7 @@ _LEGEND = {
     "block is busy": GREY,
 }
 _CLOSE_UP_FIRST_ROW, _CLOSE_UP_ROWS = 200, 4
+_CLOSE_UP_SHARE = 160  # of an array's product: a few groups of rows
 # Lanes in the order in which data flows. Any others come last.
 _ORDER = (
     "phase",
@@ -53,7 +54,7 @@ def draw(trace: Trace, path: StrPath, close_up: Window | None = None) -> None:
     signals = trace.signals()
     whole = (trace.begin, max(trace.end, trace.begin + 1))
     rows, buffers = _row_starts(signals)
-    close_up = close_up or _some_rows(rows, buffers) or whole
+    close_up = close_up or _some_rows(rows, buffers) or _amid_product(signals) or whole
     lanes = _lanes(signals)
     above = {name: lane for name, lane in lanes.items() if shows(lane, whole)}
     below = {name: lane for name, lane in lanes.items() if shows(lane, close_up)}
@@ -68,7 +69,8 @@ def draw(trace: Trace, path: StrPath, close_up: Window | None = None) -> None:
         top.set_xlabel("Cycles. A lane too fine to draw is filled as high as it is busy.", size=9)
         top.axvspan(*close_up, fill=False, edgecolor=plotting.INK, linewidth=0.8)
         bottom.set_title(f"Close-up of the box: cycles {close_up[0]:,} to {close_up[1]:,}", size=10)
-        handles = [Patch(color=color, label=text) for text, color in _LEGEND.items()]
+        used = {color for lane in lanes.values() for _, color in lane}
+        handles = [Patch(color=c, label=text) for text, c in _LEGEND.items() if c in used]
         figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
         plotting.save(figure, Path(path))
 
@@ -85,6 +87,16 @@ def _some_rows(rows: NDArray[np.int64], buffers: int) -> Window | None:
     """From well into the product, where the pace is steady."""
     last = _CLOSE_UP_FIRST_ROW + max(_CLOSE_UP_ROWS, buffers + 1)
     return (int(rows[_CLOSE_UP_FIRST_ROW]), int(rows[last])) if last < len(rows) else None
+
+
+def _amid_product(signals: dict[str, Signal]) -> Window | None:
+    """For an array, which has no row buffers to go by."""
+    phase = signals.get("controller.phase")
+    for begin, end, value in phase.spans.tolist() if phase else ():
+        if phase and phase.name_of(value) == "multiply_a":
+            middle = (begin + end) // 2
+            return middle, middle + max((end - begin) // _CLOSE_UP_SHARE, 1)
+    return None
 
 
 def _bin_edges(signals: dict[str, Signal], window: Window) -> NDArray[np.float64]:

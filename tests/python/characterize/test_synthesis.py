@@ -60,7 +60,6 @@ def table(name):
         (["synth", "ref-t16", "--liberty=missing.lib"], "cannot read missing.lib"),
         (["synth", "ref-t16", "--whole", "--timing"], "is timed with --liberty"),
         (["synth", "dls26-t16", "--whole"], "--set matrix.packing=padded"),
-        (["characterize", "--family=ecp5", "--out=x.toml"], "not for ecp5"),
         (["characterize", "--out=x.toml"], "--family --liberty is required"),
         (["characterize", "--family=xc7", "--out=."], "is a directory"),
     ],

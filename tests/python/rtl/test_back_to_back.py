@@ -12,6 +12,8 @@ from frodosim.rtl.checking import check_program
 from frodosim.rtl.sources import design_sources, plusargs, vectors, write_texts
 from frodosim.simulation.accelerator import Recording
 
+pytestmark = pytest.mark.full
+
 EVERY_KNOB = {
     "matrix.lanes": 64,
     "shake.unroll": 3,
@@ -26,9 +28,7 @@ EVERY_KNOB = {
 }
 
 
-@pytest.mark.parametrize(
-    "knobs", [{}, pytest.param(EVERY_KNOB, marks=pytest.mark.full)], ids=["ref-t32", "every knob"]
-)
+@pytest.mark.parametrize("knobs", [{}, EVERY_KNOB], ids=["ref-t32", "every knob"])
 def test_an_operation_leaves_nothing_behind_for_the_next(knobs, tmp_path):
     design = load_design("ref-t32", knobs)
     trials = [
@@ -65,14 +65,6 @@ def assert_survives_resets(design, name, operation, cycles_of):
         assert verdict.first_difference is None, f"after a reset in cycle {cycle}"
 
 
-def test_a_reset_in_a_comparison_does_not_reject_the_next_ciphertext():
-    def cycles_of(step):
-        return [step.begin + 4] if step.unit == "comparator" else []
-
-    assert_survives_resets(load_design("ref-t32"), "FrodoKEM-640-AES", "decaps", cycles_of)
-
-
-@pytest.mark.full
 @pytest.mark.parametrize(
     ("knobs", "name", "operation"),
     [

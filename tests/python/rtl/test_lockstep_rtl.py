@@ -9,9 +9,9 @@ import pytest
 from frodosim import _core, load_design
 from frodosim.rtl import lockstep, verilator, write_rtl
 from frodosim.rtl.cases import case_trial, known_trial
-from frodosim.rtl.checking import check_trial
+from frodosim.rtl.checking import check_program, check_trial
 from frodosim.rtl.drawing import draw_design
-from frodosim.rtl.sources import design_sources
+from frodosim.simulation.accelerator import Recording
 from frodosim.simulation.checked import known_rows
 from frodosim.simulation.trial import run_trial
 from frodosim.traces.write_log import model_writes
@@ -39,17 +39,6 @@ def rejection(design, name, case):
     )
     assert trial.result.ss.hex() == case["ss"]
     return trial
-
-
-@pytest.mark.parametrize(
-    ("name", "operation"), [("eFrodoKEM-640-AES", "keygen"), ("FrodoKEM-640-SHAKE", "encaps")]
-)
-def test_a_small_design_is_in_step(cli, name, operation):
-    ran = cli(
-        "lockstep", "ref-t32", "--parameter-set", name, "--operation", operation, *ONE, "--json"
-    )
-    assert (ran.status, ran.json["agrees"], ran.json["first_difference"]) == (0, True, None)
-    assert ran.json["rtl_cycles"] == ran.json["model_cycles"]
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +72,24 @@ def test_a_design_that_is_no_preset_accepts_and_rejects_in_step(faulty):
     assert_in_step(verdict)
     assert len(verdict.agreeing_cases) == 4
     assert verdict.unchecked == ["the other operations and parameter sets"]
+
+
+@pytest.mark.parametrize("operation", ["keygen", "encaps"])
+def test_so_are_its_other_operations(cli, faulty, operation):
+    _, folder = faulty
+    words = "--rtl", folder, "--parameter-set=FrodoKEM-640-AES", "--operation", operation
+    ran = cli("lockstep", folder / "design.toml", *words, *ONE, "--json")
+    assert (ran.status, ran.json["agrees"], ran.json["first_difference"]) == (0, True, None)
+    assert ran.json["rtl_cycles"] == ran.json["model_cycles"]
+
+
+def test_a_reset_in_a_comparison_does_not_reject_the_next_ciphertext(faulty):
+    design, folder = faulty
+    trial = known_trial(design, "FrodoKEM-640-AES", "decaps", 0)
+    steps = trial.replay("cycle", Recording()).outcome.steps
+    *_, of_c = (step for step in steps if step.unit == "comparator")
+    reset = f"+reset_at={of_c.begin + 4}"
+    assert check_program(verilator.build(folder), trial, plusargs=[reset]).first_difference is None
 
 
 def test_rtl_that_never_rejects_fails_and_so_does_its_log(cli, faulty, tmp_path):
@@ -128,9 +135,10 @@ def test_a_damaged_ciphertext_is_rejected_for_its_one_entry_alone(name, case):
     assert (made == made_again).all()
 
 
-def test_the_testbench_fails_on_a_wrong_byte(tmp_path):
-    written = write_rtl("ref-t32", tmp_path, operation="keygen")
-    program = verilator.build(design_sources(load_design("ref-t32")))
+def test_the_testbench_fails_on_a_wrong_byte(faulty, tmp_path):
+    design, folder = faulty
+    written = write_rtl(design, tmp_path, "FrodoKEM-640-AES", "keygen")
+    program = verilator.build(folder)
     (pk := tmp_path / "vectors/outputs/pk.hex").write_text("00" + pk.read_text()[2:])
     ran = subprocess.run([program, *written.plusargs], cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode != 0
