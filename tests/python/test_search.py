@@ -43,7 +43,9 @@ def test_a_better_design_that_the_rtl_does_not_build_is_shown_beside_it():
 
 def test_it_tries_no_trick(found):
     for design in map(found.design, found.designs.index):
-        assert assumptions(design) == "matrix.row_gap_cycles=1"
+        is_array = design["matrix.dataflow"] == "array"
+        assert assumptions(design) == f"matrix.row_gap_cycles={0 if is_array else 1}"
+        assert design["memory.io"] == "streamed" or not is_array
         assert {note.kind for note in design.assumptions()} <= {"calibrated"}
         assert design["memory.io"] != "external" and design["aes.latency_cycles"] == 10
         assert SET in design["supports.parameter_sets"]
@@ -99,6 +101,7 @@ def test_under_a_load_the_winner_is_sized_as_serve_sizes_it():
         serve(found.best, 3000, p99_ms=2, parameter_set=SET),
     )
     assert (row["engines"], row["p99_ms"]) == (alone.engines, alone.p99_ms)
+    assert found.designs["sustained_ops_per_s"].nunique() >= len(found.designs) / 2
 
 
 @pytest.mark.full

@@ -2,20 +2,14 @@
 
 import argparse
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from frodosim.cli.options import whole_number
 from frodosim.cli.printing import print_heading, print_json, print_text
-from frodosim.errors import CheckError, InputError, quoted, suggest
+from frodosim.errors import InputError, quoted, suggest
 from frodosim.explorer.pool import MAX_JOBS
-from frodosim.explorer.spec import BUNDLED, Spec, load_spec
-from frodosim.explorer.sweeping import explore
 from frodosim.files import adopt, check_output
 from frodosim.files.arguments import as_path
 from frodosim.papers.studies import STUDIES
-
-if TYPE_CHECKING:
-    from frodosim.explorer.exploration import Exploration
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,18 +34,11 @@ def execute(args: argparse.Namespace) -> int:
             adopt(page, [*page.parent.glob("*.csv"), page.with_name(f"{name}.png")])
         check_output(page)
 
-    from frodosim.papers.studies.study import write_study
-
-    def run(spec: str | Spec) -> "Exploration":
-        loaded = load_spec(BUNDLED / f"{spec}.toml") if isinstance(spec, str) else spec
-        found = explore(loaded, jobs=args.jobs, progress=True)
-        if found.failures:
-            raise CheckError(found.failures[0])
-        return found
+    from frodosim.papers.studies.study import Run, write_study
 
     made = []
     for name in names:
-        study = import_module(f"frodosim.papers.studies.{name}").conduct(run)
+        study = import_module(f"frodosim.papers.studies.{name}").conduct(Run(args.jobs))
         page = write_study(name, study, folder)
         made.append({"name": name, "title": study.title, "findings": study.findings, "page": page})
         if not args.json:

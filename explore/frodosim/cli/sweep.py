@@ -148,7 +148,7 @@ def _print(found: Exploration, paths: list[str]) -> None:
     print_text(verdicts.census(found))
     if contests and found.counts()["invalid"]:
         print_text(verdicts.first_invalid(found))
-    for warning in filter(None, (verdicts.nonstandard(found), verdicts.advice(found))):
+    for warning in verdicts.warnings(found):
         print_text(warning)
     if found.outdated:
         print_text("The folder was made by another build of frodosim, so nothing was reused.")

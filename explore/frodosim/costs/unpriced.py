@@ -1,5 +1,7 @@
 """Names the settings that change speed at no price. Only designs that share them are ranked."""
 
+from functools import cache
+
 from frodosim.design import Design, load_design
 from frodosim.design.knobs import KNOBS
 from frodosim.files import StrPath
@@ -14,8 +16,7 @@ def assumptions(design: Design | StrPath) -> str:
     """
     design = load_design(design)
     if design["matrix.dataflow"] == "array":  # which idealises nothing, as the ref-* presets do
-        kept = "bus.latency_cycles", "matrix.row_gap_cycles"
-        design = load_design("ref-t16", {knob: design[knob] for knob in kept})
+        return _of_reference(design["bus.latency_cycles"])
     standard = design["generator.kind"] == "standard"
     shown = {
         "matrix.packing": design["matrix.packing"] == "packed",
@@ -30,6 +31,11 @@ def assumptions(design: Design | StrPath) -> str:
     if design["matrix.packing"] == "padded" and _packs_small_products(design):
         terms.append("matrix.small_product_lanes=unaligned")
     return "; ".join(terms)
+
+
+@cache
+def _of_reference(latency: int) -> str:
+    return assumptions(load_design("ref-t16", {"bus.latency_cycles": latency}))
 
 
 def _packs_small_products(design: Design) -> bool:

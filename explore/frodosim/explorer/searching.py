@@ -32,13 +32,13 @@ from frodosim.files.arguments import as_whole
 from frodosim.files.formula import Formula
 from frodosim.files.progress import Progress
 
-USUAL_DESIGNS, USUAL_SYSTEMS, MOST_DESIGNS = 6000, 2000, 50_000
+USUAL_DESIGNS, USUAL_SYSTEMS, MOST_DESIGNS = 2400, 1200, 50_000
 _EVOLVED = 0.4  # of the designs; the descents have the rest
 _GENERATIONS, _POPULATIONS = 14, (12, 96)
 _NEARBY = 3  # steps on a ladder, either way
 # With [service], the ranks by the formula's sizing that are then sized by simulation. They thin
 # out and reach far, since the very best may all be a little too near the target.
-_FINALISTS = [*range(6), *(round(6 * 1.6**power) for power in range(10))]
+_FINALISTS = {*range(6), 8, 12, 18, 27, 40, 60}
 _WORST = 1e100
 
 
@@ -50,6 +50,7 @@ class _Score(NamedTuple):
     costs: tuple[float, ...]  # the objectives, and then what breaks a tie
     changes: int  # knobs that are not the base's
     buildable: bool
+    ops_per_s: float
 
 
 def search(
@@ -109,9 +110,10 @@ class _Trials:
         misses = misses.where(designs["status"] != "invalid", _WORST)
         costs = np.nan_to_num(as_costs(spec, designs, [*spec.objectives, *TIE_BREAKS]), nan=_WORST)
         columns = misses, designs["assumptions"], costs.tolist(), designs["buildable"]
-        for setting, miss, label, own, buildable in zip(batch, *columns, strict=True):
+        rates = designs["sustained_ops_per_s"].fillna(0)
+        for setting, miss, label, own, buildable, rate in zip(batch, *columns, rates, strict=True):
             changes = sum(value != spec.base[name] for name, value in setting.items())
-            score = _Score(miss, label.count("="), tuple(own), changes, buildable)
+            score = _Score(miss, label.count("="), tuple(own), changes, buildable, rate)
             self._tried[repr(setting)] = score, setting
         self._bar.advance(len(batch))
 
@@ -126,12 +128,20 @@ def _search(budget: int, spec: Spec, workers: Workers) -> Exploration:
         raise InputError("the spec leaves no design that can work. Sweep its axes to see why.")
     built = trials.ranked(only_buildable=True)
     if spec.service:
-        finalists = (each[i] for each in (ranked, built) for i in _FINALISTS if i < len(each))
-        ranked = sorted({repr(each): each for each in finalists}.values(), key=lambda e: e[0])
+        finalists = {repr(each): each for each in (*_finalists(ranked), *_finalists(built))}
+        ranked = sorted(finalists.values(), key=lambda each: each[0])
     spec = spec.of([setting for _, setting in ranked])
     if built and built[0][0].miss == 0 and not _asks_of_rtl(spec):
         spec = replace(spec, constraints=[*spec.constraints, Formula("buildable", ["buildable"])])
     return conduct(spec, workers)
+
+
+def _finalists(ranked: list[tuple[_Score, Setting]]) -> list[tuple[_Score, Setting]]:
+    """Of designs that are equally fast, only the best is worth a simulation."""
+    by_speed: dict[float, tuple[_Score, Setting]] = {}
+    for score, setting in ranked:
+        by_speed.setdefault(score.ops_per_s, (score, setting))
+    return [each for place, each in enumerate(by_speed.values()) if place in _FINALISTS]
 
 
 def _asks_of_rtl(spec: Spec) -> bool:
@@ -158,18 +168,24 @@ def _explore(trials: _Trials, spaces: list[tuple[Space, list[Setting]]], budget:
         inside = (each for _, each in trials.ranked(space.buildable) if space.holds(each))
         return next(inside, None)
 
+    def polish(*, buildable: bool) -> None:
+        """The best design so far: by near steps, and then by every value of every knob."""
+        for reach in (_NEARBY, None):
+            for _, best in trials.ranked(buildable)[:1]:
+                homes = [own for own, _ in spaces if own.buildable == buildable and own.holds(best)]
+                for home in homes[:1]:
+                    _descend(trials, home, best, reach)
+
     for place, (space, starts) in enumerate(spaces, 1):
         trials.limit = max(round(_EVOLVED * budget * place / len(spaces)), 1)
         _evolve(trials, space, [*filter(None, [best_in(space)]), *starts])
     trials.limit = budget
+    # The designs may run out, so the one that would be recommended is always polished first.
+    polish(buildable=True)
     for space, _ in spaces:
         _descend(trials, space, best_in(space), _NEARBY)
-    # Every value of every knob, first for the design that will be recommended.
-    for buildable in (True, False):
-        for _, best in trials.ranked(buildable)[:1]:
-            homes = (each for each, _ in spaces if each.buildable == buildable and each.holds(best))
-            if home := next(homes, None):
-                _descend(trials, home, best, None)
+        polish(buildable=True)
+    polish(buildable=False)
 
 
 def _evolve(trials: _Trials, space: Space, starts: list[Setting]) -> None:

@@ -19,6 +19,7 @@ from frodosim.rtl.buildable import is_buildable, obstacles
 Setting = dict[str, Any]
 
 DATAFLOW, _LANES, _MASKED = "matrix.dataflow", "matrix.lanes", "matrix.masked_decrypt"
+_IO = "memory.io"
 # A requirement, and a latency that describes a core and has no price.
 _GIVEN = (_MASKED, "aes.latency_cycles")
 _FEW = 24  # values, which are all taken
@@ -114,6 +115,8 @@ class Space:
         setting = {name: design[name] for name in wanted}
         unused = {note.knob for note in design.notes() if note.kind == "unused"} & wanted.keys()
         tidy = setting | {name: self.start[name] for name in unused}
+        if _IO in unused and design.in_effect[_IO] in self.values[_IO]:  # an array's is streamed
+            tidy[_IO] = design.in_effect[_IO]
         if tidy != setting and (tidied := self._design(tidy)):
             setting, design = tidy, tidied
         is_allowed = not self._is_trick(design) and (not self.buildable or is_buildable(design))
@@ -144,10 +147,10 @@ class Space:
         own = {name: design[name] for name in spec.axes}
         if (key := repr(own)) not in self._asked:
             asked = self._design(own) or spec.base
-            self._asked[key] = asked["memory.io"], _assumed(asked)
+            self._asked[key] = asked[_IO], _assumed(asked)
         io, assumed = self._asked[key]
         # With no buffers, decapsulation reads the ciphertext again after it has decrypted it.
-        rereads = design["memory.io"] == "external" and "decaps" in design["supports.operations"]
+        rereads = design[_IO] == "external" and "decaps" in design["supports.operations"]
         unmasked = design[_MASKED] and not design.in_effect[_MASKED]  # as an array is
         return unmasked or (rereads and io != "external") or not _assumed(design) <= assumed
 

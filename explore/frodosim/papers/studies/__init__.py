@@ -1,4 +1,4 @@
-"""The studies under results/. Each module runs bundled sweeps and draws its findings from them."""
+"""The studies under results/. Each module runs bundled specs and draws its findings from them."""
 
 STUDIES = (
     "scaling",
@@ -10,4 +10,5 @@ STUDIES = (
     "landscape",
     "appliance",
     "secure_element",
+    "gateway",
 )

@@ -1,108 +1,103 @@
-"""Time against area for every published FPGA design, beside our front."""
+"""Cycles against area for both dataflows, beside the published FPGA designs."""
 
-from statistics import fmean
+import re
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from frodosim.design import load_design
+from frodosim.characterize.characterisation import DATA
+from frodosim.characterize.fitting import design_of
+from frodosim.design import DEFAULT_SET
 from frodosim.explorer.charts import label_point, readable_axis
 from frodosim.explorer.ranking import as_costs, non_dominated
-from frodosim.files.plotting import COLORS, styled_figure
-from frodosim.papers import published
-from frodosim.papers.studies.study import LANES, Run, Study, Table, on_equal_terms
-from frodosim.simulation.checked import is_standard
+from frodosim.files.plotting import COLORS, INK, styled_figure
+from frodosim.files.tables import read_table
+from frodosim.papers.studies import peers
+from frodosim.papers.studies.study import LANES, Run, Study, Table, claim
+from frodosim.simulation.checked import run_checked
 
-_FIGURES = ["time_ms", "lut"]
-_LABEL_LEFT = "hmor21-k16"  # to its right is dls26-t16
+_SPECS = {"array": "landscape-array", "rows": "landscape-rows"}
+_AREA = "equivalent_lut"
+_FIGURES = ["cycles", _AREA]
+_TO_THE_LEFT = re.compile("DLS26|, SHAKE|LightSEC25 Vivado")  # labels that would cross a front
 
 
 def conduct(run: Run) -> Study:
-    found = on_equal_terms(run, run("landscape"))
-    feasible = found.designs[found.designs["status"] == "ok"]
-    plain = feasible[feasible["matrix.adder_stages"] == 0]
-    fronts = {
-        "our front, with the measured adder": plain[
-            non_dominated(as_costs(found.spec, plain, _FIGURES))
-        ],
-        "our front, with pipelined adders": feasible[feasible["pareto"]],
-    }
-    fronts = {
-        name: rows.drop_duplicates(_FIGURES).sort_values("lut") for name, rows in fronts.items()
-    }
-    papers = pd.DataFrame(
-        {
-            "design": each.design,
-            "device": each.device,
-            "time_ms": fmean(each.time_ms.values()),
-            **{key: getattr(each, key) for key in ("lut", "dsp", "bram", "frequency_mhz")},
-            "standard": is_standard(load_design(each.design)),
-            "source": each.source.partition(";")[0],
-        }
-        for each in published.implementations(640)
-    )
-    measured_adder, pipelined = fronts.values()
-    paper = papers.set_index("design").loc["dls26-t64"].to_dict()
-    equal = found.published.set_index("name").loc["dls26-t64"].to_dict()
-    fastest = pipelined.iloc[-1]
-
-    def within(front: pd.DataFrame) -> str:
-        best = front[front["lut"] <= equal["lut"]].iloc[-1]
-        return f"{best['time_ms']:.3f} ms ± {best['frequency_error']:.0%}"
-
+    fronts = {dataflow: _front(run, spec) for dataflow, spec in _SPECS.items()}
+    least = {name: (rows["cycles"] * rows[_AREA]).min() / 1e9 for name, rows in fronts.items()}
+    ours, open_design = _synthesised(), peers.lightsec25()
+    theirs = [peers.dls26(lanes, DEFAULT_SET) for lanes in (16, 32, 64)]
+    theirs += [*open_design, *peers.artix7_designs()]
+    best = min(ours, key=lambda each: each.area_cycles)
+    rival = next(each for each in open_design if each.tool == best.tool)
     findings = [
-        "Times are the mean of the three operations for n = 640 with SHAKE, and areas include the "
-        "cores that make random bits. Published designs stand as their authors measured them. The "
-        "Artix-7 is an older and slower device than the Zynq UltraScale+, and its designs are each "
-        "three modules for one size, so they are context and not rivals.",
-        "Our fronts are estimates for the Zynq UltraScale+, extrapolated from DLS26's three "
-        "designs. They support all twelve sets and idealise nothing. On those terms, which include "
-        f"a streaming AES feed, dls26-t64 takes {equal['time_ms']:.3f} ms and {equal['lut']:,.0f} "
-        f"LUTs, and not the published {paper['time_ms']:.3f} ms and {paper['lut']:,}.",
-        f"Within those LUTs, our best takes {within(measured_adder)} with the same adder and "
-        f"{within(pipelined)} with a pipelined one. The fastest of the sweep has {fastest[LANES]} "
-        f"lanes and {fastest['lut']:,.0f} LUTs, and takes {fastest['time_ms']:.3f} ms ± "
-        f"{fastest['frequency_error']:.0%}.",
-        "HMOR21 makes A with Trivium, which is **outside the standard**. Only its k = 16 is shown, "
-        "as the areas for smaller k were not available. DGA25 is known only from DLS26's account.",
+        claim(
+            best.area_cycles < min(each.area_cycles for each in theirs),
+            f"**The array has the least area × cycles.** Synthesised whole, {best.design} has "
+            f"{best.area_cycles:.2f} × 10⁹, and LightSEC25 {rival.area_cycles:.1f} under the "
+            "same Yosys.",
+        ),
+        f"By the estimates, the best array reaches {least['array']:.2f}, and the best buildable "
+        f"design of DLS26's dataflow {least['rows']:.1f}. The arrays have only SHAKE, where the "
+        "RTL of that dataflow always has AES too.",
+        "Cycles are those of a FrodoKEM-640-SHAKE encapsulation. An equivalent LUT count adds 400 "
+        "for a DSP, and 800 for a BRAM. Clocks differ, and are left out.",
+        "Mind the tool: Vivado needs about half the LUTs that Yosys does for LightSEC25. DLS26 "
+        "stands with its Keccak and no key buffers, and our `rows` designs with both. HOKG18, "
+        "UMVM25 and DGA25 are each three modules for one size, on an Artix-7. HMOR21 printed no "
+        "cycles, and is outside the standard.",
     ]
-    columns = [*found.varying_axes(), *_FIGURES, "cost_basis", "area_error", "frequency_error"]
-    ours = pd.concat({name: rows[columns] for name, rows in fronts.items()}, names=["front"])
+    front = pd.concat(fronts, names=["dataflow"]).reset_index(level=0)
+    measured = pd.DataFrame(each.row() for each in (*ours, *theirs))
     tables = [
-        Table("published", "The published designs.", papers),
-        Table("front", "Our fronts.", ours.reset_index(level=0), on_page=False),
+        Table("published", "What was synthesised.", measured.drop(columns="parameter_set")),
+        Table("front", "Our fronts, as estimated.", front, on_page=False),
     ]
-    title = "The published designs and our front"
-    return Study(title, ["landscape"], findings, _figure(papers, fronts), tables)
+    title = "Both dataflows, and the published designs"
+    return Study(title, [*_SPECS.values()], findings, _figure(fronts, ours, theirs), tables)
 
 
-def _figure(papers: pd.DataFrame, fronts: dict[str, pd.DataFrame]) -> Figure:
-    with styled_figure(9, 5.4) as figure:
+def _front(run: Run, spec: str) -> pd.DataFrame:
+    found = run(spec)
+    rows = found.designs[found.designs["status"] == "ok"]
+    rows = rows[non_dominated(as_costs(found.spec, rows, _FIGURES))].drop_duplicates(_FIGURES)
+    return rows.sort_values(_AREA)[[*found.varying_axes(), *_FIGURES, "area_error"]]
+
+
+def _synthesised() -> list[peers.Engine]:
+    engines = []
+    for _, row in read_table(DATA / "array_xcup_whole.csv").rows:
+        design = design_of(row)
+        name = f"array-t{design[LANES]}, {'all sets' if design.hardware.aes_cores else 'SHAKE'}"
+        cycles = run_checked(design, DEFAULT_SET, "encaps")["encaps"].cycles
+        area = int(row["lut"]), int(row["dsp"]), float(row["bram"])
+        engines.append(peers.Engine(name, "Yosys", DEFAULT_SET, *area, cycles))
+    return engines
+
+
+def _figure(
+    fronts: dict[str, pd.DataFrame], ours: list[peers.Engine], theirs: list[peers.Engine]
+) -> Figure:
+    groups = [
+        ("ours, synthesised whole by Yosys", ours, "*", COLORS[0]),
+        ("published, under Yosys", [e for e in theirs if e.tool == "Yosys"], "D", INK),
+        ("published, under Vivado", [e for e in theirs if e.tool == "Vivado"], "s", COLORS[2]),
+    ]
+    with styled_figure(9, 6) as figure:
         axes = figure.subplots()
-        for (name, rows), color in zip(fronts.items(), (COLORS[0], COLORS[2]), strict=True):
-            label = f"{name} (estimated, Zynq UltraScale+)"
-            axes.step(rows["lut"], rows["time_ms"], ".-", where="post", color=color, label=label)
-        for device, rows in papers.groupby("device", sort=False):
-            star = "Zynq" in str(device)
-            axes.plot(
-                *(rows["lut"], rows["time_ms"], "*" if star else "D"),
-                color=COLORS[1] if star else COLORS[6],
-                markersize=12 if star else 6,
-                fillstyle="full" if star else "none",
-                label=f"as published, on {device}",
-            )
-        for row in papers.to_dict("records"):
-            name = row["design"] + ("" if row["standard"] else "\n(not standard)")
-            place = {"xytext": (-8, -4), "ha": "right"} if row["design"] == _LABEL_LEFT else {}
-            label_point(axes, name, row["lut"], row["time_ms"], **place)
-        axes.set_xscale("log")
-        axes.set_xticks([20e3, 30e3, 50e3, 70e3, 100e3, 150e3])
-        axes.xaxis.set_major_formatter("{x:,.0f}")
-        readable_axis(axes, "y", papers["time_ms"])
-        axes.minorticks_off()
-        axes.set(
-            xlabel="LUTs", ylabel="time (ms), mean of the three operations", xlim=(15e3, 170e3)
-        )
-        axes.set_title("FrodoKEM-640-SHAKE on FPGAs")
-        axes.legend(loc="upper right", bbox_to_anchor=(1, 0.85))
+        for (name, rows), color in zip(fronts.items(), COLORS, strict=False):
+            label = f"our {name} front, estimated for Yosys"
+            axes.step(rows[_AREA], rows["cycles"], ".-", where="post", color=color, label=label)
+        for label, engines, marker, color in groups:
+            points = zip(*((each.equivalent_lut, each.cycles) for each in engines), strict=True)
+            axes.plot(*points, marker, color=color, ms=12 if marker == "*" else 6, label=label)
+            for each in engines:
+                is_left = _TO_THE_LEFT.search(f"{each.design} {each.tool}")
+                place = {"xytext": (-8, -8), "ha": "right"} if is_left else {}
+                label_point(axes, each.design, each.equivalent_lut, each.cycles, size=8, **place)
+        readable_axis(axes, "x", [10e3, *(each.equivalent_lut for each in theirs)])
+        readable_axis(axes, "y", [each.cycles for each in theirs])
+        axes.set(xlabel="equivalent LUTs", ylabel="cycles", xlim=(10e3, None))
+        axes.set_title("A FrodoKEM-640-SHAKE encapsulation on FPGAs")
+        figure.legend(loc="outside lower center", ncols=3)
     return figure

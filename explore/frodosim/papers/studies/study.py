@@ -1,8 +1,7 @@
 """What a study gives, and its folder: a page of findings, a figure, and tables."""
 
 import textwrap
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,16 +12,34 @@ from frodosim.errors import CheckError
 from frodosim.explorer.columns import number
 from frodosim.explorer.exploration import Exploration
 from frodosim.explorer.frames import write_frame
-from frodosim.explorer.spec import Spec
+from frodosim.explorer.searching import search
+from frodosim.explorer.spec import BUNDLED, Spec
+from frodosim.explorer.sweeping import explore
 from frodosim.files import write_atomic
 from frodosim.files.plotting import save
 
-# Runs a bundled spec by its name, or one made from it.
-Run = Callable[[str | Spec], Exploration]
-
 LANES, UNROLL = "matrix.lanes", "shake.unroll"
-_ASSUMED = ("matrix.packing", "shake.absorb", "aes.feed")
 _DIGITS = 5
+
+
+class Run(NamedTuple):
+    """Takes a bundled spec by its name."""
+
+    jobs: int | None
+
+    def __call__(self, spec: str | Spec) -> Exploration:
+        """Sweeps it, or a spec that was made from one."""
+        source = BUNDLED / f"{spec}.toml" if isinstance(spec, str) else spec
+        return _checked(explore(source, jobs=self.jobs))
+
+    def search(self, spec: str) -> Exploration:
+        return _checked(search(BUNDLED / f"{spec}.toml", jobs=self.jobs))
+
+
+def _checked(found: Exploration) -> Exploration:
+    if found.failures:
+        raise CheckError(found.failures[0])
+    return found
 
 
 class Table(NamedTuple):
@@ -46,18 +63,6 @@ def claim(holds: object, sentence: str) -> str:
     if not holds:
         raise CheckError(f"a study's data no longer bear out its finding: {sentence}")
     return sentence
-
-
-def on_equal_terms(run: Run, found: Exploration) -> Exploration:
-    """With its published designs run again under its own assumptions."""
-    spec = found.spec
-    rows = []
-    for measured in spec.technology.accelerators:
-        design = measured.design
-        axes = {knob: [design[knob]] for knob in found.varying_axes()}
-        again = replace(spec, base=design, axes=axes | {knob: spec.axes[knob] for knob in _ASSUMED})
-        rows.append(run(again).designs.assign(name=design.name))
-    return replace(found, published=pd.concat(rows, ignore_index=True))
 
 
 def listed(items: object) -> str:
