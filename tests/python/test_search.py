@@ -48,6 +48,7 @@ def test_it_tries_no_trick(found):
         assert design["memory.io"] == "streamed" or not is_array
         assert {note.kind for note in design.assumptions()} <= {"calibrated"}
         assert design["memory.io"] != "external" and design["aes.latency_cycles"] == 10
+        assert design["bus.width_bits"] in (32, 64, 128, 256, 512, 1024)
         assert SET in design["supports.parameter_sets"]
         assert "decaps" in design["supports.operations"]
 

@@ -19,7 +19,7 @@ from frodosim.rtl.buildable import is_buildable, obstacles
 Setting = dict[str, Any]
 
 DATAFLOW, _LANES, _MASKED = "matrix.dataflow", "matrix.lanes", "matrix.masked_decrypt"
-_IO = "memory.io"
+_IO, _BUS = "memory.io", "bus.width_bits"
 # A requirement, and a latency that describes a core and has no price.
 _GIVEN = (_MASKED, "aes.latency_cycles")
 _FEW = 24  # values, which are all taken
@@ -176,7 +176,9 @@ def _all_values(knob: _core.Knob) -> list[Any]:
     if knob.kind == "boolean":
         return [False, True]
     span: Sequence[int] = range(knob.minimum, knob.maximum + 1)
-    if len(span) > _WIDE:
+    if knob.name == _BUS:  # AXI's width is a power of two
+        span = [bits for bits in span if bits.bit_count() == 1]
+    elif len(span) > _WIDE:
         span = sorted({round(1.1**power) for power in range(100)} & {*span})
     return [*(knob.choices or span), *["auto"] * knob.allows_auto]
 
