@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -57,11 +58,13 @@ class Netlist:
                 nets = {pin: [*map(net, bits)] for pin, bits in pins.items()}
                 # A block's name is without a generate block's label.
                 inner = name.rpartition(".")[2] if self._by_blocks and not path else block
-                self._add_child(children[name], path + name, inner, nets, record["outputs"][cell])
+                inside = _as_written(path + name)
+                self._add_child(children[name], inside, inner, nets, record["outputs"][cell])
             else:
                 held = record["registers"].get(name)
                 wired = {pin: net(bits[0]) for pin, bits in pins.items() if bits}
-                self.gates.append(Gate(block, cell, wired, held and Bit(path + held[0], held[1])))
+                holds = held and Bit(_as_written(path + held[0]), held[1])
+                self.gates.append(Gate(block, cell, wired, holds))
         return {name: (way, [*map(net, bits)]) for name, (way, bits) in record["ports"].items()}
 
     def _add_child(
@@ -105,6 +108,11 @@ class Netlist:
         while net in self._same:
             net = self._same[net]
         return net
+
+
+def _as_written(path: str) -> str:
+    """Yosys gives a generate's `else if` a scope of its own, which IEEE 1800 does not."""
+    return re.sub(r"\bgenblk\d+\.", "", path)
 
 
 def _bits(signal: str, nets: Sequence[int]) -> dict[Bit, int]:

@@ -117,6 +117,14 @@ def test_an_operations_energy_is_that_of_the_committed_table():
 
 
 @pytest.mark.full
+def test_a_ram_in_a_generates_else_branch_is_probed_by_its_own_name():
+    design = load_design("ref-t16", {"memory.result_ram": "dual-port"})
+    (run,) = measure_energy(design, OSU018, [("FrodoKEM-640-SHAKE", "encaps")])
+    committed = sum(float(row["energy_uj"]) for row in table("osu018_energy.csv"))
+    assert run.total_uj == pytest.approx(committed, rel=0.1)
+
+
+@pytest.mark.full
 def test_a_kept_module_counts_once_for_each_instance_and_is_mapped_once(monkeypatch, tmp_path):
     monkeypatch.setenv("FRODOSIM_CACHE", str(tmp_path))
     mapper = Mapper(PAIR, Fpga("xcup"))

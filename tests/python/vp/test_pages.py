@@ -124,3 +124,12 @@ def test_the_page_installs_the_package_from_its_sources(root, tmp_path):
     ((_, script),) = blocks(root, "peripheral.md", ["sh"])
     variables = {"HOME": str(tmp_path), "CMAKE_PREFIX_PATH": f"{root}/.local/usr"}
     check_example_platform(run("bash", "-ec", script, cwd=tmp_path, env=variables))
+
+
+@pytest.mark.full
+def test_the_readme_goes_from_a_brief_to_firmware_on_its_rtl(root, tmp_path):
+    (tmp_path / "configs").symlink_to(root / "configs")
+    ((_, script),) = blocks(root, "../README.md", ["sh"])
+    shown = run("bash", "-ec", script.replace("./run", "frodosim"), cwd=tmp_path)
+    assert list((tmp_path / "ip").glob("*.core"))
+    assert run_checked("array-t32", "eFrodoKEM-976-AES")["encaps"].ss.hex() in shown
