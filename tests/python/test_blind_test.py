@@ -73,6 +73,16 @@ def test_the_blind_designs_are_priced_anew_within_their_targets(rows):
     assert len(timed) == 4 and abs(periods - 1).max() <= 0.15
 
 
+def test_the_logics_energy_is_within_a_quarter_of_the_gate_level_runs(rows):
+    switched = [row for row in rows if row["energy_uj"]]
+    for row in switched:
+        cost = estimate(design := design_of(row), "sky130")
+        blocks = cost.energy(run_checked(design, row["parameter_set"], "encaps")["encaps"]).blocks
+        logic = sum(blocks[each.name].uj for each in cost.blocks if "logic_mm2" in each.area)
+        assert logic == pytest.approx(float(row["energy_uj"]), rel=0.25), row["seed"]
+    assert len(switched) == 4
+
+
 @pytest.mark.parametrize("name", FIRST_RTL)
 def test_the_bill_predicts_the_first_rtl_from_its_own_blocks_as_well_as_ever(name, tmp_path):
     flow = fit_flow(by_design(table("xcup_terms")), "fpga", None, table("xcup_whole"))

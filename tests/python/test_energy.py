@@ -47,6 +47,13 @@ def test_a_core_that_is_never_used_costs_its_clock_and_with_gating_only_its_leak
     assert gated.uj == gated.leakage_uj == plain.leakage_uj > 0
 
 
+@pytest.mark.parametrize("technology", ["sky130", "nangate45"])
+def test_an_idle_keccak_core_clocks_the_same_state_however_many_rounds_it_has(technology):
+    costs = (estimate(load_design("ref-t16", {"shake.unroll": u}), technology) for u in (1, 4))
+    one, four = (cost.energy({"cycles": 1000}).blocks["shake"].idle_uj for cost in costs)
+    assert four == pytest.approx(one)
+
+
 def test_a_slower_clock_changes_only_the_leakage(decaps):
     slow, fastest = (asic(each).energy(decaps) for each in ({"clock.mhz": 50}, {}))
     assert slow.leakage_uj == pytest.approx(fastest.leakage_uj * 438 / 50)

@@ -6,8 +6,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from frodosim._core import Memory
-from frodosim.costs.components import Component
+from frodosim.costs.components import Component, items_of
 from frodosim.costs.curve import Curve
+from frodosim.costs.table import Table, area_of
 from frodosim.costs.technology import Area, Switching, Technology
 from frodosim.simulation.result import Result
 
@@ -85,8 +86,9 @@ class Energy:
 class FromSwitching:
     """Logic by the toggles of real operations, and RAMs by a model of an access."""
 
-    def __init__(self, switching: Switching, ram_error: float) -> None:
-        self._switching, self._ram_error = switching, ram_error
+    def __init__(self, switching: Switching, table: Table) -> None:
+        self._switching, self._table = switching, table
+        self._ram_error = table.technology.assumed_error
         self._read, self._write = (
             Curve(
                 (row["width_bits"], row[pj] / row["width_bits"] / row["depth"] ** _DEPTH_EXPONENT)
@@ -102,13 +104,22 @@ class FromSwitching:
         rows, mm2 = self._switching.blocks, area.get("logic_mm2", 0)
         like = "shake" if block.group == "generator" else "rest"
         kind = block.name if block.name in rows else like
+        busy, idle = rows[kind]["busy"], rows[kind]["idle"]
+        clock_pj = idle * (self._as_measured(block) if block.whole[0] == "shake_core" else mm2)
         return Drain(
-            mm2 * rows[kind]["busy"] / 1e6,
-            mm2 * rows[kind]["idle"] / 1e6,
+            (mm2 * (busy - idle) + clock_pj) / 1e6,
+            clock_pj / 1e6,
             mm2 * self._switching.leakage_w_per_mm2,
             dict.fromkeys(block.busy, 1 / len(block.busy)),
             {f"energy of {kind}": self._switching.error},
         )
+
+    def _as_measured(self, keccak: Component) -> float:
+        """Its area with one round a cycle. More rounds add logic, but nothing to clock."""
+        module, _, cores = keccak.whole
+        whole = self._table.whole(keccak._replace(whole=(module, 1, cores)), 16)
+        lines = [whole] if whole else self._table.lines(items_of(module, base=cores, round=cores))
+        return area_of(lines)["logic_mm2"]
 
     def _memory(self, memory: Memory) -> Drain:
         width = memory.width_bits

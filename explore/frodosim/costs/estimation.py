@@ -120,7 +120,7 @@ class Estimator:
             areas = [self._areas.price(m.design).area(with_cores=m.with_cores) for m in measured]
             self._power = self._energy = FromPower(technology, areas)
         if technology.switching:
-            self._energy = FromSwitching(technology.switching, technology.assumed_error)
+            self._energy = FromSwitching(technology.switching, table)
             self._power = self._power or self._energy
 
     def estimate(self, design: Design, engines: int = 1, added: Sequence[Component] = ()) -> Cost:
