@@ -58,6 +58,8 @@ def described(design: Design) -> str:
     hardware = design.hardware
     kind = "an array" if design[DATAFLOW] == "array" else "DLS26's dataflow"
     cores = [counted(hardware.shake_cores, "Keccak core")]
+    if (fold := design.in_effect["shake.fold"]) > 1:
+        cores[0] += f" folded {fold} times"
     cores += [counted(hardware.aes_cores, "AES core")] * bool(hardware.aes_cores)
     return f"{kind} with {listed([counted(design[LANES], 'lane'), *cores])}"
 

@@ -6,18 +6,20 @@ from frodosim.papers.studies.answers import Answer, study_of
 from frodosim.papers.studies.study import Run, Study, claim
 
 _BUDGET_MM2 = 0.3
+_MASKED_DESIGNS = 600  # the small ones take tens of millions of cycles, word by word
 
 
 def conduct(run: Run) -> Study:
     built = Answer("Buildable", "smallest.toml", run.search("secure-element-built"))
-    plain = Answer("Unmasked", "fastest.toml", run.search("secure-element"))
-    masked = Answer("Masked", "masked.toml", run.search("secure-element-masked"))
+    plain = Answer("Unmasked", "unmasked.toml", run.search("secure-element"))
+    masked = Answer("Masked", "masked.toml", run.search("secure-element-masked", _MASKED_DESIGNS))
     whole = system_cost(built.design, built.found.spec.technology, 1).size
+    in_rams = built.row["memory_mm2"] / built.row["area_mm2"]
     findings = [
         claim(
             whole > _BUDGET_MM2,
             f"**The smallest design that the RTL builds is just too large: {built.link}.** It has "
-            f"{with_range(built.row, 'area_mm2')}, or "
+            f"{with_range(built.row, 'area_mm2')}, of which the RAMs are {in_rams:.0%}, and "
             f"{whole:.3f} mm² with its DMA and registers. The mean operation takes "
             f"{built.row['time_ms']:.1f} ms and {with_range(built.row, 'energy_uj')}.",
         ),

@@ -32,8 +32,8 @@ class Run(NamedTuple):
         source = BUNDLED / f"{spec}.toml" if isinstance(spec, str) else spec
         return _checked(explore(source, jobs=self.jobs))
 
-    def search(self, spec: str) -> Exploration:
-        return _checked(search(BUNDLED / f"{spec}.toml", jobs=self.jobs))
+    def search(self, spec: str, designs: int | None = None) -> Exploration:
+        return _checked(search(BUNDLED / f"{spec}.toml", jobs=self.jobs, designs=designs))
 
 
 def _checked(found: Exploration) -> Exploration:
