@@ -112,7 +112,7 @@ for check in "${checks[@]}"; do
     set +m
     trap 'printf "%-14s%-8s%4d s\n" $check $verdict $SECONDS >&3' EXIT
     SECONDS=0 verdict=FAILED
-    if is_part "$check"; then python_tests --part "$check"; else "check_$check"; fi
+    if is_part "$check"; then python_tests "--part=$check"; else "check_$check"; fi
     verdict=passed
   ) </dev/null 3>&1 &>"$logs/$check.log" &
   jobs_started+=($!)
