@@ -18,6 +18,8 @@ SLOW = ("study", "sweep", "sensitivity", "serve")
 WITHDRAWN = {"*record="}  # each has its upgrade step in CHANGELOG.md
 # On the paper's technologies, these blocks are now the one "rest of DLS26".
 MERGED = {f"/energy/{name}" for name in ("control", "hash input", "memory ports", "sampler")}
+# A sweep's shares go by its objectives, and `equivalent_lut` has taken this one's place.
+RENAMED = {"/sensitivity/lut", "/sensitivity/lut/matrix.lanes"}
 
 
 def unpickled(release, name):
@@ -81,7 +83,8 @@ def test_a_command_keeps_its_json_keys_and_its_columns(line, tmp_path, monkeypat
     if line.startswith("vp"):
         pytest.importorskip("unicorn")
     monkeypatch.chdir(tmp_path)
-    assert set(RELEASED["outputs"][line]) - set(public_surface.output_keys(line)) <= MERGED
+    lost = set(RELEASED["outputs"][line]) - set(public_surface.output_keys(line))
+    assert lost <= MERGED | RENAMED
 
 
 @pytest.mark.parametrize("release", RELEASES)
