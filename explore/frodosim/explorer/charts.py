@@ -21,8 +21,9 @@ def readable_axis(axes: Axes, which: Literal["x", "y"], values: Iterable[float])
     axis = axes.xaxis if which == "x" else axes.yaxis
     if shown and min(shown) > 0 and (span := max(shown) / min(shown)) > _LOG_SPAN:
         (axes.set_xscale if which == "x" else axes.set_yscale)("log")
-        few = (1, 3) if which == "x" and max(shown) >= 1e6 else (1, 2, 5)  # long labels need room
-        steps = (1, 1.5, 2, 3, 5, 7) if span < 15 else few if span < 1000 else (1,)
+        are_long = which == "x" and max(shown) >= 1e6  # such labels need more room
+        many, few = ((1, 2, 5), (1, 3)) if are_long else ((1, 1.5, 2, 3, 5, 7), (1, 2, 5))
+        steps = many if span < 15 else few if span < 1000 else (1,)
         axis.set_major_locator(LogLocator(subs=steps))
         axis.set_minor_formatter(NullFormatter())
     else:
