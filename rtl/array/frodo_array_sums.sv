@@ -39,12 +39,14 @@ module frodo_array_sums #(
   logic [3:0] part_q;  // Of the word that was read: one of 8 rows, or of 8 pieces of columns.
   logic [1:0] writer_q;  // A step's first write comes some cycles after its start.
 
+  // It has a name, since within a concatenation Yosys 0.70 makes this expression 11 bits wide.
+  logic [2:0] piece;
+  assign piece = move_read_row_i | 3'(move_read_column_i % 11'(WORD));
+
   always_ff @(posedge clk_i) begin
     if (kind_i == frodo_array_pkg::MOVE) writer_q <= by_columns_i ? MOVE_COLUMN : MOVE_ROW;
     else writer_q <= kind_i == frodo_array_pkg::SA ? ARRAY_WORD : ARRAY_COLUMN;
-    if (move_read_i)
-      part_q <= by_columns_i ? {1'b1, move_read_row_i | 3'(move_read_column_i % 11'(WORD))} :
-          {1'b0, move_read_row_i};
+    if (move_read_i) part_q <= by_columns_i ? {1'b1, piece} : {1'b0, move_read_row_i};
     if (move_select_i) move_old_o <= old;
   end
 

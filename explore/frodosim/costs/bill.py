@@ -63,6 +63,10 @@ def is_foreign(design: Design) -> bool:
     """Whether it has a setting that stands for other authors' circuits, which nobody measured."""
     if design["matrix.dataflow"] != "rows":
         return False
-    own_lanes = (f"matrix.{name}_lanes" for name in ("keygen", "encaps", "decaps"))
-    is_given = any(design[knob] != "auto" for knob in ("shake.block_cycles", *own_lanes))
-    return is_given or design["generator.kind"] != "standard"
+    own_lanes = (design[f"matrix.{name}_lanes"] for name in ("keygen", "encaps", "decaps"))
+    has_fewer = any(own != "auto" and own < design["matrix.lanes"] for own in own_lanes)
+    return (
+        has_fewer
+        or design["shake.block_cycles"] != "auto"
+        or design["generator.kind"] != "standard"
+    )

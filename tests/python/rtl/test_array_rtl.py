@@ -1,5 +1,6 @@
 """The streaming array's RTL under Verilator, against the model and the closed forms."""
 
+import itertools
 import random
 import re
 import subprocess
@@ -148,17 +149,24 @@ def test_a_random_design_is_in_step(seed, tmp_path):
         assert_stalls_keep_the_bytes(program, trial, tmp_path, seed + 1)
 
 
+WIDE = load_design("array-t64", {"matrix.multiplier": "dsp"})
+
+
 @pytest.mark.full
-def test_yosys_reads_the_same_circuit_as_verilator(tmp_path):
+@pytest.mark.parametrize(
+    ("design", "sets"),
+    [(SMALL, [SET]), (WIDE, ["FrodoKEM-640-AES"])],
+)
+def test_yosys_reads_the_same_circuit_as_verilator(tmp_path, design, sets):
     """Its front end has misread SystemVerilog in silence, so its reading runs beside the source."""
     script, files = elaboration(
-        Module(ARRAY.top, parameters(SMALL)), bundled("array", testbench=False)
+        Module(ARRAY.top, parameters(design)), bundled("array", testbench=False)
     )
     script += ["proc; opt -fast; memory_collect; opt_clean -purge", f"rename {ARRAY.top} as_read"]
     with yosys.run(ARRAY.top, [*script, "write_verilog -noattr read.v"], files) as folder:
         # A module with no parameters keeps its name, which the source has too.
         as_read = re.sub(r"\b(frodo_\w+)(?= *[(\w\\])", r"read_\1", (folder / "read.v").read_text())
-    sources, bench = design_sources(SMALL), f"tb/{ARRAY.testbench}.sv"
+    sources, bench = design_sources(design), f"tb/{ARRAY.testbench}.sv"
     beside = """
       logic [16*WORD+2:0] theirs;
       as_read beside (.*, .supported_o(), .busy_o(), .refused_o(), .done_o(theirs[0]),
@@ -168,5 +176,5 @@ def test_yosys_reads_the_same_circuit_as_verilator(tmp_path):
     endmodule"""
     sources |= {bench: sources[bench].replace("endmodule", beside), "read.v": as_read}
     program = verilator.build(sources, testbench=ARRAY.testbench)
-    for operation in OPERATIONS:
-        assert "PASS" in said(program, known_trial(SMALL, SET, operation, 0), tmp_path)
+    for name, operation in itertools.product(sets, OPERATIONS):
+        assert "PASS" in said(program, known_trial(design, name, operation, 0), tmp_path)
