@@ -117,3 +117,20 @@ def test_a_file_past_a_limit_is_refused_under_a_cap_on_memory(tmp_path, command,
     path.unlink()
     assert done.returncode == 2
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run array-t32",
+        "equations array-t32",
+        "compare array-t32 array-t64",
+        "serve array-t32 --rate=10 --requests=100",
+        "rtl array-t32 --out=ip --bus=axi",
+        "vp kem --design=array-t32",
+    ],
+)
+def test_a_design_that_lacks_the_usual_set_runs_its_own(cli, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ran = cli(*words.split(), "--set=supports.parameter_sets=eFrodoKEM-640-AES")
+    assert ran.status == 0 and "eFrodoKEM-640-AES" in ran.out.replace("=[eFrodoKEM-640-AES]", "")

@@ -3,10 +3,10 @@
 import argparse
 
 from frodosim import _core
-from frodosim.cli.options import DESIGN_HELP, add_set, overrides_from
+from frodosim.cli.options import DESIGN_HELP, USUAL_SET, add_set, overrides_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.costs import Technology, load_technology
-from frodosim.design import ASSUMPTIONS, DEFAULT_SET, Design, load_design, names
+from frodosim.design import ASSUMPTIONS, Design, load_design
 from frodosim.design.design_files import preset_names
 from frodosim.design.knobs import toml_value
 from frodosim.errors import InputError
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="DESIGN",
         help=f"{DESIGN_HELP}; the others are compared with the first (default: every preset)",
     )
-    parser.add_argument("--parameter-set", metavar="SET", default=DEFAULT_SET)
+    parser.add_argument("--parameter-set", metavar="SET", help=USUAL_SET)
     parser.add_argument(
         "--operation", metavar="OP", help="keygen, encaps or decaps (default: all that they share)"
     )
@@ -42,7 +42,7 @@ def execute(args: argparse.Namespace) -> int:
     designs = [load_design(source, overrides) for source in sources]
     if len(designs) == 1 and overrides:
         designs.insert(0, load_design(sources[0]))
-    chosen = names.parameter_set(args.parameter_set)
+    chosen = designs[0].choose_set(args.parameter_set)
     set_name = chosen.name
     offered = [design.choose_operations(args.operation) for design in designs]
     if not (operations := [op for op in offered[0] if all(op in each for each in offered)]):

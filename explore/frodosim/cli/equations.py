@@ -3,14 +3,14 @@
 import argparse
 
 from frodosim import _core, equations
-from frodosim.cli.options import add_design, design_from
+from frodosim.cli.options import USUAL_SET, add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
-from frodosim.design import DEFAULT_SET, Design
+from frodosim.design import Design
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_design(parser)
-    parser.add_argument("--parameter-set", metavar="SET", help=f"default: {DEFAULT_SET}")
+    parser.add_argument("--parameter-set", metavar="SET", help=USUAL_SET)
     parser.add_argument("--operation", metavar="OP", help="default: all that it supports")
 
 

@@ -3,9 +3,8 @@
 import argparse
 from dataclasses import asdict
 
-from frodosim.cli.options import add_design, design_from, whole_number
+from frodosim.cli.options import USUAL_SET, add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_note, print_table, print_text
-from frodosim.design import DEFAULT_SET
 from frodosim.errors import InputError
 from frodosim.files import check_output, junit, write_atomic
 from frodosim.rtl.cases import CASES, KNOWN
@@ -43,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     suite.add_argument("--no-coverage", action="store_true", help="count none, which is faster")
 
     run = parser.add_argument_group("the run", "It must be the one that made the log.")
-    run.add_argument("--parameter-set", metavar="SET", help=f"default: {DEFAULT_SET}")
+    run.add_argument("--parameter-set", metavar="SET", help=USUAL_SET)
     run.add_argument("--operation", metavar="OP", help="default: encaps, or decaps with --ct")
     run.add_argument(
         "--record",

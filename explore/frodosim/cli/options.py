@@ -3,11 +3,12 @@
 import argparse
 from collections.abc import Callable
 
-from frodosim.design import Design, load_design, names
+from frodosim.design import DEFAULT_SET, Design, load_design, names
 from frodosim.design.knobs import find_knob, parse_knob
 from frodosim.errors import InputError, quoted
 
 DESIGN_HELP = "a preset's name (see `frodosim designs`) or a TOML file"
+USUAL_SET = f"default: {DEFAULT_SET}, or else the design's first"
 
 
 def add_design(

@@ -3,9 +3,8 @@
 import argparse
 import shlex
 
-from frodosim.cli.options import add_design, design_from, whole_number
+from frodosim.cli.options import USUAL_SET, add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text, printable
-from frodosim.design import DEFAULT_SET
 from frodosim.rtl.bus import BUSES, CONSTRAINT, CORE, CORE_FILE
 from frodosim.rtl.cases import CASES, KNOWN
 from frodosim.rtl.export import FILE_LIST, TESTBENCH_LIST, write_rtl
@@ -22,9 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     vectors = parser.add_argument_group(
         "the testbench's vectors", "The RTL itself runs every parameter set and operation."
     )
-    vectors.add_argument(
-        "--parameter-set", metavar="SET", default=DEFAULT_SET, help="default: %(default)s"
-    )
+    vectors.add_argument("--parameter-set", metavar="SET", help=USUAL_SET)
     vectors.add_argument("--operation", metavar="OP", default="encaps", help="default: encaps")
     vectors.add_argument(
         "--record",
@@ -43,7 +40,7 @@ def execute(args: argparse.Namespace) -> int:
     rtl = write_rtl(
         design,
         args.out,
-        args.parameter_set,
+        design.choose_set(args.parameter_set).name,
         args.operation,
         args.record,
         force=args.force,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from frodosim import _core
-from frodosim.cli.options import add_design, design_from, whole_number
+from frodosim.cli.options import USUAL_SET, add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.design import ASSUMPTIONS
 from frodosim.errors import InputError, quoted
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a CSV table: time_ms, time_s or time_us[, parameter_set, operation]",
     )
-    add("--parameter-set", metavar="SET", help="default: FrodoKEM-640-SHAKE")
+    add("--parameter-set", metavar="SET", help=USUAL_SET)
     add("--operation", metavar="OP[+OP]", help="such as keygen+decaps (default: encaps)")
     add(
         "--requests",

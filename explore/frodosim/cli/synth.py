@@ -10,10 +10,10 @@ from frodosim.characterize.switching import CLOCK_TREE, WIRES
 from frodosim.characterize.synthesis import Block, Synthesis, synthesise
 from frodosim.characterize.targets import FAMILIES
 from frodosim.characterize.whole import Whole, synthesise_whole
-from frodosim.cli.options import add_design, design_from, whole_number
+from frodosim.cli.options import USUAL_SET, add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_note, print_table, print_text
 from frodosim.costs.technology_file import technology_names
-from frodosim.design import DEFAULT_SET, Design, names
+from frodosim.design import Design, names
 from frodosim.errors import InputError
 
 _HEADINGS = {"lut": "LUTs", "ff": "FFs", "dsp": "DSPs", "bram": "BRAMs", "area_um2": "µm²"}
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     energy = parser.add_argument_group("energy", "From toggles of the gates. It needs --liberty.")
     energy.add_argument("--energy", action="store_true", help="also the logic's, in one operation")
-    energy.add_argument("--parameter-set", metavar="SET", help=f"default: {DEFAULT_SET}")
+    energy.add_argument("--parameter-set", metavar="SET", help=USUAL_SET)
     energy.add_argument("--operation", metavar="OP", help="default: encaps")
 
 
@@ -79,7 +79,7 @@ def execute(args: argparse.Namespace) -> int:
     design = design_from(args)
     technology = costs.load_technology(args.technology) if args.technology else None
     _refuse_conflicts(args, technology)
-    run = names.parameter_set(args.parameter_set or DEFAULT_SET).name, args.operation or "encaps"
+    run = design.choose_set(args.parameter_set).name, args.operation or "encaps"
     names.operation(run[1])
     family = args.family or (technology and technology.family) or "xcup"
     flow: dict[str, Any] = {"liberty": args.liberty, "dont_use": args.dont_use}

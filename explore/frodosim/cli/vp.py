@@ -4,10 +4,10 @@ import argparse
 import re
 import sys
 
-from frodosim.cli.options import add_design, design_from, whole_number
+from frodosim.cli.options import USUAL_SET, add_design, design_from, whole_number
 from frodosim.cli.printing import print_json, print_note, print_text, printable
 from frodosim.cli.vp_report import report
-from frodosim.design import DEFAULT_SET, names
+from frodosim.design import names
 from frodosim.errors import InputError
 from frodosim.files import read_bytes
 from frodosim.simulation.drbg import RECORDS, known_randomness
@@ -35,8 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--parameter-set",
         metavar="SET",
-        default=DEFAULT_SET,
-        help="what the program reads from PARAMETER_SET; default: %(default)s",
+        help=f"what the program reads from PARAMETER_SET; {USUAL_SET}",
     )
     source = parser.add_mutually_exclusive_group().add_argument
     source(
@@ -89,7 +88,8 @@ def execute(args: argparse.Namespace) -> int:
             print_text(f"Copied {len(files)} files to {args.copy_kit}.")
         return 0
 
-    design, chosen = design_from(args), names.parameter_set(args.parameter_set)
+    design, asked = design_from(args), args.parameter_set  # the driver refuses one that it lacks
+    chosen = design.choose_set() if asked is None else names.parameter_set(asked)
     trace, *more = args.trace or [None]
     if more:  # `run` takes several, so the last must not quietly win
         raise InputError("vp writes one trace, so give --trace once.")
@@ -101,7 +101,7 @@ def execute(args: argparse.Namespace) -> int:
         chosen,
         board=board,
         rtl=args.rtl,
-        entropy=_entropy(args),
+        entropy=_entropy(args, chosen.name),
         max_cycles=args.max_cycles,
         inject=args.inject,
         gdb=args.gdb,
@@ -142,9 +142,9 @@ def execute(args: argparse.Namespace) -> int:
     return 0 if result.exit_code == 0 else 1
 
 
-def _entropy(args: argparse.Namespace) -> bytes | None:
+def _entropy(args: argparse.Namespace, parameter_set: str) -> bytes | None:
     if args.record is not None:
-        return b"".join(known_randomness(args.parameter_set, args.record))
+        return b"".join(known_randomness(parameter_set, args.record))
     if args.entropy is None:
         return None
     data = read_bytes(args.entropy)

@@ -47,7 +47,7 @@ class TimedClock:
         basis, error = widened(row["error"], beyond)
         spreads = {f"delay of the {path.kind} path": error}
         if self._is_carried:
-            basis, spreads["a clock carried in Keccak periods"] = "extrapolated", _CARRIED_ERROR
+            basis, spreads["clock carried in Keccak periods"] = "extrapolated", _CARRIED_ERROR
         return self._keccak_ns * periods, Trust.of(basis, spreads)
 
 

@@ -23,7 +23,7 @@ from frodosim.files import StrPath
 _EXACT = Trust("measured", 0.0)
 _OURS = "the reference RTL"
 # The published circuits of such designs take from 0.25 to 2.4 times the LUTs of our blocks.
-_FOREIGN = {"a circuit that was not measured": 1.5}
+_FOREIGN = {"circuit that was not measured": 1.5}
 
 
 def load_technology(source: StrPath | Technology) -> Technology:

@@ -121,7 +121,7 @@ def test_the_example_platform_builds_against_the_installed_package(root, tmp_pat
 def test_the_page_installs_the_package_from_its_sources(root, tmp_path):
     for name in ("CMakeLists.txt", "cmake", "examples", "firmware", "model"):
         run("cp", "-r", root / name, tmp_path)
-    ((_, script),) = blocks(root, "peripheral.md", ["sh"])
+    (_, script), _ = blocks(root, "peripheral.md", ["sh"])
     variables = {"HOME": str(tmp_path), "CMAKE_PREFIX_PATH": f"{root}/.local/usr"}
     check_example_platform(run("bash", "-ec", script, cwd=tmp_path, env=variables))
 
