@@ -1,8 +1,9 @@
-"""Makes configs/synthesis/blind_SEED.csv: the prices against twelve designs that they never saw.
+"""Makes configs/synthesis/blind.csv: the prices against twelve designs that they never saw.
 
 python tools/blind_test.py sky130hd_tt.lib.gz [JOBS]
 
-New prices or new RTL need a new FIRST_SEED. The table is written after each design.
+A dataflow's new prices or new RTL need new seeds. A seed that the table has is not measured again,
+and the table is written after each design.
 """
 
 import random
@@ -17,12 +18,14 @@ from frodosim.design import Design, load_design
 from frodosim.design.names import parameter_set
 from frodosim.files import overwriting
 from frodosim.files.progress import Progress
+from frodosim.files.tables import read_table
 from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.drawing import draw_design
 from frodosim.simulation.checked import run_checked
 
-FIRST_SEED = 1424  # xcup_whole.csv and blind_test.csv have the 24 before
-ARRAYS, ROWS, TIMED_OF_EACH = 9, 3, 2  # the smallest are timed, and run at gate level
+ROWS, ARRAYS = range(1433, 1436), range(1436, 1445)  # every seed from 1400 up to these is spent
+TIMED_OF_EACH = 2  # the smallest are timed, and run at gate level
+TABLE = DATA / "blind.csv"
 
 
 def draw_array(seed: int) -> Design:
@@ -98,16 +101,20 @@ def main(liberty: str, jobs: str = "1") -> None:
             row |= period(design, liberty) | energy(design, liberty)
         return row | {"digest": block_digests(design["matrix.dataflow"])[WHOLE]}
 
-    arrays = range(FIRST_SEED, FIRST_SEED + ARRAYS)
-    others = range(arrays.stop, arrays.stop + ROWS)
-    designs = {s: draw_array(s) for s in arrays} | {s: draw_design(s) for s in others}
-    timed = [seed for seeds in (arrays, others) for seed in sorted(seeds, key=size)[:TIMED_OF_EACH]]
-    rows = []
-    with ThreadPoolExecutor(int(jobs)) as pool, Progress("designs", len(designs)) as bar:
-        for row in pool.map(measure, sorted(designs, key=size)):
+    designs = {s: draw_array(s) for s in ARRAYS} | {s: draw_design(s) for s in ROWS}
+    timed = [seed for seeds in (ARRAYS, ROWS) for seed in sorted(seeds, key=size)[:TIMED_OF_EACH]]
+    done = {int(row["seed"]): row for _, row in read_table(TABLE).rows}
+    rows: list[Measurement] = [
+        {name: float(cell) if cell.startswith("-") else cell for name, cell in done[seed].items()}
+        for seed in designs
+        if seed in done
+    ]
+    left = sorted(designs.keys() - done.keys(), key=size)
+    with ThreadPoolExecutor(int(jobs)) as pool, Progress("designs", len(left)) as bar:
+        for row in pool.map(measure, left):
             rows.append(row)
             with overwriting():
-                write_measurements(DATA / f"blind_{FIRST_SEED}.csv", rows)
+                write_measurements(TABLE, rows)
             bar.advance()
 
 

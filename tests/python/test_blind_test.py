@@ -28,7 +28,7 @@ def table(name):
 
 @pytest.fixture(scope="module")
 def rows():
-    return table("blind_1424")
+    return table("blind")
 
 
 def column(rows, name):

@@ -123,4 +123,4 @@ def _error(block: costs.Block) -> float:
 
 
 def _range(error: float, before: str = "") -> str:
-    return f"{before}±{error:.0%}" if error else ""
+    return f"{before}±{max(error, 0.01):.0%}" if error else ""
