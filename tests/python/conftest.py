@@ -30,7 +30,9 @@ def part_of(item):
     if not item.get_closest_marker("full"):
         return None
     path = item.path.relative_to(ROOT / "tests/python").as_posix()
-    return next(name for name, pattern in PARTS.items() if re.search(pattern, path))
+    return next(
+        name for name, rule in PARTS.items() if re.search(rule, path) or rule == item.originalname
+    )
 
 
 def pytest_collection_modifyitems(config, items):
