@@ -41,7 +41,8 @@ def test_a_file_that_was_characterised_before_the_array_does_not_give_it_away(ro
     stored = estimate("array-t64", root / f"tests/stored/0.1.0-second/characterised-{target}.toml")
     bundled = estimate("array-t64", "osu018" if target == "osu018" else "ultrascale-yosys")
     logic = "logic_mm2" if target == "osu018" else "lut"
-    assert stored.area[logic] == pytest.approx(bundled.area[logic], rel=0.15)
+    # It is scaled by the file's own Keccak, which on osu018 is a quarter larger than today's.
+    assert 0.85 < stored.area[logic] / bundled.area[logic] < 1.25
     assert stored.area_trust.basis == "extrapolated"
 
 

@@ -76,7 +76,8 @@ def test_any_design_is_behind_the_registers(knobs):
 
 
 def test_a_set_that_the_design_lacks_is_named_by_the_program(cli):
-    ran = cli("vp", "--set", "supports.parameter_sets=FrodoKEM-976-AES")
+    lacking = "--set=supports.parameter_sets=FrodoKEM-976-AES"
+    ran = cli("vp", lacking, "--parameter-set=FrodoKEM-640-SHAKE")
     assert ran.status == 1
     assert "does not support the parameter set" in ran.out
 
