@@ -33,7 +33,7 @@ _UNREAD |= {"output_current_rise", "output_current_fall"}
 _UNREAD |= {f"receiver_capacitance{n}_{edge}" for n in (1, 2) for edge in ("rise", "fall")}
 _PREFIXES = {"": 1.0, "m": 1e-3, "u": 1e-6, "n": 1e-9, "p": 1e-12, "f": 1e-15}
 _LOAD = "total_output_net_capacitance"
-_REVISION = 1  # of what is kept in the cache
+_REVISION = 2  # of what is kept in the cache
 
 
 class Input(NamedTuple):
@@ -130,6 +130,8 @@ def _library(files: Sequence[Group], patterns: Sequence[str], folder: Path) -> L
     reader, buffer = min(buffers, key=lambda pair: (float(pair[1].get("area", "0")), pair[1].name))
     slew_ns = reader.slew_ns(buffer)
     cells = {cell.name: reader.cell(cell, slew_ns) for reader, cell in found}
+    # ABC drops a first file that has only inverters and buffers, but merges a later one.
+    usable.sort(key=_functions, reverse=True)
     copies = {Path(f"{n}.lib"): file for n, file in enumerate(usable) if file.all("cell")}
     for path, file in copies.items():
         write_own(folder / path, "\n".join(file.lines(_UNREAD)) + "\n")
@@ -140,6 +142,11 @@ def _pins(cell: Group, direction: str) -> dict[str, Group]:
     return {
         n: pin for pin in cell.all("pin") if pin.get("direction") == direction for n in pin.words
     }
+
+
+def _functions(file: Group) -> int:
+    outputs = (pin for cell in file.all("cell") for pin in _pins(cell, "output").values())
+    return len({pin.get("function") for pin in outputs})
 
 
 def _is_buffer(cell: Group) -> bool:

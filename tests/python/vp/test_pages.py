@@ -119,7 +119,7 @@ def test_the_example_platform_builds_against_the_installed_package(root, tmp_pat
 
 @pytest.mark.full
 def test_the_page_installs_the_package_from_its_sources(root, tmp_path):
-    for name in ("CMakeLists.txt", "cmake", "examples", "firmware", "model"):
+    for name in ("CMakeLists.txt", "cmake", "examples", "explore", "firmware", "model"):
         run("cp", "-r", root / name, tmp_path)
     (_, script), _ = blocks(root, "peripheral.md", ["sh"])
     variables = {"HOME": str(tmp_path), "CMAKE_PREFIX_PATH": f"{root}/.local/usr"}
