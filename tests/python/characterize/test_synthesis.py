@@ -108,11 +108,15 @@ def test_a_route_gives_a_clock_and_its_path_and_too_many_rams_are_refused_first(
         measure_whole(sources, Module("store", {}), Fpga("ecp5"), timing=True)
 
 
+def shake_energies():
+    rows = (row for row in table("osu018_energy.csv") if row["parameter_set"].endswith("SHAKE"))
+    return {row["block"]: float(row["energy_uj"]) for row in rows}
+
+
 @pytest.mark.full
 def test_an_operations_energy_is_that_of_the_committed_table():
     (run,) = measure_energy("ref-t16", OSU018, [("FrodoKEM-640-SHAKE", "encaps")])
-    committed = {row["block"]: float(row["energy_uj"]) for row in table("osu018_energy.csv")}
-    assert run.energy_uj == pytest.approx(committed, rel=0.01)
+    assert run.energy_uj == pytest.approx(shake_energies(), rel=0.01)
     assert run.energy_uj["aes_cores"] == pytest.approx(run.clock_uj["aes_cores"], rel=0.05)
 
 
@@ -120,8 +124,7 @@ def test_an_operations_energy_is_that_of_the_committed_table():
 def test_a_ram_in_a_generates_else_branch_is_probed_by_its_own_name():
     design = load_design("ref-t16", {"memory.result_ram": "dual-port"})
     (run,) = measure_energy(design, OSU018, [("FrodoKEM-640-SHAKE", "encaps")])
-    committed = sum(float(row["energy_uj"]) for row in table("osu018_energy.csv"))
-    assert run.total_uj == pytest.approx(committed, rel=0.1)
+    assert run.total_uj == pytest.approx(sum(shake_energies().values()), rel=0.1)
 
 
 @pytest.mark.full
@@ -203,7 +206,7 @@ def test_a_preset_has_no_latch_its_memories_in_block_ram_and_its_committed_size(
         assert own["bram"] * 36 * 1024 >= memory.width_bits * memory.depth
         assert own["ff"] < 64
 
-    committed = {row["block"]: row for row in table("xcup_anew.csv") if row["point"] == preset}
+    committed = {row["block"]: row for row in table("xcup.csv") if row["point"] == preset}
     for row in as_rows(preset, synthesis):
         for figure in ("lut", "ff", "dsp", "bram"):
             assert row[figure] == float(committed[row["block"]][figure]), row["block"]
