@@ -33,7 +33,8 @@ def test_the_lowest_versions_pass_the_tests_that_use_them(root, tmp_path):
     assert all("==" in each for each in lowest)
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
-    run(python, "-m", "pip", "install", *lowest, "hypothesis", "playwright", "pytest-xdist")
+    for_tests = "hypothesis", "playwright", "pytest-xdist", "pywellen"
+    run(python, "-m", "pip", "install", *lowest, *for_tests)
     tests = [root / "tests/python" / name for name in TESTS]
     variables = os.environ | {"PYTHONPATH": str(root / "explore")}
     run(python, "-m", "pytest", "-q", f"--basetemp={tmp_path / 'inner'}", *tests, env=variables)
