@@ -1,7 +1,8 @@
 """Looks for the best designs over every knob that a spec does not fix.
 
 In each space, pymoo's NSGA-II finds the region and the front. A descent then changes one knob at a
-time, since a genetic search is slow to take the last few percent.
+time, since a genetic search is slow to take the last few percent. Descents from the runners-up
+reach what is several changes away, as the best design is when a budget binds.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -48,6 +49,7 @@ class _Score(NamedTuple):
     miss: float  # 0 if it meets the constraints and fits
     assumed: int
     costs: tuple[float, ...]  # the objectives, and then what breaks a tie
+    capped: int  # knobs that ask for more than is built
     changes: int  # knobs that are not the base's
     buildable: bool
     ops_per_s: float
@@ -113,7 +115,8 @@ class _Trials:
         rates = designs["sustained_ops_per_s"].fillna(0)
         for setting, miss, label, own, buildable, rate in zip(batch, *columns, rates, strict=True):
             changes = sum(value != spec.base[name] for name, value in setting.items())
-            score = _Score(miss, label.count("="), tuple(own), changes, buildable, rate)
+            capped = sum(note.kind == "capped" for note in spec.design_at(setting).notes())
+            score = _Score(miss, label.count("="), tuple(own), capped, changes, buildable, rate)
             self._tried[repr(setting)] = score, setting
         self._bar.advance(len(batch))
 
@@ -168,13 +171,26 @@ def _explore(trials: _Trials, spaces: list[tuple[Space, list[Setting]]], budget:
         inside = (each for _, each in trials.ranked(space.buildable) if space.holds(each))
         return next(inside, None)
 
+    def descend(start: Setting, buildable: bool, reach: int | None) -> None:
+        homes = [own for own, _ in spaces if own.buildable == buildable and own.holds(start)]
+        for home in homes[:1]:
+            _descend(trials, home, start, reach)
+
     def polish(*, buildable: bool) -> None:
         """The best design so far: by near steps, and then by every value of every knob."""
         for reach in (_NEARBY, None):
             for _, best in trials.ranked(buildable)[:1]:
-                homes = [own for own, _ in spaces if own.buildable == buildable and own.holds(best)]
-                for home in homes[:1]:
-                    _descend(trials, home, best, reach)
+                descend(best, buildable, reach)
+
+    def runners_up(*, buildable: bool) -> None:
+        """Always from the best design whose costs have not been started from."""
+        started = set[tuple[float, ...]]()
+        while len(trials) < trials.limit:
+            fresh = (each for each in trials.ranked(buildable) if each[0].costs not in started)
+            if not (found := next(fresh, None)):
+                return
+            started.add(found[0].costs)
+            descend(found[1], buildable, _NEARBY)
 
     for place, (space, starts) in enumerate(spaces, 1):
         trials.limit = max(round(_EVOLVED * budget * place / len(spaces)), 1)
@@ -186,6 +202,11 @@ def _explore(trials: _Trials, spaces: list[tuple[Space, list[Setting]]], budget:
         _descend(trials, space, best_in(space), _NEARBY)
         polish(buildable=True)
     polish(buildable=False)
+    for buildable in (True, False):
+        trials.limit = (len(trials) + budget) // 2  # the rest is for polishing what they find
+        runners_up(buildable=buildable)
+        trials.limit = budget
+        polish(buildable=buildable)
 
 
 def _evolve(trials: _Trials, space: Space, starts: list[Setting]) -> None:
