@@ -15,11 +15,11 @@ from frodosim.characterize import measure_energy, synthesise_whole
 from frodosim.characterize.characterisation import DATA, Measurement, write_measurements
 from frodosim.characterize.digests import WHOLE, block_digests
 from frodosim.design import Design, load_design
+from frodosim.design.buildable import built_knobs
 from frodosim.design.names import parameter_set
 from frodosim.files import overwriting
 from frodosim.files.progress import Progress
 from frodosim.files.tables import read_table
-from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.drawing import draw_design
 from frodosim.simulation.checked import run_checked
 

@@ -18,9 +18,9 @@ from frodosim.characterize.synthesis import synthesise_for
 from frodosim.characterize.targets import FAMILIES, Fpga, Liberty, Target
 from frodosim.characterize.whole import keccak_delay_ns
 from frodosim.design import Design
+from frodosim.design.buildable import built_knobs
 from frodosim.files import overwriting
 from frodosim.files.tables import read_table
-from frodosim.rtl.buildable import built_knobs
 
 RUNS = [("FrodoKEM-640-SHAKE", "encaps"), ("FrodoKEM-640-AES", "encaps")]
 

@@ -12,8 +12,8 @@ from frodosim.characterize.fitting import by_design, design_of, fit_flow
 from frodosim.characterize.technology_text import text_of
 from frodosim.characterize.whole import synthesise_whole
 from frodosim.costs import estimate
+from frodosim.design.buildable import built_knobs
 from frodosim.files.configs import CONFIGS
-from frodosim.rtl.buildable import built_knobs
 from frodosim.rtl.drawing import draw_design
 from frodosim.simulation.checked import run_checked
 

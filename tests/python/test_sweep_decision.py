@@ -13,7 +13,8 @@ from frodosim.costs import activity, estimate, load_technology
 from frodosim.costs.draws import Plausible
 from frodosim.explorer import variation, verdicts
 from frodosim.explorer.cover import fewest_covering
-from frodosim.files.formula import Formula, as_array
+from frodosim.explorer.formula_arrays import as_array, over
+from frodosim.files.formula import Formula
 from frodosim.simulation.checked import run_checked
 
 SET = "FrodoKEM-640-SHAKE"
@@ -301,7 +302,7 @@ def test_a_formula_over_arrays_has_its_exact_values(text):
     formula = Formula(text, table.columns)
     arrays = {name: as_array(table[name].to_numpy()) for name in table.columns}
     exact = [float(formula.evaluate(row)) for row in table.to_dict("records")]
-    assert formula.over(arrays).tolist() == pytest.approx(exact)
+    assert over(formula, arrays).tolist() == pytest.approx(exact)
 
 
 @pytest.mark.full

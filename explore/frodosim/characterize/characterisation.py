@@ -8,12 +8,12 @@ from frodosim.characterize.synthesis import Synthesis, choose_target, synthesise
 from frodosim.characterize.targets import Fpga, LibertyPaths, Target, liberty_paths
 from frodosim.characterize.technology_text import technology_text
 from frodosim.design import Design
+from frodosim.design.buildable import built_knobs
 from frodosim.errors import InputError
 from frodosim.files import StrPath, check_output, write_atomic
 from frodosim.files.arguments import as_whole
 from frodosim.files.configs import CONFIGS
 from frodosim.files.tables import read_table, write_table
-from frodosim.rtl.buildable import built_knobs
 
 DATA = CONFIGS / "synthesis"
 

@@ -11,10 +11,10 @@ from frodosim.characterize.modules import Module
 from frodosim.characterize.targets import Figures, Fpga, Liberty, LibertyPaths, Target
 from frodosim.characterize.timing import delay
 from frodosim.design import Design, load_design
+from frodosim.design.buildable import parameters
 from frodosim.errors import InputError
 from frodosim.files import StrPath
 from frodosim.files.progress import Progress
-from frodosim.rtl.buildable import parameters
 from frodosim.rtl.sources import Texts, bundled, dataflow_of
 
 IO_BLOCKS = ("public_key", "secret_key", "ciphertext")

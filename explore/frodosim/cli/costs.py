@@ -8,7 +8,7 @@ from frodosim.cli.options import add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.costs.cost import area_columns
 from frodosim.costs.technology import LOGIC, MEMORY, Area
-from frodosim.rtl import is_buildable
+from frodosim.design.buildable import is_buildable
 from frodosim.rtl.bus import BUSES, bus_parameters
 
 _UNITS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM"}

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from frodosim import _core, costs, equations
 from frodosim.design import Design
+from frodosim.design.buildable import is_buildable, obstacles
 from frodosim.errors import DesignError
 from frodosim.explain.limits import Bottleneck, limits, remedies_for
 from frodosim.explain.remedies import Changes, spell
 from frodosim.explain.workload import own_sets
-from frodosim.rtl import is_buildable, obstacles
 from frodosim.simulation.checked import run_checked
 from frodosim.simulation.result import Result
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from frodosim import costs
+from frodosim.design.buildable import refusal
 from frodosim.explain.advice import Option, advise
 from frodosim.explain.caveats import in_own_rtl, masking_caveat
-from frodosim.rtl import refusal
 from frodosim.simulation.transfer import transfer_cycles
 from frodosim.simulation.trial import Trial
 

@@ -14,6 +14,7 @@ from frodosim.costs.draws import Plausible
 from frodosim.explorer.bills import Bills
 from frodosim.explorer.columns import OF_SERVICE, figure
 from frodosim.explorer.cover import fewest_covering
+from frodosim.explorer.formula_arrays import over
 from frodosim.explorer.judging import arrays
 from frodosim.explorer.spec import Spec
 from frodosim.serve.queueing import engines_at
@@ -93,8 +94,8 @@ class Scenarios:
         columns = self._columns(names.union(*(each.names for each in self._constraints)), draws)
         allowed = columns["fits"]
         for constraint in self._constraints:
-            allowed = allowed & (constraint.over(columns) != 0)
-        values = formula.over(columns) if formula else columns[column]
+            allowed = allowed & (over(constraint, columns) != 0)
+        values = over(formula, columns) if formula else columns[column]
         values = np.broadcast_to(self._spec.figure(column).sign * values, allowed.shape)
         return np.where(np.isfinite(values), values, _OUT), allowed
 

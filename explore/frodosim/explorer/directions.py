@@ -8,7 +8,8 @@ import numpy as np
 from frodosim.design.knobs import KNOBS
 from frodosim.errors import InputError, quoted
 from frodosim.explorer.columns import FIGURES, Figure
-from frodosim.files.formula import Formula, as_array
+from frodosim.explorer.formula_arrays import as_array, over
+from frodosim.files.formula import Formula
 
 _STATED = re.compile(r"(max|min)(?:imi[sz]e)?(?:\s*:\s*|\s+|(?=\())(.+)", re.IGNORECASE)
 _DIRECTED = FIGURES | {"clock.mhz": FIGURES["frequency_mhz"]}
@@ -34,9 +35,9 @@ def natural_direction(formula: Formula) -> bool:
     """
     random = np.random.default_rng(0)
     trials = {name: _values(name, random) for name in sorted(formula.names)}
-    before, ways = formula.over(trials), set[bool]()
+    before, ways = over(formula, trials), set[bool]()
     for name in formula.names & _DIRECTED.keys():
-        after = formula.over(trials | {name: trials[name] * 0.5 ** _DIRECTED[name].sign})
+        after = over(formula, trials | {name: trials[name] * 0.5 ** _DIRECTED[name].sign})
         moved = ~np.isclose(after, before, rtol=1e-9, atol=0) & np.isfinite([before, after]).all(0)
         ways |= set((after > before)[moved].tolist())
     # A minus may have been written to turn the direction round.

@@ -9,8 +9,9 @@ import pandas as pd
 from frodosim.errors import InputError
 from frodosim.explorer.axes import cell
 from frodosim.explorer.columns import FIGURES, figure, rounded
+from frodosim.explorer.formula_arrays import as_array, gap, over
 from frodosim.explorer.spec import Spec
-from frodosim.files.formula import Formula, as_array
+from frodosim.files.formula import Formula
 
 
 def quantities(spec: Spec, designs: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
@@ -72,7 +73,7 @@ def shortfalls(spec: Spec, designs: pd.DataFrame) -> "pd.Series[float]":
         slowness = designs["worst_time_ms"] / (designs["worst_time_ms"] + spec.service.p99_ms)
         total += (1 + slowness).where(designs["engines"].isna(), 0)
     for constraint in spec.constraints:  # whether it fits is counted above
-        total += constraint.gap(arrays(spec, designs, constraint.names) | {"fits": as_array(1)})
+        total += gap(constraint, arrays(spec, designs, constraint.names) | {"fits": as_array(1)})
     return total
 
 
@@ -95,12 +96,12 @@ def _number(formula: Formula, values: dict[str, Any]) -> float:
 def _error(spec: Spec, designs: pd.DataFrame, formula: Formula) -> np.ndarray:
     """The sum of what each figure's own range does to the formula, as for time × area."""
     given = arrays(spec, designs, formula.names)
-    value, spread = formula.over(given), np.zeros(len(designs))
+    value, spread = over(formula, given), np.zeros(len(designs))
     with np.errstate(all="ignore"):
         for name in sorted(formula.names & FIGURES.keys()):
             if error := FIGURES[name].error:
                 moved = given[name] * (1 + designs[error].to_numpy(float))
-                spread += abs(formula.over(given | {name: moved}) - value)
+                spread += abs(over(formula, given | {name: moved}) - value)
         return np.where(spread == 0, 0.0, spread / abs(value)).clip(max=1).round(4)
 
 

@@ -11,10 +11,10 @@ from typing import Any
 from frodosim import _core
 from frodosim.costs import assumptions
 from frodosim.design import Design, names
+from frodosim.design.buildable import is_buildable, obstacles
 from frodosim.design.knobs import KNOBS, LIST_KNOBS
 from frodosim.errors import DesignError
 from frodosim.explorer.spec import Spec
-from frodosim.rtl.buildable import is_buildable, obstacles
 
 Setting = dict[str, Any]
 

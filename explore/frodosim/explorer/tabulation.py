@@ -9,13 +9,13 @@ import pandas as pd
 from frodosim.costs import Cost, assumptions, estimate
 from frodosim.costs.bill import built_memories
 from frodosim.design import Design
+from frodosim.design.buildable import is_buildable
 from frodosim.errors import DesignError, InputError
 from frodosim.explorer.axes import cell
 from frodosim.explorer.bills import Bills
 from frodosim.explorer.columns import cost_columns, design_columns, equivalent_error, rounded
 from frodosim.explorer.measure import FIELDS, STALL_COLUMNS, Points, activities, point_name
 from frodosim.explorer.spec import Spec
-from frodosim.rtl import is_buildable
 
 _NO_COUNTS = [None] * (len(FIELDS) - 1)
 _LEADING = (

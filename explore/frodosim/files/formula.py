@@ -1,7 +1,6 @@
 """Users' formulas and constraints: parsed, checked against a short grammar, and interpreted.
 
 No text is ever run as code. Arithmetic is on exact fractions, so `ceil(1.1 * 640)` is 704.
-The same interpreter runs over whole arrays of designs and draws, in floating point.
 """
 
 import ast
@@ -9,14 +8,11 @@ import math
 import numbers
 import operator
 import warnings
-import zlib
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from typing import Any
-
-import numpy as np
 
 from frodosim.errors import InputError, suggest
 
@@ -42,37 +38,37 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction | float:
     return base**exponent.numerator if exponent.denominator == 1 else math.pow(base, exponent)
 
 
-# Each operator and function: on exact numbers, and on arrays.
-_Operations = dict[object, tuple[Callable[..., Any], np.ufunc]]
+# Each operator and function: on exact numbers, and as numpy names it.
+_Operations = dict[object, tuple[Callable[..., Any], str]]
 _ARITHMETIC: _Operations = {
-    ast.Add: (operator.add, np.add),
-    ast.Sub: (operator.sub, np.subtract),
-    ast.Mult: (operator.mul, np.multiply),
-    ast.Div: (operator.truediv, np.divide),
-    ast.FloorDiv: (operator.floordiv, np.floor_divide),
-    ast.Mod: (operator.mod, np.mod),
-    ast.Pow: (_power, np.power),
-    ast.UAdd: (operator.pos, np.positive),
-    ast.USub: (operator.neg, np.negative),
-    ast.Not: (operator.not_, np.logical_not),
-    ast.And: (lambda one, other: bool(one and other), np.logical_and),
-    ast.Or: (lambda one, other: bool(one or other), np.logical_or),
+    ast.Add: (operator.add, "add"),
+    ast.Sub: (operator.sub, "subtract"),
+    ast.Mult: (operator.mul, "multiply"),
+    ast.Div: (operator.truediv, "divide"),
+    ast.FloorDiv: (operator.floordiv, "floor_divide"),
+    ast.Mod: (operator.mod, "mod"),
+    ast.Pow: (_power, "power"),
+    ast.UAdd: (operator.pos, "positive"),
+    ast.USub: (operator.neg, "negative"),
+    ast.Not: (operator.not_, "logical_not"),
+    ast.And: (lambda one, other: bool(one and other), "logical_and"),
+    ast.Or: (lambda one, other: bool(one or other), "logical_or"),
 }
-_EQUALITY: _Operations = {ast.Eq: (operator.eq, np.equal), ast.NotEq: (operator.ne, np.not_equal)}
-_COMPARISONS = _EQUALITY | {
-    ast.Lt: (operator.lt, np.less),
-    ast.LtE: (operator.le, np.less_equal),
-    ast.Gt: (operator.gt, np.greater),
-    ast.GtE: (operator.ge, np.greater_equal),
+EQUALITY: _Operations = {ast.Eq: (operator.eq, "equal"), ast.NotEq: (operator.ne, "not_equal")}
+_COMPARISONS = EQUALITY | {
+    ast.Lt: (operator.lt, "less"),
+    ast.LtE: (operator.le, "less_equal"),
+    ast.Gt: (operator.gt, "greater"),
+    ast.GtE: (operator.ge, "greater_equal"),
 }
 _OF_ONE: _Operations = {
-    "ceil": (math.ceil, np.ceil),
-    "floor": (math.floor, np.floor),
-    "abs": (abs, np.abs),
-    "log2": (math.log2, np.log2),
+    "ceil": (math.ceil, "ceil"),
+    "floor": (math.floor, "floor"),
+    "abs": (abs, "abs"),
+    "log2": (math.log2, "log2"),
 }
-_OF_MANY: _Operations = {"min": (min, np.minimum), "max": (max, np.maximum)}
-_OPERATIONS = _ARITHMETIC | _COMPARISONS | _OF_ONE | _OF_MANY
+_OF_MANY: _Operations = {"min": (min, "minimum"), "max": (max, "maximum")}
+OPERATIONS = _ARITHMETIC | _COMPARISONS | _OF_ONE | _OF_MANY
 _FUNCTIONS = [*map(str, _OF_ONE | _OF_MANY)]
 _TRUTHS = {"true": True, "false": False}
 _TYPESET = str.maketrans(
@@ -110,7 +106,7 @@ class Formula:
     def evaluate(self, values: Mapping[str, object]) -> Value:
         """The formula's value: an int wherever it is whole. Raises InputError if it has none."""
         try:
-            result = _evaluate(self.tree, values, _exact)
+            result = interpret(self.tree, values, _exact, _apply)
             if isinstance(result, Fraction):
                 return result.numerator if result.denominator == 1 else float(result)
         except _RefusalError as refusal:
@@ -123,16 +119,6 @@ class Formula:
             raise self._error("it takes a logarithm or a root that does not exist.") from None
         value: Value = result
         return value
-
-    def over(self, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
-        """Its values, of `as_array`'s. True is 1, and where it has none it is not finite."""
-        with np.errstate(all="ignore"):
-            return np.asarray(_evaluate(self.tree, arrays, as_array))
-
-    def gap(self, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
-        """0 where it holds. Else how far apart a comparison's sides are, over the larger; or 1."""
-        with np.errstate(all="ignore"):
-            return _gap(self.tree, arrays)
 
     def comparisons(self) -> list[tuple[str, Value]]:
         """Each name that is compared directly with a constant, and that constant."""
@@ -147,15 +133,6 @@ class Formula:
 
     def _error(self, reason: str) -> InputError:
         return InputError(f"formula {_shorten(self.text)}: {reason}")
-
-
-def as_array(values: Any, _what: str = "") -> np.ndarray:
-    """A text can only be compared for equality, so it stands as a number that no figure has."""
-    if isinstance(values, str):
-        values = 1e200 * (1 + zlib.crc32(ascii(values).encode()))
-    elif isinstance(values, np.ndarray) and values.dtype.kind == "O":
-        values = [as_array(each) for each in values.tolist()]
-    return np.asarray(values, float)
 
 
 def _shorten(text: str) -> str:
@@ -262,61 +239,50 @@ def _number(value: _Exact) -> Fraction:
 
 
 def _apply(operation: object, *operands: Any) -> Any:
-    exact, on_arrays = _OPERATIONS[operation]
-    if isinstance(operands[-1], np.ndarray):
-        return np.asarray(on_arrays(*operands), float)
-    return _exact(exact(*(operands if operation in _EQUALITY else map(_number, operands))))
+    exact, _ = OPERATIONS[operation]
+    return _exact(exact(*(operands if operation in EQUALITY else map(_number, operands))))
 
 
-def _evaluate(node: ast.expr, values: Mapping[str, object], read: Callable[..., Any]) -> Any:
-    """`read` makes each constant and name an exact value or an array, and so the result too."""
+def interpret(
+    node: ast.expr,
+    values: Mapping[str, object],
+    read: Callable[..., Any],
+    apply: Callable[..., Any],
+) -> Any:
+    """`read` makes each constant and name an exact value or an array, and `apply` computes."""
 
     def of(part: ast.expr) -> Any:
-        return _evaluate(part, values, read)
+        return interpret(part, values, read, apply)
 
     match node:
         case ast.Constant(value):
             return read(value, "a constant")
         case ast.UnaryOp(op, operand):
-            return _apply(type(op), of(operand))
+            return apply(type(op), of(operand))
         case ast.BinOp():
             run = _run_of(node)
             result = of(run[0].left)
             for step in run:
-                result = _apply(type(step.op), result, of(step.right))
+                result = apply(type(step.op), result, of(step.right))
             return result
         case ast.BoolOp(op, operands):
             decisive = isinstance(op, ast.Or)
             result = not decisive
             for each in operands:
-                if (result := _apply(type(op), result, of(each))) is decisive:
+                if (result := apply(type(op), result, of(each))) is decisive:
                     break
             return result
         case ast.IfExp(test, body, orelse):
-            if isinstance(holds := of(test), np.ndarray):
-                return np.where(holds != 0, of(body), of(orelse))
-            return of(body if _number(holds) else orelse)
+            if isinstance(holds := of(test), _Exact):
+                return of(body if _number(holds) else orelse)
+            return apply(ast.IfExp, holds, of(body), of(orelse))
         case ast.Compare(left, ops, others):
             sides = [of(side) for side in (left, *others)]
-            links = map(_apply, map(type, ops), sides, sides[1:])
-            return reduce(lambda one, other: _apply(ast.And, one, other), links)
+            links = map(apply, map(type, ops), sides, sides[1:])
+            return reduce(lambda one, other: apply(ast.And, one, other), links)
         case ast.Call(ast.Name(function), [argument]):
-            return _apply(function, of(argument))
+            return apply(function, of(argument))
         case ast.Call(ast.Name(function), arguments):
-            return reduce(lambda one, other: _apply(function, one, other), map(of, arguments))
+            return reduce(lambda one, other: apply(function, one, other), map(of, arguments))
     name = _dotted(node) or ""
     return read(_TRUTHS[name] if name in _TRUTHS else values.get(name), name)
-
-
-def _gap(node: ast.expr, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
-    gap: Any = 1.0
-    match node:
-        case ast.BoolOp(op, operands):
-            gaps = (_gap(each, arrays) for each in operands)
-            gap = reduce(np.add if isinstance(op, ast.And) else np.minimum, gaps)
-        case ast.Compare(left, ops, others):
-            gap, sides = 0.0, [_evaluate(side, arrays, as_array) for side in (left, *others)]
-            for link, one, other in zip(map(type, ops), sides, sides[1:], strict=False):
-                apart = np.nan_to_num(abs(one - other) / np.maximum(abs(one), abs(other)), nan=1)
-                gap = gap + np.where(_apply(link, one, other), 0, 1 if link in _EQUALITY else apart)
-    return np.where(_evaluate(node, arrays, as_array) != 0, 0.0, gap)

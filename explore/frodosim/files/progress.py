@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Iterator
 from typing import Any, TypeVar
 
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 T = TypeVar("T")
 

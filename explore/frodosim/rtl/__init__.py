@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from frodosim.rtl.buildable import is_buildable, nearest_buildable, obstacles, refusal
+from frodosim.design.buildable import is_buildable, nearest_buildable, obstacles, refusal
 from frodosim.rtl.checking import lockstep
 from frodosim.rtl.export import write_rtl
 from frodosim.rtl.suite import lockstep_suite

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from frodosim import __version__, _core
 from frodosim.design import Design
+from frodosim.design.buildable import parameters
 from frodosim.errors import DesignError, InputError
-from frodosim.rtl.buildable import parameters
 from frodosim.rtl.sources import Texts, design_sources, read_folders, with_defaults
 
 BUSES = ("axi",)

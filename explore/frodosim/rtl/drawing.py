@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 
 from frodosim.design import Design, load_design
+from frodosim.design.buildable import buildable_values
 from frodosim.design.knobs import KNOBS
-from frodosim.rtl.buildable import buildable_values
 
 
 def draw_design(

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from frodosim import __version__
 from frodosim.design import DEFAULT_SET, Design, load_design
+from frodosim.design.buildable import parameters
 from frodosim.errors import InputError
 from frodosim.files import StrPath, overwriting, read_bytes, write_files
 from frodosim.files.arguments import as_path
 from frodosim.files.ownership import is_overwriting, may_replace
 from frodosim.rtl import bus as block
-from frodosim.rtl.buildable import parameters
 from frodosim.rtl.cases import KNOWN, case_trial, known_trial
 from frodosim.rtl.sources import Texts, dataflow_of, design_sources, plusargs, vectors
 

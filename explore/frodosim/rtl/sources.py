@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frodosim.design import Design
+from frodosim.design.buildable import parameters
 from frodosim.files import write_own
 from frodosim.files.configs import CONFIGS
-from frodosim.rtl.buildable import parameters
 from frodosim.simulation.accelerator import INPUTS
 from frodosim.simulation.trial import Trial
 

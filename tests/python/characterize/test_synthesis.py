@@ -16,9 +16,9 @@ from frodosim.characterize.modules import Module, digest, elaboration
 from frodosim.characterize.targets import Fpga, Liberty
 from frodosim.characterize.timing import delay
 from frodosim.characterize.whole import measure_whole
+from frodosim.design.buildable import parameters
 from frodosim.errors import InputError
 from frodosim.rtl import verilator
-from frodosim.rtl.buildable import parameters
 from frodosim.rtl.cases import known_trial
 from frodosim.rtl.sources import TOP, bundled, design_sources
 

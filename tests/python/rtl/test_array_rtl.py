@@ -10,8 +10,8 @@ import pytest
 from frodosim import _core, equations, load_design
 from frodosim.characterize import yosys
 from frodosim.characterize.modules import Module, elaboration
+from frodosim.design.buildable import parameters
 from frodosim.rtl import verilator
-from frodosim.rtl.buildable import parameters
 from frodosim.rtl.cases import case_trial, cases_of, known_trial
 from frodosim.rtl.checking import check_program
 from frodosim.rtl.sources import DATAFLOWS, bundled, design_sources, plusargs, vectors, write_texts

@@ -7,9 +7,9 @@ import pytest
 
 from frodosim import DesignError, load_design
 from frodosim.characterize.characterisation import points
+from frodosim.design.buildable import parameters
 from frodosim.design.knobs import KNOBS
 from frodosim.rtl import is_buildable, nearest_buildable, obstacles, refusal
-from frodosim.rtl.buildable import parameters
 from frodosim.rtl.drawing import draw_design
 
 FOLLOWED = """matrix.lanes shake.unroll aes.cores matrix.adder_stages matrix.multiplier_bits
