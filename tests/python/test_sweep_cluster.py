@@ -83,10 +83,10 @@ def test_a_worker_with_an_earlier_frodosim_is_named(monkeypatch):
 
 def test_another_version_of_dask_is_named(monkeypatch):
     theirs = distributed.versions.get_versions()
-    theirs["packages"]["distributed"] = "2024.1.0"
+    theirs["packages"]["distributed"] = "2020.12.0"
     with distributed.LocalCluster(n_workers=0, **LOOPBACK) as local:
         monkeypatch.setitem(local.scheduler.handlers, "versions", lambda packages: theirs)
-        with pytest.raises(InputError, match=r"the scheduler runs Dask 2024\.1\.0 on Python 3"):
+        with pytest.raises(InputError, match=r"the scheduler runs Dask 2020\.12\.0 on Python 3"):
             frodosim.sweep(SPEC, scheduler=local.scheduler_address)
 
 
