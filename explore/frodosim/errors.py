@@ -43,6 +43,10 @@ def line_note(lines: list[int], remark: str) -> str:
     return f"Line{'s' * (len(lines) > 1)} {listed}: {remark}"
 
 
+def counted(number: float, thing: str) -> str:
+    return f"{number:,.15g} {thing}{'s' * (number != 1)}"
+
+
 def quoted(value: object) -> str:
     """A user's value as it should stand in a message: in quotes, escaped, and cut if long."""
     text = repr(value)

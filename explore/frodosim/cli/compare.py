@@ -8,7 +8,7 @@ from frodosim.cli.printing import print_heading, print_json, print_table, print_
 from frodosim.costs import Technology, load_technology
 from frodosim.design import ASSUMPTIONS, Design, load_design
 from frodosim.design.design_files import preset_names
-from frodosim.design.knobs import toml_value
+from frodosim.design.knobs import as_typed
 from frodosim.errors import InputError
 from frodosim.explorer.comparison import Row, compare
 from frodosim.papers.published import as_published
@@ -167,4 +167,4 @@ def _name(row: Row) -> str:
 def _value(value: "_core.KnobValue") -> str:
     if isinstance(value, list):
         return f"{len(value)} sets" if len(value) > 2 else " ".join(value)
-    return toml_value(value).strip('"')
+    return as_typed(value)

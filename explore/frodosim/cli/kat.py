@@ -6,6 +6,7 @@ from frodosim import _core
 from frodosim.cli.options import add_design, add_resolution, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.design import Design
+from frodosim.errors import counted
 from frodosim.files.progress import Progress
 from frodosim.kat import Mismatch, check_file, make_file
 from frodosim.simulation.drbg import RECORDS
@@ -66,7 +67,7 @@ def _check(design: Design, args: argparse.Namespace) -> int:
         return 0 if checked.passed else 1
     for name, total in checked.records.items():
         failed = {m.record for m in checked.mismatches if m.parameter_set == name}
-        records = f"{total} record{'s' * (total != 1)}"
+        records = counted(total, "record")
         verdict = f"FAILED, {len(failed)} of {records} wrong" if failed else f"passed, {records}"
         print_heading(f"{name} on {design.label}: {verdict}")
     for mismatch in checked.mismatches[:_MISMATCHES_SHOWN]:

@@ -14,7 +14,7 @@ from frodosim.cli.printing import (
     print_text,
 )
 from frodosim.design import ASSUMPTIONS
-from frodosim.errors import InputError, quoted
+from frodosim.errors import InputError, counted, quoted
 from frodosim.files import check_output, write_atomic
 from frodosim.regress.junit import NOTHING_COMPARED
 from frodosim.regress.verdicts import Comparison, Verdict
@@ -138,7 +138,7 @@ def _print(report: regress.Report, source: str, unread: list[str]) -> None:
     for error in list(errors)[:_ROWS_SHOWN]:
         print_text(error)
     for reason, count in Counter(v.case.skipped for v in report.having("skipped")).items():
-        print_text(f"Skipped {_counted(count, 'case')}: {reason}")
+        print_text(f"Skipped {counted(count, 'case')}: {reason}")
     if unread:
         print_text("\n" + "\n".join(unread))
     _print_assumptions(report)
@@ -159,9 +159,9 @@ def _headline(report: regress.Report) -> str:
     if not ran:
         return f"FAILED. {NOTHING_COMPARED}"
     within = f"within {report.tolerance_percent:g}%" if report.tolerance_percent else "to the cycle"
-    designs = _counted(len({verdict.case.design for verdict in ran}), "design")
-    scope = f"{_counted(len(ran), 'case')} on {designs}"
-    counts = _counted(len(report.comparisons), "count")
+    designs = counted(len({verdict.case.design for verdict in ran}), "design")
+    scope = f"{counted(len(ran), 'case')} on {designs}"
+    counts = counted(len(report.comparisons), "count")
     if report.passed:
         return f"Passed. The model agrees {within} in {scope} ({counts})."
     return (
@@ -175,7 +175,3 @@ def _row(verdict: Verdict, each: Comparison) -> list[object]:
     percent = None if each.percent is None else f"{each.percent:+,.3f}"
     counts = each.expected, each.simulated + each.offset
     return [*where, *(f"{count:,.12g}" for count in counts), f"{each.difference:+,.12g}", percent]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from frodosim.cli.options import add_design, design_from
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
-from frodosim.design.knobs import toml_value
+from frodosim.design.knobs import as_typed
 from frodosim.errors import InputError, quoted
 from frodosim.explorer.columns import amount
 from frodosim.explorer.sensitivity import KnobSteps, Sensitivity, Step, sensitivity
@@ -85,7 +85,7 @@ def _best_step(steps: list[tuple[KnobSteps, Step]], name: str, words: str) -> st
         return f"No one step that fits lowers {words}."
     knob, step = min(better, key=lambda each: each[1].ratios[name])
     change = f"{_percent(step.ratios[name])} ({_range(step, name)})"
-    return f"The best step for {words} is {knob.knob} = {_value(step.value)}: {change}."
+    return f"The best step for {words} is {knob.knob} = {as_typed(step.value)}: {change}."
 
 
 def _print_steps(heading: str, steps: list[tuple[KnobSteps, Step]]) -> None:
@@ -96,17 +96,13 @@ def _print_steps(heading: str, steps: list[tuple[KnobSteps, Step]]) -> None:
     rows = [
         [
             knob.knob,
-            f"{_value(knob.value)} → {_value(step.value)}",
+            f"{as_typed(knob.value)} → {as_typed(step.value)}",
             *map(_percent, step.ratios.values()),
             _range(step, "time_area") if step.fits else "does not fit",
         ]
         for knob, step in steps
     ]
     print_table(["knob", "step", *(_WORDS[name] for name in steps[0][1].ratios), "its range"], rows)
-
-
-def _value(value: object) -> str:
-    return toml_value(value).strip('"')  # type: ignore[arg-type]
 
 
 def _percent(ratio: float) -> str:

@@ -9,7 +9,7 @@ from frodosim import _core
 from frodosim.cli.options import USUAL_SET, add_design, design_from, whole_number
 from frodosim.cli.printing import print_heading, print_json, print_table, print_text
 from frodosim.design import ASSUMPTIONS
-from frodosim.errors import InputError, quoted
+from frodosim.errors import InputError, counted, quoted
 from frodosim.files import check_output
 from frodosim.serve import Service, serve
 from frodosim.serve.engines import BUSES, TRACED_REQUESTS
@@ -131,7 +131,8 @@ def _print_answer(service: Service, summary: dict[str, Any]) -> None:
     print_heading(f"{service.engines} × {service.design.label} · {bus} · {work}")
     if summary["seed"] is None:
         rate = f": {_rate(service.rate_per_s)} a second" if service.span_ms else ""
-        print_text(f"The list has {_count(service)} in {_ms(service.span_ms)} ms{rate}.")
+        requests = counted(service.requests, "request")
+        print_text(f"The list has {requests} in {_ms(service.span_ms)} ms{rate}.")
     if service.p99_ms is None:
         print_text(
             f"Overload: {_rate(service.rate_per_s)} requests arrive a second, and the system can "
@@ -210,9 +211,8 @@ def _print_caveats(service: Service, summary: dict[str, Any]) -> None:
     if summary["seed"] is None:
         print_text("The figures are exact for that list.")
     else:
-        print_text(
-            f"{_count(service)}, Poisson, seed {summary['seed']}. ± is the 95% sampling error."
-        )
+        requests = counted(service.requests, "request")
+        print_text(f"{requests}, Poisson, seed {summary['seed']}. ± is the 95% sampling error.")
     print_text(
         "Every request ran on real data, with its bytes checked."
         if service.real_data
@@ -227,10 +227,6 @@ def _print_caveats(service: Service, summary: dict[str, Any]) -> None:
         print_text(warning)
     for path in summary["files"]:
         print_text(f"Wrote {path}")
-
-
-def _count(service: Service) -> str:
-    return f"{service.requests:,} request{'s' * (service.requests > 1)}"
 
 
 def _rate(per_s: float) -> str:

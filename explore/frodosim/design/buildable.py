@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from frodosim._core import Built
 from frodosim.design import Design
-from frodosim.design.knobs import KNOBS, KnobValue, toml_value
+from frodosim.design.knobs import KNOBS, KnobValue, as_typed
 from frodosim.errors import DesignError
 
 
@@ -131,7 +131,4 @@ def _in_words(values: Sequence[Any]) -> str:
 
 
 def _typed(value: KnobValue) -> str:
-    """As --set takes it."""
-    if value == KNOBS["supports.parameter_sets"].default:
-        return "all"
-    return ",".join(value) if isinstance(value, list) else toml_value(value).strip('"')
+    return "all" if value == KNOBS["supports.parameter_sets"].default else as_typed(value)

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 from frodosim import _core
 from frodosim.design import names
 from frodosim.design.design_files import FORMAT, read_design
-from frodosim.design.knobs import LIST_KNOBS, KnobValue, find_knob, normalise, toml_value
+from frodosim.design.knobs import (
+    LIST_KNOBS,
+    KnobValue,
+    find_knob,
+    normalise,
+    settings_text,
+    toml_value,
+)
 from frodosim.errors import DesignError, InputError, located
 from frodosim.files import StrPath
 
@@ -61,8 +68,7 @@ class Design:
     @property
     def label(self) -> str:
         """The name, and any overrides: "dls26-t16 (matrix.lanes=24)"."""
-        changes = (f"{name}={toml_value(value)}" for name, value in self._overrides.items())
-        listed = ", ".join(changes).replace('"', "")
+        listed = settings_text(self._overrides)
         return f"{self._name} ({listed})" if listed else self._name
 
     @property

@@ -63,6 +63,17 @@ def toml_value(value: KnobValue) -> str:
     return re.sub("[\x7f-\x9f\u2028-\u202e]", lambda match: f"\\u{ord(match[0]):04x}", spelled)
 
 
+def as_typed(value: Any) -> str:
+    """As `--set` takes it."""
+    return ",".join(value) if isinstance(value, list) else toml_value(value).strip('"')
+
+
+def settings_text(values: Mapping[str, KnobValue]) -> str:
+    """Such as "matrix.lanes=24, aes.feed=streaming"."""
+    listed = (f"{name}={toml_value(value)}" for name, value in values.items())
+    return ", ".join(listed).replace('"', "")
+
+
 def _typed(knob: _core.Knob, value: Any) -> KnobValue:
     if hasattr(value, "tolist"):  # from numpy or pandas
         value = value.tolist()

@@ -4,7 +4,7 @@ from math import ceil
 
 from frodosim import _core
 from frodosim.design import Design
-from frodosim.design.knobs import toml_value
+from frodosim.design.knobs import KNOBS, toml_value
 from frodosim.equations.rows import core_row_cycles
 from frodosim.equations.sheet import Sheet
 from frodosim.equations.symbols import given
@@ -12,11 +12,10 @@ from frodosim.simulation.result import Result
 
 Changes = dict[str, bool | int | str]
 
-_KNOBS = {knob.name: knob for knob in _core.knobs()}
 _SHAKE_BLOCK_ELEMENTS, _AES_BLOCK_ELEMENTS, _KECCAK_ROUNDS, _S_ROWS = 84, 8, 24, 8
 _AES_ROUNDS = 10
-_UNROLLS = [int(each) for each in _KNOBS["shake.unroll"].choices]
-_GENERATOR_KNOBS = [k for k in _KNOBS if k.startswith(("shake", "aes", "generator", "distributor"))]
+_UNROLLS = [int(each) for each in KNOBS["shake.unroll"].choices]
+_GENERATOR_KNOBS = [k for k in KNOBS if k.startswith(("shake", "aes", "generator", "distributor"))]
 _CORE_ROW_CYCLES: dict[tuple[object, ...], int] = {}  # a sweep asks for the same few many times
 
 
@@ -54,7 +53,7 @@ class Remedies:
     @property
     def starved(self) -> bool:
         """Whether the most lanes would still take longer than these do with rows always at hand."""
-        widest = ceil(self.n * _S_ROWS / self.passes / _KNOBS["matrix.lanes"].maximum)
+        widest = ceil(self.n * _S_ROWS / self.passes / KNOBS["matrix.lanes"].maximum)
         takes_turns = self.buffers > 0 and self.design["distributor.mode"] == "alternating"
         turn = (self.core + widest) / self.buffers if takes_turns else 0
         return max(self.core / self.makers, turn) > self.use
@@ -139,10 +138,10 @@ class Remedies:
         return {} if self.design[knob] == value else {knob: value}
 
     def _doubled(self, knob: str) -> Changes:
-        return self._unless_set(knob, min(2 * self.design[knob], _KNOBS[knob].maximum))
+        return self._unless_set(knob, min(2 * self.design[knob], KNOBS[knob].maximum))
 
     def _doubled_lanes(self) -> int:
-        return min(2 * self.lanes, _KNOBS["matrix.lanes"].maximum)
+        return min(2 * self.lanes, KNOBS["matrix.lanes"].maximum)
 
     def _more_lanes(self) -> Changes:
         lanes, own = self._doubled_lanes(), f"matrix.{self.operation}_lanes"
@@ -202,7 +201,7 @@ class Remedies:
         return self._more_shake_cores()
 
     def _more_shake_cores(self) -> Changes:
-        cores = min(2 * self.makers, _KNOBS["shake.cores"].maximum)
+        cores = min(2 * self.makers, KNOBS["shake.cores"].maximum)
         more: Changes = {"shake.cores": cores} if self.design["shake.cores"] < cores else {}
         return more | ({"rows.buffers": 2 * cores} if self.buffers < 2 * cores else {})
 
@@ -212,7 +211,7 @@ class Remedies:
         A period that is set outright would cost nothing, so it gives way to that of the unroll.
         """
         now = self.block_cycles
-        wanted = max(min(block_cycles, now - 1), _KNOBS["shake.block_cycles"].minimum)
+        wanted = max(min(block_cycles, now - 1), KNOBS["shake.block_cycles"].minimum)
         if wanted == now:
             return {}
         least = min(u for u in _UNROLLS if _KECCAK_ROUNDS // u + 1 <= wanted)

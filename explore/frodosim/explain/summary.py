@@ -43,10 +43,7 @@ def summarise(trial: Trial, technology: costs.Technology) -> dict[str, Any]:
         "not_buildable": refusal(design),
         "own_rtl": None if refusal(design) else in_own_rtl(design, technology),
         "circuit": cost.circuit,
-        "notes": [
-            {"knob": note.knob, "kind": note.kind, "text": note.text}
-            for note in design.notes(parameter_set)
-        ],
+        "notes": [note._asdict() for note in design.notes(parameter_set)],
         "masking": masking_caveat(design),
         "blocks": {
             name: {"busy_cycles": busy, "utilization": busy / result.cycles}

@@ -77,8 +77,5 @@ def _figures(
         "assumptions": assumptions(design),
         "masking": masking_caveat(design),
         "standard": is_standard(design),
-        "notes": [
-            {"knob": note.knob, "kind": note.kind, "text": note.text}
-            for note in design.notes(parameter_set)
-        ],
+        "notes": [note._asdict() for note in design.notes(parameter_set)],
     }

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from frodosim.design import Design
-from frodosim.design.knobs import KNOBS, toml_value
+from frodosim.design.knobs import KNOBS, settings_text
 from frodosim.explorer import variation
 from frodosim.explorer.axes import cell
 from frodosim.explorer.bills import Bills
@@ -90,8 +90,7 @@ class Exploration:
         return {k: cell(setting[k]) for k in (changed if self.spec.listed else self.varying_axes())}
 
     def setting_text(self, index: int) -> str:
-        words = (f"{name}={toml_value(value)}" for name, value in self.varying(index).items())
-        return ", ".join(words).replace('"', "")
+        return settings_text(self.varying(index))
 
     def headline_columns(self) -> list[str]:
         usual = ["time_ms", self.spec.technology.area_column, "frequency_mhz"]

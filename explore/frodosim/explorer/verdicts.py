@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 
 from frodosim.costs.technology_file import reference_technology
-from frodosim.design.knobs import toml_value
+from frodosim.design.knobs import settings_text
+from frodosim.errors import counted
 from frodosim.explain.caveats import in_own_rtl
 from frodosim.explorer.axes import cell
 from frodosim.explorer.chances import CONFIDENCE, NEAR, Odds
@@ -50,7 +51,7 @@ def clock_margin(found: Exploration, index: int) -> str:
         below = f"it takes {engines + 1}"
         below += ", which do not fit" * bool(found.bills.system(index, more=1).overflows)
     text = (
-        f"It takes {engines} engine{'s' * (engines > 1)} at {with_range(row, 'frequency_mhz')}. "
+        f"It takes {counted(engines, 'engine')} at {with_range(row, 'frequency_mhz')}. "
         f"Below about {mhz * slowest[engines - 1]:,.0f} MHz, which is "
         f"{percent(1 - slowest[engines - 1])} slower, {below}."
     )
@@ -158,8 +159,7 @@ def coverage(odds: Odds, winner: int) -> str:
 def differences(found: Exploration, index: int, winner: int) -> str:
     """A design's knobs, where they are not the winner's."""
     ours, theirs = found.spec.setting(index), found.spec.setting(winner)
-    changed = (f"{k}={toml_value(cell(v))}" for k, v in ours.items() if v != theirs[k])
-    return ", ".join(changed).replace('"', "")
+    return settings_text({k: cell(v) for k, v in ours.items() if v != theirs[k]})
 
 
 def nearest_miss(found: Exploration, contest: Contest | None = None) -> int | None:

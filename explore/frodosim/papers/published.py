@@ -6,6 +6,8 @@ from frodosim.design import Design, load_design
 from frodosim.files.configs import CONFIGS
 from frodosim.files.tables import read_table
 
+DLS26_UNROLLS = {16: 1, 32: 2, 64: 3}  # of its Keccak core, by lanes
+
 
 class Implementation(NamedTuple):
     """A published FPGA design. Its area is its authors', on their device, and is no estimate."""
@@ -32,6 +34,11 @@ def row(name: str, **cells: object) -> dict[str, str]:
     return table(name, **cells)[0]
 
 
+def brams(area: dict[str, str]) -> float:
+    """In blocks of 36 kb. HOKG18 counts those of 18."""
+    return float(area["bram"]) / (2 if area.get("design") == "hokg18" else 1)
+
+
 def implementations(n: int = 640) -> list[Implementation]:
     """Every FPGA design that was published for that size, with its times for the SHAKE set."""
     others = [_other(area, n) for area in table("other_area", n=n)]
@@ -40,7 +47,7 @@ def implementations(n: int = 640) -> list[Implementation]:
 
 def _dls26(area: dict[str, str], n: int) -> Implementation:
     """Table 4 leaves out the SHAKE and AES cores, so Table 2's are added."""
-    unroll = {"16": 1, "32": 2, "64": 3}[area["t"]]
+    unroll = DLS26_UNROLLS[int(area["t"])]
     shake = row("dls26_table2", platform="fpga", prng="shake128", unroll=unroll)
     aes = row("dls26_table2", platform="fpga", prng="aes128")
     timings = table("dls26_table5", prng="shake", t=area["t"], n=n)

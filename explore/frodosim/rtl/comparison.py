@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frodosim.errors import InputError, quoted, suggest
+from frodosim.errors import InputError, counted, quoted, suggest
 from frodosim.rtl.log_reader import Batch, Rows
 from frodosim.rtl.marks import Marks
 from frodosim.rtl.matching import Matcher, Mismatch
@@ -195,7 +195,7 @@ class Comparison:
         if self._order_only:
             return f"The write of {word} comes after one that it should come before."
         apart = abs(theirs.cycle - write.cycle)
-        return f"The write of {word} is {apart:,} cycle{'s' * (apart != 1)} {mismatch.kind}."
+        return f"The write of {word} is {counted(apart, 'cycle')} {mismatch.kind}."
 
     def _why_missing(self, write: Write) -> str:
         matcher = self._matchers[write.memory]

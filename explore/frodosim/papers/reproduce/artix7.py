@@ -7,7 +7,6 @@ from frodosim.papers import published
 from frodosim.papers.reproduce.report import Row, Table
 
 _AREAS = ("lut", "ff", "dsp", "bram")
-_HALF_BRAMS = "hokg18"  # counts blocks of 18 kb
 
 
 def table(paper: str) -> Table:
@@ -40,7 +39,7 @@ def _row(area: dict[str, str]) -> Row:
     )
     modules = [estimate(design, "artix7").columns() for design in designs]
     theirs = {name: float(area[name]) for name in _AREAS} | {"mhz": float(area["freq_mhz"])}
-    theirs["bram"] /= 2 if area["design"] == _HALF_BRAMS else 1
+    theirs["bram"] = published.brams(area)
     return {
         "design": area["design"],
         "n": int(area["n"]),

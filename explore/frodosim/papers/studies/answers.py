@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from frodosim.characterize import synthesise_whole
 from frodosim.costs import estimate
 from frodosim.design import DEFAULT_SET, Design
-from frodosim.errors import CheckError
+from frodosim.errors import CheckError, counted
 from frodosim.explorer.charts import readable_axis
 from frodosim.explorer.columns import figure, system_column
 from frodosim.explorer.exploration import Exploration
@@ -48,10 +48,6 @@ class Answer(NamedTuple):
     @property
     def link(self) -> str:
         return f"[{described(self.design)}]({self.file})"
-
-
-def counted(number: float, thing: str) -> str:
-    return f"{number:,g} {thing}{'s' * (number != 1)}"
 
 
 def described(design: Design) -> str:

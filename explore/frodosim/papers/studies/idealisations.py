@@ -4,9 +4,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from frodosim.files.plotting import COLORS, styled_figure
+from frodosim.papers.published import DLS26_UNROLLS
 from frodosim.papers.studies.study import LANES, UNROLL, Run, Study, Table, claim
 
-_PUBLISHED = {16: 1, 32: 2, 64: 3}
 _CELL = ["parameter_set", LANES, "operation"]
 _CASES = {
     "as_published": ("packed", "ideal"),
@@ -19,7 +19,7 @@ _CASES = {
 def conduct(run: Run) -> Study:
     points = run("idealisations").points
     is_shake = points["parameter_set"].str.endswith("SHAKE")
-    points = points[points[UNROLL] == points[LANES].map(_PUBLISHED).where(is_shake, 1)]
+    points = points[points[UNROLL] == points[LANES].map(DLS26_UNROLLS).where(is_shake, 1)]
     by_case = points.set_index(_CELL).groupby(["matrix.packing", "shake.absorb"])
     table = pd.DataFrame({name: by_case.get_group(case)["cycles"] for name, case in _CASES.items()})
     added = 100 * (table.div(table["as_published"], axis=0) - 1).drop(columns="as_published")
@@ -59,8 +59,8 @@ def conduct(run: Run) -> Study:
 def _figure(added: pd.DataFrame) -> Figure:
     means = added.groupby(_CELL[:2], sort=False).mean()
     with styled_figure(10, 4.2) as figure:
-        panels = figure.subplots(1, len(_PUBLISHED), sharey=True, sharex=True)
-        for axes, lanes in zip(panels, _PUBLISHED, strict=True):
+        panels = figure.subplots(1, len(DLS26_UNROLLS), sharey=True, sharex=True)
+        for axes, lanes in zip(panels, DLS26_UNROLLS, strict=True):
             rows = means.xs(lanes, level=LANES)[::-1]
             names = [name.removeprefix("FrodoKEM-") for name in rows.index]
             blocking = rows["blocking"]

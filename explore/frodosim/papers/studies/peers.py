@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 from frodosim.costs import load_technology
 from frodosim.design import DEFAULT_SET, names
 from frodosim.papers import published
-
-_UNROLLS = {16: 1, 32: 2, 64: 3}  # of DLS26's Keccak core, by lanes
+from frodosim.papers.published import DLS26_UNROLLS
 
 
 class Engine(NamedTuple):
@@ -37,7 +36,7 @@ def dls26(lanes: int, parameter_set: str) -> Engine:
     """With the cores that the set needs, and with no buffers for keys."""
     sizes, area = names.parameter_set(parameter_set), published.row("dls26_table4", t=lanes)
     cores = [
-        published.row("dls26_table2", platform="fpga", prng="shake128", unroll=_UNROLLS[lanes])
+        published.row("dls26_table2", platform="fpga", prng="shake128", unroll=DLS26_UNROLLS[lanes])
     ]
     cores += [published.row("dls26_table2", platform="fpga", prng="aes128")] * sizes.uses_aes
     prng = "aes" if sizes.uses_aes else "shake"
@@ -62,6 +61,5 @@ def artix7_designs() -> list[Engine]:
 
 
 def _engine(design: str, tool: str, area: dict[str, str], timing: dict[str, str]) -> Engine:
-    bram = float(area["bram"]) / (2 if design == "HOKG18" else 1)  # which counts blocks of 18 kb
-    figures = int(area["lut"]), int(area["dsp"]), bram, int(timing["cycles"])
+    figures = int(area["lut"]), int(area["dsp"]), published.brams(area), int(timing["cycles"])
     return Engine(design, tool, DEFAULT_SET, *figures)

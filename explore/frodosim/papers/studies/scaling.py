@@ -5,10 +5,10 @@ from matplotlib.figure import Figure
 
 from frodosim.explorer.charts import readable_axis
 from frodosim.files.plotting import COLORS, styled_figure
+from frodosim.papers.published import DLS26_UNROLLS
 from frodosim.papers.studies.study import LANES, UNROLL, Run, Study, Table, claim, listed
 
 _NEAR_ENOUGH = 1.05  # the least unroll within this of the fastest is the one to build
-_PUBLISHED = {16: 1, 32: 2, 64: 3}
 _TIMING = [LANES, UNROLL, "parameter_set", "operation", "cycles", "frequency_mhz", "time_ms"]
 _TRUST = ["cost_basis", "area_error", "frequency_error"]
 _FPGA = ["core_lut", "lut", "ff", "dsp", "bram", "core_power_w", "frequency_mhz", *_TRUST, "fits"]
@@ -22,7 +22,7 @@ def conduct(run: Run) -> Study:
     fastest, asic_fastest = (_fastest(each) for each in (shake[shake["fits"]], asic_shake))
     findings = [
         claim(
-            all(shake[UNROLL][lanes] == unroll for lanes, unroll in _PUBLISHED.items()),
+            all(shake[UNROLL][lanes] == unroll for lanes, unroll in DLS26_UNROLLS.items()),
             "Each T gets the least unroll that comes within 5% of its fastest on the SHAKE sets. "
             "That rule picks the paper's own unrolls at T = 16, 32 and 64. The AES rows have the "
             "calibrated chunked feed and an unroll of 1, as the paper's do.",

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from frodosim.errors import counted
 from frodosim.explorer.chances import CONFIDENCE, Scenarios
 from frodosim.explorer.columns import percent
 from frodosim.explorer.ranking import in_order
 from frodosim.explorer.verdicts import clock_margin
-from frodosim.papers.studies.answers import Answer, counted, described
+from frodosim.papers.studies.answers import Answer, described
 from frodosim.papers.studies.study import claim
 
 
