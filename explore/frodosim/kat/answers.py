@@ -25,7 +25,7 @@ def standard_design(source: Design | StrPath) -> Design:
 
 def answer(accelerator: Accelerator, seed: bytes) -> dict[str, Result]:
     """All three operations, on the randomness that NIST's generator draws from the seed."""
-    randomness = seeded_randomness(accelerator.parameter_set, seed)
+    randomness = seeded_randomness(accelerator.parameter_set.name, seed)
     results = exchange(accelerator, accelerator.design.choose_operations(), randomness, {})
     check_secrets(results["encaps"], results["decaps"], f" The seed is {seed.hex()}.")
     return results

@@ -1,6 +1,6 @@
 """The generator behind NIST's known-answer files: AES-256 CTR_DRBG, with no derivation function."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from frodosim import _core
@@ -56,7 +56,8 @@ def known_seeds() -> tuple[bytes, ...]:
     return tuple(drbg.draw(SEED_BYTES) for _ in range(RECORDS))
 
 
-def seeded_randomness(parameter_set: str | _core.ParameterSet, seed: bytes) -> Randomness:
+@lru_cache
+def seeded_randomness(parameter_set: str, seed: bytes) -> Randomness:
     """The two draws of the record with this seed."""
     sizes, drbg = names.parameter_set(parameter_set), Drbg(seed)
     return Randomness(drbg.draw(sizes.keygen_random_bytes), drbg.draw(sizes.encaps_random_bytes))
@@ -66,4 +67,4 @@ def known_randomness(parameter_set: str | _core.ParameterSet, record: int = 0) -
     """The two draws of an official record."""
     if not 0 <= record < RECORDS:
         raise InputError(f"there is no known-answer record {record}. Use 0 to {RECORDS - 1}.")
-    return seeded_randomness(parameter_set, known_seeds()[record])
+    return seeded_randomness(names.parameter_set(parameter_set).name, known_seeds()[record])
