@@ -77,6 +77,7 @@ def test_a_sweep_with_a_service_goes_on_in_its_folder_with_every_row_and_column(
         pd.testing.assert_frame_equal(now[same], table[same])
 
 
+@pytest.mark.skipif(pd.__version__ < "3", reason="pandas 3 pickled it, and no older one reads that")
 def test_a_pickled_sweep_keeps_its_tables_and_its_decision(service):
     found = pickle.loads((service / "exploration.pickle").read_bytes())
     table = pd.read_csv(service / "sweep/designs.csv")
