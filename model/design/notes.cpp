@@ -75,7 +75,7 @@ class Reviewer {
   }
 
   void other_dataflows_knobs() {
-    const std::string why = std::string("It does not apply to matrix.dataflow = \"") +
+    const std::string why = std::string("Ignored with matrix.dataflow = \"") +
                             kDataflowNames.at(static_cast<std::size_t>(design_.dataflow)) + "\".";
     for (const Knob& knob : knobs()) {
       unused(knob.dataflows.count(design_.dataflow) == 0, {knob.name.c_str()}, why.c_str());

@@ -43,6 +43,15 @@ def print_text(text: str = "", indent: str = "") -> None:
         print("\n".join(indent + part for part in wrapped))
 
 
+def print_knob_notes(notes: Iterable[Iterable[str]]) -> None:
+    """Each is a knob, a kind and a text. Knobs of which the same is said share a line."""
+    knobs: dict[tuple[str, str], list[str]] = {}
+    for knob, kind, text in notes:
+        knobs.setdefault((kind, text), []).append(knob)
+    for (kind, text), names in knobs.items():
+        print_text(f"{kind.capitalize()}: {', '.join(names)}. {text}")
+
+
 def print_heading(text: str) -> None:
     print(f"\x1b[1m{printable(text)}\x1b[0m" if sys.stdout.isatty() else printable(text))
 

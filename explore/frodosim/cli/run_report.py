@@ -3,7 +3,7 @@
 from typing import Any
 
 from frodosim import _core
-from frodosim.cli.printing import print_heading, print_table, print_text
+from frodosim.cli.printing import print_heading, print_knob_notes, print_table, print_text
 from frodosim.simulation.checked import is_standard
 from frodosim.simulation.trial import Trial
 
@@ -179,5 +179,4 @@ def _notes(summary: Summary) -> None:
         )
     if summary["masking"]:
         print_text(summary["masking"])
-    for note in summary["notes"]:
-        print_text(f"{note['kind'].capitalize()}: {note['knob']}. {note['text']}")
+    print_knob_notes(note.values() for note in summary["notes"])

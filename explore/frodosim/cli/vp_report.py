@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from frodosim.cli.printing import print_table, print_text
+from frodosim.cli.printing import print_knob_notes, print_table, print_text
 from frodosim.design import Note
 from frodosim.vp import Profile, Stack, Transaction, VpResult
 from frodosim.vp.board_file import CORTEX_M4
@@ -36,8 +36,7 @@ def report(result: VpResult, title: str, board: Board, notes: list[Note]) -> Non
         print_text("The CPU's cycles follow Arm's published timings, with no wait states.")
     else:
         print_text("The CPU counts one cycle for each instruction. It is not cycle-accurate.")
-    for note in notes:
-        print_text(f"{note.kind.capitalize()}: {note.knob}. {note.text}")
+    print_knob_notes(notes)
 
 
 def _print_stacks(stacks: Sequence[Stack]) -> None:
