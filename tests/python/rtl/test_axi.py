@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from frodosim import Accelerator, load_design
+from frodosim.characterize import yosys
+from frodosim.characterize.modules import Module, elaboration
 from frodosim.rtl import verilator, write_rtl
-from frodosim.rtl.bus import TESTBENCH, TOP, bus_sources
+from frodosim.rtl.bus import TESTBENCH, TOP, bus_parameters, bus_sources
 from frodosim.rtl.cases import known_trial
 from frodosim.rtl.sources import plusargs, vectors, write_texts
 
@@ -82,6 +84,24 @@ def test_a_memory_that_never_waits_never_stalls_the_engine(
     options = (f"+latency={latency}", f"+offset={offset}", "+verilator+rand+reset+2")
     said = succeeds(program, *plusargs(trial, "."), *options, cwd=tmp_path)
     assert f"PASS cycles={trial.result.cycles} transfer_cycles={2 * latency + 11 + tail}\n" in said
+
+
+@pytest.mark.full
+def test_the_block_works_as_yosys_reads_it(tmp_path):
+    """Its front end has misread SystemVerilog in silence, and its reading is what is priced."""
+    script, files = elaboration(Module(TOP, bus_parameters(WIDE)), bus_sources(WIDE))
+    script += ["proc; opt -fast; memory_collect; opt_clean -purge", "write_verilog -noattr read.v"]
+    with yosys.run(TOP, script, files) as folder:
+        as_read = (folder / "read.v").read_text()
+    own = bus_sources(WIDE, testbench=True)
+    bench = re.sub(rf"(?s){TOP} #\(.*?\) dut", f"{TOP} dut", own[f"tb/{TESTBENCH}.sv"])
+    packages = {path: text for path, text in own.items() if path.endswith("_pkg.sv")}
+    program = verilator.build(packages | {"read.v": as_read, "tb.sv": bench}, testbench=TESTBENCH)
+    for operation, offset in (("keygen", 4095), ("encaps", 0), ("decaps", 5)):
+        trial = known_trial(WIDE, SET, operation, 0)
+        write_texts(tmp_path, vectors(trial))
+        said = succeeds(program, *plusargs(trial, "."), f"+offset={offset}", cwd=tmp_path)
+        assert f"PASS cycles={trial.result.cycles} " in said
 
 
 def cases_for(design):
