@@ -15,6 +15,7 @@ import pytest
 import frodosim
 from frodosim.costs import estimate
 from frodosim.serve import fewest_engines, queueing, serve, sizing, statistics
+from frodosim.serve.engines import Engines
 from frodosim.serve.requests import read_arrivals
 from frodosim.simulation.checked import run_checked
 from frodosim.simulation.transfer import transfer_cycles
@@ -266,6 +267,21 @@ def test_a_target_gets_the_fewest_engines_that_meet_it():
     assert (sized.engines, sized.p99_ms) == (found.engines, found.p99_ms)
     one = estimate(WIDE, "zynq-ultrascale").columns()
     assert found.cost.columns()["lut"] > found.engines * one["lut"]
+
+
+@pytest.mark.full
+def test_sizing_gives_up_once_more_engines_only_wait_for_the_bus(monkeypatch):
+    """Ten engines have the least percentile here, and its error reaches over the target."""
+    tried, run = set(), Engines.run
+
+    def noted(self, requests, engines, **options):
+        tried.add(engines)
+        return run(self, requests, engines, **options)
+
+    monkeypatch.setattr(Engines, "run", noted)
+    with pytest.raises(frodosim.InputError, match="wait too long for the shared bus"):
+        served(SLOW_BUS, 15_000, p99_ms=1.25)
+    assert 10 < max(tried) < 16
 
 
 def test_a_target_that_waiting_for_the_bus_puts_out_of_reach_is_refused():

@@ -5,6 +5,7 @@ A user's own arrivals are judged by their own run.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -19,6 +20,7 @@ from frodosim.serve.requests import USUAL_REQUESTS, Mix, Requests, kind_on, pois
 
 _CLEARLY_LATE = 3  # times the 1% that may be late: the run is then dropped
 _MORE_THAN_FED = 4  # times the engines that fill the bus: any more only wait for it
+_PATIENCE = 3  # further engines on a full bus, none of which lowers the percentile
 _WIDEN = "Raise bus.width_bits, or use private buses"
 _BUS_WAIT = f"requests wait too long for the shared bus, however many engines there are. {_WIDEN}"
 
@@ -66,6 +68,7 @@ def search(system: Engines, requests: Requests, p99_ms: float) -> Sizing:
     if isinstance(fewest, str):
         return _unmet(fewest)
     limits, unsettled = system.limits_per_s(requests, 1), None
+    by_length = defaultdict[int, list[float]](list)  # the percentiles of runs that are alike
     for engines in range(fewest, _core.MOST_ENGINES + 1):
         verdict, run = _trial(system, requests, engines, deadline)
         if run and verdict == "meets":
@@ -80,7 +83,11 @@ def search(system: Engines, requests: Requests, p99_ms: float) -> Sizing:
             if system.hold_keys:
                 return _unmet("too many requests find no key held, and wait for it")
             return _unmet("about 1% of requests take longer than that on an idle engine")
-        is_starved = engines * limits["engines"] > _MORE_THAN_FED * limits["bus"]
+        fed = engines * limits["engines"] / limits["bus"]
+        is_starved = fed > _MORE_THAN_FED
+        if run and run.finished and requests.seed is not None and fed > 1:
+            (alike := by_length[len(run.arrival)]).append(_p99(run, requests)[0])
+            is_starved |= min(alike) in alike[:-_PATIENCE]
         if is_shared and (has_spare or is_starved):
             return _unmet(_BUS_WAIT)
     return _unmet(f"it would take more than the limit of {_core.MOST_ENGINES} engines")
