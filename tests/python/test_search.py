@@ -53,6 +53,13 @@ def test_it_tries_no_trick(found):
         assert "decaps" in design["supports.operations"]
 
 
+def test_it_asks_for_no_more_than_is_built(found):
+    assert [note for note in found.best.notes() if note.kind == "capped"] == []
+    for design in map(found.design, found.designs.index[found.designs["matrix.adder"] == "tree"]):
+        own = (design[f"matrix.{each}_lanes"] for each in ("keygen", "encaps", "decaps"))
+        assert all(each == "auto" or each < design["matrix.lanes"] for each in own)
+
+
 def test_the_same_seed_gives_the_same_bytes_with_other_jobs_and_after_a_stop(
     found, folder, tmp_path
 ):

@@ -19,6 +19,7 @@ from frodosim.explorer.spec import Spec
 Setting = dict[str, Any]
 
 DATAFLOW, _LANES, _MASKED = "matrix.dataflow", "matrix.lanes", "matrix.masked_decrypt"
+_OWN_LANES = [f"matrix.{operation}_lanes" for operation in _core.OPERATIONS]
 _IO, _BUS = "memory.io", "bus.width_bits"
 # A requirement, and a latency that describes a core and has no price.
 _GIVEN = (_MASKED, "aes.latency_cycles")
@@ -115,6 +116,9 @@ class Space:
         setting = {name: design[name] for name in wanted}
         unused = {note.knob for note in design.notes() if note.kind == "unused"} & wanted.keys()
         tidy = setting | {name: self.start[name] for name in unused}
+        for name in (each for each in _OWN_LANES if "auto" in self.values.get(each, ())):
+            if tidy[name] != "auto" and tidy[name] >= design[_LANES]:
+                tidy[name] = "auto"
         if _IO in unused and design.in_effect[_IO] in self.values[_IO]:  # an array's is streamed
             tidy[_IO] = design.in_effect[_IO]
         if tidy != setting and (tidied := self._design(tidy)):
