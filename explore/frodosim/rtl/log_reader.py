@@ -48,10 +48,10 @@ class Rows(NamedTuple):
         columns: list[Any] = list(self)
         return Rows(*(column[rows] for column in columns))
 
-    def followed_by(self, more: "Rows") -> "Rows":
-        pairs: list[Any] = list(zip(self, more, strict=True))
-        joined: list[Any] = [np.concatenate(pair) for pair in pairs]
-        return Rows(*joined)
+
+def joined(pieces: Iterable[Rows]) -> Rows:
+    columns: list[Any] = [np.concatenate(column) for column in zip(*pieces, strict=True)]
+    return Rows(*columns)
 
 
 Batch = dict[str, Rows]  # by memory or mark

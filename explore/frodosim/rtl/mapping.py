@@ -13,7 +13,7 @@ from frodosim.files import StrPath, read_toml
 from frodosim.files.schema import Section, must_be, validate
 from frodosim.rtl.comparison import Comparison, Rules
 from frodosim.rtl.contents import PHASE, PhaseComparison
-from frodosim.rtl.log_reader import MARKS, Batch, Lanes, Rows, read_log
+from frodosim.rtl.log_reader import MARKS, Batch, Lanes, Rows, joined, read_log
 from frodosim.rtl.messages import memory_name
 from frodosim.rtl.verdict import Verdict
 from frodosim.simulation.trial import Trial
@@ -114,7 +114,7 @@ class _View:
             for name, pieces in parts.items():
                 whole[name].append(_merged(pieces))
         yield {
-            name: (_merged if name in self._bits else _joined)(pieces)
+            name: (_merged if name in self._bits else joined)(pieces)
             for name, pieces in whole.items()
         }
 
@@ -158,14 +158,9 @@ class _View:
         return banks, elements, entry.lane_bits or entry.element_bits
 
 
-def _joined(pieces: list[Rows]) -> Rows:
-    columns: list[Any] = [np.concatenate(column) for column in zip(*pieces, strict=True)]
-    return Rows(*columns)
-
-
 def _merged(pieces: list[Rows]) -> Rows:
     """One row for each word and cycle. A lane that is written twice in a cycle is spoiled."""
-    rows = _joined(pieces)
+    rows = joined(pieces)
     rows = rows.take(np.lexsort((rows.address, rows.cycle)))
     new = np.flatnonzero(np.diff(rows.cycle, prepend=-1) | np.diff(rows.address, prepend=-1))
     writes = np.add.reduceat(~rows.unknown, new, dtype=np.uint16)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from frodosim.rtl.log_reader import Rows
+from frodosim.rtl.log_reader import Rows, joined
 from frodosim.traces.write_log import KEPT, WRITTEN, Words
 
 Kind = Literal["data", "address", "late", "early", "missing", "extra"]
@@ -35,7 +35,7 @@ class Matcher:
         if self.mismatch:
             return
         if self._held:
-            rows = self._held.followed_by(rows)
+            rows = joined([self._held, rows])
         self._match(rows, max(0, len(rows.line) - _LOOK_AHEAD))
 
     def finish(self, *, whole: bool) -> None:

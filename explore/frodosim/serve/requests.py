@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from frodosim.design import Design, names
+from frodosim.design import Design
 from frodosim.errors import InputError, located, quoted
 from frodosim.files import StrPath
 from frodosim.files.arguments import as_whole
@@ -79,12 +79,7 @@ def kind_on(design: Design, parameter_set: str | None, operation: str | None) ->
     supported = design["supports.operations"]
     if operation is None:
         operation = "encaps" if "encaps" in supported else supported[0]
-    steps = tuple(map(names.operation, str(operation).split("+")))
-    if lacked := [step for step in steps if step not in supported]:
-        has = ", ".join(supported)
-        raise InputError(
-            f"{design.name} does not support {lacked[0]}: its supports.operations has {has}."
-        )
+    steps = tuple(design.choose_operations(str(operation).split("+")))
     return Kind(design.choose_set(parameter_set).name, steps)
 
 
