@@ -30,9 +30,8 @@ def part_of(item):
     if not item.get_closest_marker("full"):
         return None
     path = item.path.relative_to(ROOT / "tests/python").as_posix()
-    return next(
-        name for name, rule in PARTS.items() if re.search(rule, path) or rule == item.originalname
-    )
+    own = item.originalname, item.name
+    return next(name for name, rule in PARTS.items() if rule in own or re.search(rule, path))
 
 
 def pytest_collection_modifyitems(config, items):
