@@ -18,7 +18,13 @@ from frodosim.vp.gdb_packets import Connection, frame
 def waiting(*words):
     """The platform's process, and the command that it says will connect to it."""
     command = [sys.executable, "-m", "frodosim", "vp", *words, "--gdb=0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as vp:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` would ignore it
+    ) as vp:
         try:
             assert vp.stderr.readline().startswith("Waiting for gdb")
             yield vp, shlex.split(vp.stderr.readline())
