@@ -88,6 +88,12 @@ def test_a_pickled_sweep_keeps_its_tables_and_its_decision(service):
     assert found.lead(2, 4, "system_lut").share == pytest.approx(1 - 64_963 / 80_808, abs=1e-5)
 
 
+def test_pickled_obstacles_load(root):
+    found = pickle.loads((root / "tests/stored/0.1.0-second/obstacles.pickle").read_bytes())
+    nearest = {each.knob: each.nearest for each in found}
+    assert (nearest["matrix.packing"], nearest["aes.feed"]) == ("padded", "streaming")
+
+
 def test_a_pickled_sensitivity_and_sizing_load(service):
     steps = pickle.loads((service / "sensitivity.pickle").read_bytes())
     assert isinstance(steps, Sensitivity) and steps.workload == "keygen on FrodoKEM-640-SHAKE"

@@ -1,5 +1,6 @@
 """The reference RTL: the designs that it builds, its files, and lock-step."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +18,9 @@ __all__ = [
     "refusal",
     "write_rtl",
 ]
+
+# The address that pickles of the second release name.
+sys.modules["frodosim.rtl.buildable"] = sys.modules[obstacles.__module__]
 
 
 def __getattr__(name: str) -> Any:
