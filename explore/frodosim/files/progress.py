@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Iterator
 from typing import Any, TypeVar
 
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 T = TypeVar("T")
 
