@@ -78,7 +78,7 @@ def fingerprint() -> str:
 
 
 def measure(task: Task) -> Finished:
-    _core.keep_results(True)  # every design of a sweep expands and hashes the same few inputs
+    _core.keep_results(True)  # every design of a sweep expands the same few seeds
     design = Design("the design", "", task.knobs)
     finished, ran = Finished(task.key, {}, {}), dict[str, Result]()
     supported = design["supports.operations"]
